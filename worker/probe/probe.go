@@ -1,0 +1,173 @@
+// Package probe finds out what a library does to awkward values by trying them.
+// The probes' types take the same path as a user's type, so rows with generated
+// code are probed through generated code.
+package probe
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"time"
+
+	"serbench/worker/codec"
+	"serbench/worker/protocol"
+	"serbench/worker/values"
+	"serbench/worker/verify"
+)
+
+// A Case is one value to try.
+type Case struct {
+	Name  string
+	Value any // a pointer to an exported struct type of the cases' package
+	// Check is what to find out. If nil, it is whether Value comes back the same.
+	Check func(t Trial) (protocol.Verdict, error)
+}
+
+// An Adapter is a [codec.Codec] whose type is only known at run time.
+type Adapter struct {
+	typ       reflect.Type
+	marshal   func(v any) ([]byte, error)
+	unmarshal func(data []byte, v any) error
+}
+
+// Adapt hides the type of c.
+func Adapt[T any](c codec.Codec[T]) Adapter {
+	return Adapter{
+		typ:       reflect.TypeFor[*T](),
+		marshal:   func(v any) ([]byte, error) { return c.Marshal(v.(*T)) },
+		unmarshal: func(data []byte, v any) error { return c.Unmarshal(data, v.(*T)) },
+	}
+}
+
+// A Row is one library, with an adapter for each type that it can express.
+type Row struct {
+	Tag      string
+	Adapters []Adapter
+	Refusals map[string]string // by type name: why there is no adapter
+}
+
+// Main serves one job with the given rows, which are keyed by name, and exits.
+func Main(cases []Case, rows map[string]Row) {
+	protocol.Serve(func(job protocol.Job, send func(protocol.Event)) error {
+		if job.Task == protocol.Describe {
+			d := protocol.Self()
+			for _, c := range cases {
+				d.Cases = append(d.Cases, c.Name)
+			}
+			send(protocol.Event{Description: d})
+			return nil
+		}
+		for _, u := range job.Units {
+			send(protocol.Event{Unit: u})
+			c := cases[slices.IndexFunc(cases, func(c Case) bool { return c.Name == u.Case })]
+			send(protocol.Event{Unit: u, Verdict: new(c.Run(rows[u.Codec]))})
+		}
+		return nil
+	})
+}
+
+// Run tries the case on one library.
+func (c Case) Run(row Row) (verdict protocol.Verdict) {
+	check := c.Check
+	if check == nil {
+		check = Trial.RoundTrip
+	}
+	if err := verify.Guard(func() (err error) { verdict, err = check(Trial{row, c.Value}); return err }); err != nil {
+		return verify.Failure(err)
+	}
+	return verdict
+}
+
+// A Trial is one value and one library.
+type Trial struct {
+	row   Row
+	value any
+}
+
+func (t Trial) adapter(v any) (Adapter, error) {
+	for _, a := range t.row.Adapters {
+		if a.typ == reflect.TypeOf(v) {
+			return a, nil
+		}
+	}
+	return Adapter{}, refusal(t.row.Refusals[reflect.TypeOf(v).Elem().Name()])
+}
+
+type refusal string
+
+func (r refusal) Error() string { return string(r) }
+func (refusal) Unwrap() error   { return errors.ErrUnsupported }
+
+// Encode returns the bytes of a copy of the value.
+func (t Trial) Encode() ([]byte, error) {
+	a, err := t.adapter(t.value)
+	if err != nil {
+		return nil, err
+	}
+	data, err := a.marshal(values.Clone(t.value))
+	if err != nil {
+		return nil, fmt.Errorf("encode: %w", err)
+	}
+	return data, nil
+}
+
+// Decode reads data into a new value of the type that like points to.
+func (t Trial) Decode(data []byte, like any) (any, error) {
+	a, err := t.adapter(like)
+	if err != nil {
+		return nil, err
+	}
+	got := reflect.New(a.typ.Elem()).Interface()
+	if err := a.unmarshal(data, got); err != nil {
+		return nil, fmt.Errorf("decode: %w", err)
+	}
+	return got, nil
+}
+
+func (t Trial) compare(want, got any, size int) protocol.Verdict {
+	c := verify.Comparer{Tag: t.row.Tag}
+	c.Values(reflect.ValueOf(want).Elem(), reflect.ValueOf(got).Elem())
+	return protocol.Verdict{Bytes: int64(size), Changes: c.Changes()}
+}
+
+// RoundTrip finds out whether the value comes back the same.
+func (t Trial) RoundTrip() (protocol.Verdict, error) { return t.readAs(t.value, func([]byte) {}) }
+
+// readAs decodes the value's bytes as want's type, lets after at the bytes, and
+// compares the outcome with want.
+func (t Trial) readAs(want any, after func(data []byte)) (protocol.Verdict, error) {
+	data, err := t.Encode()
+	if err != nil {
+		return protocol.Verdict{}, err
+	}
+	got, err := t.Decode(data, want)
+	if err != nil {
+		return protocol.Verdict{}, err
+	}
+	after(data)
+	return t.compare(want, got, len(data)), nil
+}
+
+// Unaliased finds out whether the value survives a reuse of the input buffer.
+func (t Trial) Unaliased() (protocol.Verdict, error) { return t.readAs(t.value, verify.Scramble) }
+
+// InTokyo is a round trip on a host whose local time is nine hours from UTC.
+func (t Trial) InTokyo() (protocol.Verdict, error) {
+	defer func(local *time.Location) { time.Local = local }(time.Local)
+	time.Local = time.FixedZone("JST", 9*60*60)
+	return t.RoundTrip()
+}
+
+// Deterministic finds out whether equal values always give equal bytes.
+func (t Trial) Deterministic() (protocol.Verdict, error) {
+	first, err := t.Encode()
+	for i := 0; i < 200 && err == nil; i++ {
+		var again []byte
+		if again, err = t.Encode(); err == nil && !slices.Equal(first, again) {
+			change := protocol.Change{Kind: "byte-order", Records: 1, Was: "one value", Got: "several encodings"}
+			return protocol.Verdict{Changes: []protocol.Change{change}}, nil
+		}
+	}
+	return protocol.Verdict{}, err
+}

@@ -1,0 +1,58 @@
+package protocol
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"time"
+)
+
+// Serve is the worker's side of the conversation. It reads the job and passes
+// it to work, along with a function that sends events. An error from work
+// means that the input is unusable. Serve does not return.
+func Serve(work func(job Job, send func(Event)) error) {
+	// The host's time zone must not decide a verdict.
+	time.Local = time.UTC
+
+	var job Job
+	if err := json.NewDecoder(os.Stdin).Decode(&job); err != nil {
+		fmt.Fprintln(os.Stderr, "this program is run by serbench:", err)
+		os.Exit(2)
+	}
+	go func() {
+		// The pipe closes when serbench ends, however it ends.
+		_, _ = io.Copy(io.Discard, os.Stdin)
+		os.Exit(1)
+	}()
+
+	out := os.Stdout
+	os.Stdout = os.Stderr
+	send := func(e Event) {
+		if err := Write(out, e); err != nil {
+			fmt.Fprintln(os.Stderr, err)
+			os.Exit(1)
+		}
+	}
+	if err := work(job, send); err != nil {
+		send(Event{BadInput: err.Error()})
+	}
+	os.Exit(0)
+}
+
+// Self describes the running program. Versions come from the binary because a
+// user's module may have raised them above serbench's own.
+func Self() *Description {
+	d := &Description{Modules: map[string]string{}, CPU: runtime.GOMAXPROCS(0)}
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, m := range info.Deps {
+			d.Modules[m.Path] = m.Version
+			if m.Replace != nil {
+				d.Modules[m.Path] += " (replaced)"
+			}
+		}
+	}
+	return d
+}

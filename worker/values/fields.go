@@ -1,0 +1,104 @@
+// Package values inspects and copies Go values of any type. It holds the rules
+// on which parts of a value are data, which the type model shares.
+package values
+
+import (
+	"encoding"
+	"encoding/gob"
+	"encoding/json"
+	"reflect"
+	"sync"
+	"time"
+)
+
+// IsData reports whether a struct field is meant to be serialized: it is
+// exported, or embeds a struct that may have exported fields, and it is not
+// tagged json:"-".
+func IsData(f reflect.StructField) bool {
+	if f.Tag.Get("json") == "-" {
+		return false
+	}
+	t := f.Type
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	return f.IsExported() || f.Anonymous && t.Kind() == reflect.Struct
+}
+
+var dataFields sync.Map // reflect.Type to []reflect.StructField
+
+// FieldsOf returns the fields of a struct type that hold data. The caller must
+// not change the slice.
+func FieldsOf(t reflect.Type) []reflect.StructField {
+	if known, ok := dataFields.Load(t); ok {
+		return known.([]reflect.StructField)
+	}
+	var fields []reflect.StructField
+	for f := range t.Fields() {
+		if IsData(f) {
+			fields = append(fields, f)
+		}
+	}
+	dataFields.Store(t, fields)
+	return fields
+}
+
+// MostlyHidden decides whether a struct that marshals itself is one opaque
+// value, such as a decimal, or a record that happens to hold a mutex or a cache.
+func MostlyHidden(data, hidden int) bool {
+	return hidden > 0 && data <= 2*hidden
+}
+
+// IsOpaque reports whether only its marshaling methods can tell what a value of
+// type t holds.
+func IsOpaque(t reflect.Type) bool {
+	if t.Kind() != reflect.Struct || IsTime(t) {
+		return false
+	}
+	data := len(FieldsOf(t))
+	return MostlyHidden(data, t.NumField()-data) && len(Forms(t)) > 0
+}
+
+// IsTime reports whether t is time.Time or a type defined from it.
+func IsTime(t reflect.Type) bool {
+	return t.Kind() == reflect.Struct && t.ConvertibleTo(reflect.TypeFor[time.Time]())
+}
+
+// Time returns the time held by v, for whose type [IsTime] is true.
+func Time(v reflect.Value) time.Time {
+	t, _ := reflect.TypeAssert[time.Time](v.Convert(reflect.TypeFor[time.Time]()))
+	return t
+}
+
+// A Form renders a value through one of its own marshaling methods.
+type Form func(v reflect.Value) ([]byte, error)
+
+// Forms returns the ways in which t both marshals and unmarshals itself, the
+// most readable first.
+func Forms(t reflect.Type) []Form {
+	var forms []Form
+	forms = addForm[encoding.TextUnmarshaler](forms, t, encoding.TextMarshaler.MarshalText)
+	forms = addForm[json.Unmarshaler](forms, t, json.Marshaler.MarshalJSON)
+	forms = addForm[encoding.BinaryUnmarshaler](forms, t, encoding.BinaryMarshaler.MarshalBinary)
+	return addForm[gob.GobDecoder](forms, t, gob.GobEncoder.GobEncode)
+}
+
+func addForm[U, M any](forms []Form, t reflect.Type, marshal func(M) ([]byte, error)) []Form {
+	if p := reflect.PointerTo(t); !p.Implements(reflect.TypeFor[M]()) || !p.Implements(reflect.TypeFor[U]()) {
+		return forms
+	}
+	return append(forms, func(v reflect.Value) ([]byte, error) {
+		m, _ := reflect.TypeAssert[M](Addressable(v).Addr())
+		return marshal(m)
+	})
+}
+
+// Addressable returns v, or a copy of it if its address can't be taken.
+func Addressable(v reflect.Value) reflect.Value {
+	if v.CanAddr() {
+		return v
+	}
+	c := reflect.New(v.Type()).Elem()
+	c.Set(v)
+	return c
+}

@@ -1,0 +1,148 @@
+// Package verify proves round trips. It compares what a library returned with
+// what it was given, and sorts every difference into a kind that either loses
+// information or only changes its Go form.
+package verify
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+	"strings"
+
+	"serbench/worker/protocol"
+)
+
+// A kind is a class of difference. docs/verification.md lists them.
+type kind struct {
+	name  string
+	lossy bool
+}
+
+// ZoneName is the kind of change in which a time keeps its instant and offset,
+// and loses only the name of its zone.
+const ZoneName = "zone-name"
+
+var (
+	emptyToNil     = kind{"empty-to-nil", false}
+	nilToEmpty     = kind{"nil-to-empty", false}
+	dynamicType    = kind{"dynamic-type", false}
+	timeZone       = kind{"time-zone", false}
+	zoneName       = kind{ZoneName, false}
+	representation = kind{"representation", false}
+
+	timePrecision   = kind{"time-precision", true}
+	numberPrecision = kind{"number-precision", true}
+	negativeZero    = kind{"negative-zero", true}
+	pointerToNil    = kind{"pointer-to-nil", true}
+	nilToValue      = kind{"nil-to-value", true}
+	dropped         = kind{"dropped", true}
+	length          = kind{"length", true}
+	mapKey          = kind{"map-key", true}
+	otherType       = kind{"type", true}
+	otherValue      = kind{"value", true}
+)
+
+// A Comparer collects the changes over many records.
+type Comparer struct {
+	// Tag is the struct tag that the library reads. A field that it marks
+	// with "-" was left out on purpose.
+	Tag string
+
+	record  int
+	path    []string
+	structs []openStruct
+	inAny   int // how many interfaces enclose the current value
+	types   map[reflect.Type]*typeInfo
+
+	reports   int // differences seen so far, counting repeats
+	losses    int // the lossy ones among them
+	countOnly bool
+	found     map[place]*finding
+}
+
+// An openStruct is a struct being compared, and the length of the path to it.
+type openStruct struct {
+	typ   reflect.Type
+	depth int
+}
+
+type place struct {
+	path string
+	kind kind
+}
+
+type finding struct {
+	protocol.Change
+	first, last int // records
+}
+
+// Compare notes how got differs from was. Both point to one record.
+func Compare[T any](c *Comparer, was, got *T) {
+	c.Values(reflect.ValueOf(was).Elem(), reflect.ValueOf(got).Elem())
+}
+
+// Values is [Compare] for records whose type is only known at run time.
+func (c *Comparer) Values(was, got reflect.Value) {
+	c.record++
+	c.compare(was, got)
+}
+
+// Changes returns what was found, losses first.
+func (c *Comparer) Changes() []protocol.Change {
+	var changes []protocol.Change
+	for _, f := range c.found {
+		changes = append(changes, f.Change)
+	}
+	slices.SortFunc(changes, func(a, b protocol.Change) int {
+		if a.Lossy != b.Lossy {
+			if a.Lossy {
+				return -1
+			}
+			return 1
+		}
+		return cmp.Or(cmp.Compare(b.Records, a.Records), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Kind, b.Kind))
+	})
+	return changes
+}
+
+// report notes a difference at the current path.
+func (c *Comparer) report(k kind, was, got reflect.Value) {
+	c.reports++
+	if k.lossy {
+		c.losses++
+	}
+	if c.countOnly {
+		return
+	}
+	at := place{cmp.Or(strings.TrimPrefix(strings.Join(c.path, ""), "."), "(record)"), k}
+	f := c.found[at]
+	if f == nil {
+		if c.found == nil {
+			c.found = map[place]*finding{}
+		}
+		f = &finding{Change: protocol.Change{Path: at.path, Kind: k.name, Lossy: k.lossy}, first: c.record}
+		c.found[at] = f
+	}
+	if f.last != c.record {
+		f.last = c.record
+		f.Records++
+	}
+	if f.first == c.record {
+		// Maps come in random order; taking the least keeps the example stable.
+		if w, g := examples(was, got); f.Was == "" || w < f.Was {
+			f.Was, f.Got = w, g
+		}
+	}
+}
+
+// below compares two values one step further along the path. Steps inside an
+// interface are not recorded, as they are no part of the type.
+func (c *Comparer) below(step string, was, got reflect.Value) {
+	if c.inAny > 0 {
+		c.compare(was, got)
+		return
+	}
+	c.path = append(c.path, step)
+	c.compare(was, got)
+	c.path = c.path[:len(c.path)-1]
+}

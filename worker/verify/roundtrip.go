@@ -1,0 +1,113 @@
+package verify
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"reflect"
+
+	"serbench/worker/codec"
+	"serbench/worker/protocol"
+	"serbench/worker/values"
+)
+
+// Messages sends each record alone through c, and returns the encodings too.
+// The library only ever sees copies, so records stay fit to compare against.
+func Messages[T any](c codec.Codec[T], tag string, records []T) (protocol.Verdict, [][]byte) {
+	cmp := &Comparer{Tag: tag}
+	encoded, err := roundTrips(c, records, cmp, Compare[T])
+	return verdict(cmp, encoded, err), encoded
+}
+
+// Batch is [Messages] for the whole slice as one value.
+func Batch[T any](c codec.Codec[[]T], tag string, records []T) (protocol.Verdict, [][]byte) {
+	cmp := &Comparer{Tag: tag}
+	encoded, err := roundTrips(c, [][]T{records}, cmp, func(cmp *Comparer, was, got *[]T) {
+		if len(*was) != len(*got) {
+			cmp.record++
+			cmp.report(length, reflect.ValueOf(len(*was)), reflect.ValueOf(len(*got)))
+		}
+		for i := range min(len(*was), len(*got)) {
+			Compare(cmp, &(*was)[i], &(*got)[i])
+		}
+	})
+	return verdict(cmp, encoded, err), encoded
+}
+
+func verdict(cmp *Comparer, encoded [][]byte, err error) protocol.Verdict {
+	if err != nil {
+		return Failure(err)
+	}
+	v := protocol.Verdict{Changes: cmp.Changes()}
+	for _, data := range encoded {
+		v.Bytes += int64(len(data))
+	}
+	return v
+}
+
+// Failure is the verdict on a unit that ended in err.
+func Failure(err error) protocol.Verdict {
+	return protocol.Verdict{Err: err.Error(), Unsupported: errors.Is(err, errors.ErrUnsupported)}
+}
+
+// roundTrips also holds the codec to its contract, since a row that shares or
+// overwrites buffers would be timed on an easier job than the others.
+func roundTrips[T any](c codec.Codec[T], originals []T, cmp *Comparer, compare func(*Comparer, *T, *T)) ([][]byte, error) {
+	fail := func(i int, step string, err error) ([][]byte, error) {
+		if len(originals) > 1 {
+			step = fmt.Sprintf("%s record %d", step, i+1)
+		}
+		return nil, fmt.Errorf("%s: %w", step, err)
+	}
+
+	// All are encoded before any is decoded: bytes that the library went on
+	// using for the next record are then found damaged.
+	encoded := make([][]byte, len(originals))
+	for i := range originals {
+		v := values.Clone(originals[i])
+		if err := Guard(func() (err error) { encoded[i], err = c.Marshal(&v); return err }); err != nil {
+			return fail(i, "encode", err)
+		}
+	}
+
+	var input []byte
+	for i, data := range encoded {
+		var got T
+		input = append(input[:0], data...)
+		if err := Guard(func() error { return c.Unmarshal(input, &got) }); err != nil {
+			return fail(i, "decode", err)
+		}
+		if !bytes.Equal(input, data) {
+			return fail(i, "decode", errors.New("the decoder overwrote its input"))
+		}
+		Scramble(input)
+		losses := cmp.losses
+		compare(cmp, &originals[i], &got)
+		if cmp.losses > losses {
+			// If the losses heal with the input, they were views into it.
+			copy(input, data)
+			healed := &Comparer{Tag: cmp.Tag, types: cmp.types, countOnly: true}
+			if compare(healed, &originals[i], &got); healed.losses < cmp.losses-losses {
+				return fail(i, "decode", errors.New("the decoded value points into its input"))
+			}
+		}
+	}
+	return encoded, nil
+}
+
+// Scramble changes every byte of data.
+func Scramble(data []byte) {
+	for i := range data {
+		data[i] ^= 0x15
+	}
+}
+
+// Guard runs f, and turns a panic into an error.
+func Guard(f func() error) (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("panic: %v", p)
+		}
+	}()
+	return f()
+}
