@@ -1,0 +1,110 @@
+package catalog
+
+import (
+	"fmt"
+	"slices"
+
+	"serbench/internal/emit"
+	"serbench/internal/schema"
+)
+
+// An Entry is one row.
+type Entry struct {
+	Name   string // as given to -codecs
+	Label  string // in the CSV files
+	Module string // or the package, for the standard library
+
+	Tags  []string       // the struct tags that it reads, its own first
+	Calls schema.Methods // the types' own marshaling methods that it calls
+
+	// Emit writes the row's adapter. Without it, the adapter is the package in
+	// worker/codec that has the row's name.
+	Emit emit.Emitter
+	// Needs lists the packages and programs that Emit's output depends on.
+	Needs []string
+
+	// Tolerates lists the Go types outside the model that the library can be
+	// given. Refuse and RefuseRoot, if set, say why it can't express some other
+	// type, anywhere or as a whole record; they return "" if it can.
+	Tolerates  []schema.Other
+	Refuse     func(t *schema.Type) string
+	RefuseRoot func(t *schema.Type) string
+}
+
+// Tag returns the library's own struct tag, or "".
+func (e Entry) Tag() string {
+	if len(e.Tags) == 0 {
+		return ""
+	}
+	return e.Tags[0]
+}
+
+// Adapter returns the import path of a row that has no [Entry.Emit].
+func (e Entry) Adapter() string { return "serbench/worker/codec/" + e.Name }
+
+// Packages returns what has to be downloaded and compiled for the row.
+func (e Entry) Packages() []string {
+	if e.Emit == nil {
+		return []string{e.Adapter()}
+	}
+	return e.Needs
+}
+
+// Refusal returns why the row can't carry values of type root, naming the
+// field, or "" if it can.
+func (e Entry) Refusal(root *schema.Type) string {
+	reason := ""
+	if e.RefuseRoot != nil {
+		reason = e.RefuseRoot(root)
+	}
+	e.walk(root, func(path string, t *schema.Type) {
+		why := ""
+		switch {
+		case t.Sealed && e.Emit != nil:
+			why = t.String() + " is private to its package, so generated code cannot name it"
+		case t.Methods.Has(e.Calls):
+		case t.Kind == schema.Unsupported && !slices.Contains(e.Tolerates, t.Is):
+			why = fmt.Sprintf("%s is %s", t, t.Is)
+		case e.Refuse != nil:
+			why = e.Refuse(t)
+		}
+		if reason == "" && why != "" {
+			reason = path + ": " + why
+		}
+	})
+	return reason
+}
+
+// Delegates returns the types in root that the row leaves to their own methods
+// although it could see their fields. Its figures then time those methods too.
+func (e Entry) Delegates(root *schema.Type) []*schema.Type {
+	var types []*schema.Type
+	e.walk(root, func(_ string, t *schema.Type) {
+		if t.Methods.Has(e.Calls) && t.Kind != schema.Opaque && t.Kind != schema.Time {
+			types = append(types, t)
+		}
+	})
+	return types
+}
+
+// walk visits the types in root that the row gets to see.
+func (e Entry) walk(root *schema.Type, visit func(path string, t *schema.Type)) {
+	tags := e.Tags
+	if e.Emit != nil {
+		tags = append([]string{"json"}, tags...) // generated code carries only the data
+	}
+	schema.Walk(root, tags, func(path string, t *schema.Type) bool {
+		visit(path, t)
+		return !t.Methods.Has(e.Calls)
+	})
+}
+
+func refuseInJSON(t *schema.Type) string {
+	if t.Kind != schema.Map {
+		return ""
+	}
+	if k := t.Key; k.Kind == schema.String || k.Kind == schema.Int || k.Kind == schema.Uint || k.Methods.Has(schema.TextMethods) {
+		return ""
+	}
+	return "a " + t.Key.String() + " cannot be a key in JSON"
+}

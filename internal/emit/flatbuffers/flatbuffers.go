@@ -1,0 +1,40 @@
+package flatbuffers
+
+import "serbench/internal/emit"
+
+// Runtime is the package that the flatbuffers row is built on.
+const Runtime = "github.com/google/flatbuffers/go"
+
+// Emit writes the adapter.
+func Emit(r emit.Request) (emit.Package, error) {
+	l := newLayout(r.Schema)
+	f := r.NewFile("FlatBuffers", "time", "flatbuffers="+Runtime, r.SupportPath("flat"), r.SupportPath("convert"))
+	for _, root := range r.Schema.Roots {
+		name, v := r.Schema.Name(root.Type), emit.Expr("*v").Pointer(root.Type)
+		// 1024 bytes is the size that the library's tutorial starts with.
+		emit.Marshal(f, root, `var c converter
+			b := flatbuffers.NewBuilder(1024)
+			b.Finish(c.build%s(b, %s))
+			return b.FinishedBytes(), c.Err`, name, v)
+		emit.Unmarshal(f, root, `defer flat.Recover(&err)
+			var c converter
+			c.read%s(flat.Root(data), %s)
+			return c.Err`, name, v)
+	}
+	f.P("\n// A converter copies between Go values and a FlatBuffer.\ntype converter struct{ convert.Status }")
+	b, rd := builder{f, r.Schema}, reader{f, r.Schema}
+	for _, t := range l.tables.All() {
+		b.table(t)
+		rd.table(t)
+	}
+	for _, t := range l.vectors.All() {
+		b.vector(t)
+		rd.vector(t)
+	}
+
+	pkg, err := r.Adapter(f)
+	if err == nil {
+		pkg.Files["schema.fbs"] = []byte(l.source())
+	}
+	return pkg, err
+}

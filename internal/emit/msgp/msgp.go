@@ -1,0 +1,197 @@
+// Package msgp runs tinylib/msgp's generator on a user's types without touching
+// them.
+//
+// The generator reads source, and writes methods, which can't go on another
+// package's type. So each type T gets a twin, `type wireT T`, and the generator
+// is shown a file that spells out the twins' fields but is never compiled. A *T
+// converts to a *wireT for free, which makes this the code, and the cost, that
+// the user would get from running msgp in their own package.
+package msgp
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"serbench/internal/emit"
+	"serbench/internal/schema"
+)
+
+// The packages that the msgp row is built from.
+const (
+	Runtime   = "github.com/tinylib/msgp/msgp"
+	Generator = "github.com/tinylib/msgp"
+)
+
+// Emit writes the adapter.
+func Emit(r emit.Request) (emit.Package, error) {
+	t := &twins{
+		schema: r.Schema,
+		local:  map[string]string{},
+		code:   r.NewFile("tinylib/msgp", Runtime),
+		spec:   emit.NewFile(r.Path, "time", "encoding/json"),
+	}
+	t.spec.Build = "ignore"
+	for _, root := range r.Schema.Roots {
+		v := "v"
+		if !root.Type.Methods.Has(schema.MsgpMethods) {
+			v = fmt.Sprintf("(*%s)(v)", t.twin(root.Type))
+		}
+		emit.Marshal(t.code, root, "return %s.MarshalMsg(nil)", v)
+		emit.Unmarshal(t.code, root, "_, err = %s.UnmarshalMsg(data)\nreturn err", v)
+	}
+	for typ := range t.wanted.Drain() {
+		t.declare(typ)
+	}
+	t.code.P("\n%s", t.aliases.String())
+	t.spec.P("\n%s", t.directives.String())
+
+	pkg, err := r.Adapter(t.code)
+	if err != nil {
+		return pkg, err
+	}
+	pkg.Files["spec.go"], err = t.spec.Source()
+	pkg.Generate = func(run emit.Runner) (emit.Files, error) {
+		_, err := run(nil, Generator, "-file=spec.go", "-o=codec_gen.go", "-unexported", "-io=false", "-tests=false")
+		return nil, err
+	}
+	return pkg, err
+}
+
+// RefuseRoot returns why msgp can't encode records of type t, or "".
+func RefuseRoot(t *schema.Type) string {
+	switch {
+	case t.Kind == schema.Optional || t.Kind == schema.Any || t.Kind == schema.Time:
+		return "msgp generates methods, and none can be declared on a " + t.String()
+	case skipped(t):
+		return "msgp generates nothing for a map whose keys aren't plain strings"
+	}
+	return ""
+}
+
+// skipped reports whether the generator passes over a field or type like t.
+func skipped(t *schema.Type) bool {
+	for seen := map[string]bool{}; t != nil && !seen[t.Go]; t = t.Elem {
+		seen[t.Go] = true
+		if t.Kind == schema.Map && t.Key.Go != "string" {
+			return true
+		}
+	}
+	return false
+}
+
+type twins struct {
+	schema *schema.Schema
+	code   *emit.File
+	spec   *emit.File
+	wanted emit.Worklist // types that need a twin
+
+	local      map[string]string // by Type.Go: the name under which the spec knows it
+	names      schema.Namespace
+	aliases    strings.Builder
+	directives strings.Builder
+}
+
+func (w *twins) twin(t *schema.Type) string {
+	w.wanted.Add(t)
+	return "wire" + w.schema.Name(t)
+}
+
+func (w *twins) declare(t *schema.Type) {
+	name := w.twin(t)
+	w.code.P("\ntype %s %s", name, t.Go)
+	switch t.Kind {
+	case schema.Opaque:
+		w.opaque(name, t)
+	case schema.Struct:
+		w.spec.P("\ntype %s struct {", name)
+		for _, f := range t.Fields {
+			w.spec.P("%s %s %s", f.Name, w.spell(f.Type), tag(f))
+		}
+		w.spec.P("}")
+	default:
+		w.spec.P("\ntype %s %s", name, w.structure(t))
+	}
+}
+
+// tag returns the field's own msg tag, less the options that need its source.
+func tag(f schema.Field) string {
+	key, options := f.Key("msg")
+	options = slices.DeleteFunc(options, func(o string) bool { return o == "flatten" || o == "extension" })
+	if strings.Contains(key, "`") || key == "" && len(options) == 0 {
+		return ""
+	}
+	return "`msg:" + strconv.Quote(strings.Join(append([]string{cmp.Or(key, f.Name)}, options...), ",")) + "`"
+}
+
+// opaque writes the methods of a twin that is carried as its own bytes.
+func (w *twins) opaque(name string, t *schema.Type) {
+	v := emit.Expr("z").Convert("*"+name, "*"+t.Go)
+	w.code.P(`
+		func (z *%s) MarshalMsg(b []byte) ([]byte, error) {
+			data, err := %s
+			return msgp.AppendBytes(b, data), err
+		}
+
+		func (z *%[1]s) UnmarshalMsg(b []byte) ([]byte, error) {
+			data, rest, err := msgp.ReadBytesBytes(b, nil)
+			if err != nil {
+				return b, err
+			}
+			return rest, %[3]s
+		}
+
+		// Msgsize is an estimate: the true size is only known by marshaling.
+		func (z *%[1]s) Msgsize() int { return 48 }`, name, v.MarshalOpaque(t), v.UnmarshalOpaque(t, "data"))
+}
+
+// spell returns t as the spec writes it.
+func (w *twins) spell(t *schema.Type) string {
+	switch {
+	case t.Go == schema.Qualify("time", "Duration"), t.Go == schema.Number().Go, t.Kind == schema.Unsupported:
+		return t.Go // known to the generator, for better or worse
+	case t.Kind == schema.Optional, t.Kind != schema.Struct && t.Declared == "":
+		return w.structure(t)
+	case skipped(t) && !t.Methods.Has(schema.MsgpMethods):
+		return "map[int]bool" // stands for any type that the generator drops
+	}
+	return w.alias(t)
+}
+
+func (w *twins) structure(t *schema.Type) string {
+	switch t.Kind {
+	case schema.List:
+		return "[]" + w.spell(t.Elem)
+	case schema.Array:
+		if t.IsByteArray() {
+			return fmt.Sprintf("[%d]byte", t.Len)
+		}
+		return fmt.Sprintf("[%d]%s", t.Len, w.spell(t.Elem))
+	case schema.Map:
+		return fmt.Sprintf("map[%s]%s", w.spell(t.Key), w.spell(t.Elem))
+	case schema.Optional:
+		return "*" + w.spell(t.Elem)
+	}
+	return t.Underlying()
+}
+
+// alias gives a user's type a local name, and tells the generator to treat it
+// as its twin or as the basic type that it is made of.
+func (w *twins) alias(t *schema.Type) string {
+	if name, ok := w.local[t.Go]; ok {
+		return name
+	}
+	name := w.names.Claim("user" + w.schema.Name(t))
+	w.local[t.Go] = name
+	fmt.Fprintf(&w.aliases, "type %s = %s\n", name, t.Go)
+	switch {
+	case t.Methods.Has(schema.MsgpMethods):
+	case t.Kind <= schema.Time || t.Kind == schema.Any:
+		fmt.Fprintf(&w.directives, "//msgp:replace %s with:%s\n", name, t.Underlying())
+	default:
+		fmt.Fprintf(&w.directives, "//msgp:replace %s with:%s\n", name, w.twin(t))
+	}
+	return name
+}

@@ -1,0 +1,107 @@
+package emit
+
+import (
+	"iter"
+
+	"serbench/internal/schema"
+)
+
+// A Worklist holds the types for which code has been called but not yet
+// written. The zero value is empty.
+type Worklist struct {
+	seen  map[string]bool
+	types []*schema.Type
+	next  int
+}
+
+// Add lists [Plain](t), unless it has been listed before.
+func (w *Worklist) Add(t *schema.Type) {
+	if t = Plain(t); !w.seen[t.Go] {
+		if w.seen == nil {
+			w.seen = map[string]bool{}
+		}
+		w.seen[t.Go] = true
+		w.types = append(w.types, t)
+	}
+}
+
+// Drain yields the types not yet yielded, including those added meanwhile.
+func (w *Worklist) Drain() iter.Seq[*schema.Type] {
+	return func(yield func(*schema.Type) bool) {
+		for w.next < len(w.types) {
+			w.next++
+			if !yield(w.types[w.next-1]) {
+				return
+			}
+		}
+	}
+}
+
+// Pending reports whether [Worklist.Drain] would yield anything.
+func (w *Worklist) Pending() bool { return w.next < len(w.types) }
+
+// All returns every type ever listed.
+func (w *Worklist) All() []*schema.Type { return w.types }
+
+// A Member is a field of a message, table or record in a schema language.
+type Member struct {
+	Name  string // in snake_case, and unique in its record
+	Index int    // counts from 0
+	Type  *schema.Type
+	Expr  Expr // where its value is
+}
+
+// NilMarker names the member that marks a record as standing for a nil pointer.
+// Formats whose lists can't hold a null give one to each [schema.Schema.Nilable]
+// struct; it takes no space unless it is set.
+const NilMarker = "nil_element"
+
+// Members lays out the value that v points to as a record. A struct has a member
+// for each field; any other type is wrapped as the only member. A name for which
+// reserved, if given, returns true is changed.
+func Members(t *schema.Type, reserved func(name string) bool) []Member {
+	if t.Kind != schema.Struct {
+		return []Member{{Name: "value", Type: t, Expr: "*v"}}
+	}
+	var names schema.Namespace
+	names.Claim(NilMarker)
+	members := make([]Member, len(t.Fields))
+	for i, f := range t.Fields {
+		name := schema.Snake(f.Name)
+		if reserved != nil && reserved(name) {
+			name = "the_" + name
+		}
+		members[i] = Member{Name: names.Claim(name), Index: i, Type: f.Type, Expr: Expr("v").Dot(f.Name)}
+	}
+	return members
+}
+
+// EntryMembers lays out one entry of a map, whose parts k and v point to.
+func EntryMembers(t *schema.Type) []Member {
+	return []Member{{Name: "key", Type: t.Key, Expr: "*k"}, {Name: "value", Index: 1, Type: t.Elem, Expr: "*v"}}
+}
+
+// VariantMembers lays out `any` as a union, whose current value is x.
+func VariantMembers() []Member {
+	var members []Member
+	for i, v := range schema.Variants() {
+		members = append(members, Member{Name: schema.Snake(v.Name) + "_value", Index: i, Type: v.Type, Expr: "x"})
+	}
+	return members
+}
+
+// SwitchAny writes a switch on what the `any` *v holds. The code for nil comes
+// from onNil, and that for each variant from onVariant. Any other type is widened
+// to a variant's by the convert.Status named status, into wide, for again to pass on.
+func SwitchAny(f *File, status string, onNil func(), onVariant func(m Member), again string) {
+	f.P("switch x := (*v).(type) {\ncase nil:")
+	onNil()
+	for i, m := range VariantMembers() {
+		for _, t := range append([]*schema.Type{m.Type}, schema.Variants()[i].Also...) {
+			f.P("case %s:", t.Go)
+			m.Type = t
+			onVariant(m)
+		}
+	}
+	f.P("default:\nwide := %s.Widen(x)\n%s\n}", status, again)
+}
