@@ -3,6 +3,7 @@ package catalog
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"serbench/internal/emit"
 	"serbench/internal/schema"
@@ -39,8 +40,11 @@ func (e Entry) Tag() string {
 	return e.Tags[0]
 }
 
+// Folder returns the row's name as a folder and package name.
+func (e Entry) Folder() string { return strings.Join(schema.Words(e.Name), "") }
+
 // Adapter returns the import path of a row that has no [Entry.Emit].
-func (e Entry) Adapter() string { return "serbench/worker/codec/" + e.Name }
+func (e Entry) Adapter() string { return "serbench/worker/codec/" + e.Folder() }
 
 // Packages returns what has to be downloaded and compiled for the row.
 func (e Entry) Packages() []string {

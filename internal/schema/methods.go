@@ -46,6 +46,17 @@ func Conventions() []Convention {
 // Has reports whether m includes any of some.
 func (m Methods) Has(some Methods) bool { return m&some != 0 }
 
+// Preferred returns the convention that a library which knows all of m would use:
+// its own before a standard one, and JSON before text.
+func (m Methods) Preferred() Convention {
+	for _, some := range []Methods{m &^ StandardMethods, m & (JSONMethods | GobMethods)} {
+		if some != 0 {
+			return some.Best()
+		}
+	}
+	return m.Best()
+}
+
 // Best returns the first of m's conventions.
 func (m Methods) Best() Convention {
 	for _, c := range Conventions() {

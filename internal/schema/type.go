@@ -74,6 +74,9 @@ const (
 func Basic(kind Kind, bits int) *Type {
 	t := &Type{Kind: kind, Bits: bits}
 	t.Go = t.Underlying()
+	if kind == Time {
+		t.Methods = StandardMethods
+	}
 	return t
 }
 

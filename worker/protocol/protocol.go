@@ -62,6 +62,7 @@ type Event struct {
 	Verdict     *Verdict     `json:",omitempty"`
 	Timings     []Timing     `json:",omitempty"`
 	BadInput    string       `json:",omitempty"` // why the records can't be loaded
+	Done        bool         `json:",omitempty"` // the last event; a library may exit with status 0 too
 }
 
 // A Description says what a worker holds.
@@ -70,7 +71,8 @@ type Description struct {
 	Notes   []string
 	Cases   []string          // a probe worker's probes
 	Modules map[string]string // path to version, as linked
-	CPU     int               // GOMAXPROCS
+	Go      string
+	CPU     int // GOMAXPROCS
 }
 
 // A Verdict is the outcome of a unit's round trips.

@@ -2,6 +2,7 @@ package protocol
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -18,7 +19,9 @@ func Serve(work func(job Job, send func(Event)) error) {
 	time.Local = time.UTC
 
 	var job Job
-	if err := json.NewDecoder(os.Stdin).Decode(&job); err != nil {
+	if err := json.NewDecoder(os.Stdin).Decode(&job); errors.Is(err, io.EOF) {
+		os.Exit(0) // a check that the program starts
+	} else if err != nil {
 		fmt.Fprintln(os.Stderr, "this program is run by serbench:", err)
 		os.Exit(2)
 	}
@@ -39,13 +42,14 @@ func Serve(work func(job Job, send func(Event)) error) {
 	if err := work(job, send); err != nil {
 		send(Event{BadInput: err.Error()})
 	}
+	send(Event{Done: true})
 	os.Exit(0)
 }
 
 // Self describes the running program. Versions come from the binary because a
 // user's module may have raised them above serbench's own.
 func Self() *Description {
-	d := &Description{Modules: map[string]string{}, CPU: runtime.GOMAXPROCS(0)}
+	d := &Description{Modules: map[string]string{}, Go: runtime.Version(), CPU: runtime.GOMAXPROCS(0)}
 	if info, ok := debug.ReadBuildInfo(); ok {
 		for _, m := range info.Deps {
 			d.Modules[m.Path] = m.Version

@@ -88,7 +88,7 @@ func (b builder) offset(t *schema.Type, how storage, value emit.Expr) string {
 
 func (b builder) slot(m emit.Member) {
 	held, how := fieldOf(m.Type)
-	switch n := numberOf(held); {
+	switch {
 	case how > asInstant:
 		b.P("b.PrependUOffsetTSlot(%d, at%[1]d, 0)", m.Index)
 	case held != m.Type:
@@ -96,8 +96,9 @@ func (b builder) slot(m emit.Member) {
 	case how == asInstant:
 		b.P("b.PrependStructSlot(%d, %s, 0)", m.Index, b.prepend(held, m.Expr))
 	case held.Kind == schema.Bool:
-		b.P("b.PrependBoolSlot(%d, %s, false)", m.Index, m.Expr.Convert(held.Go, n.goType))
+		b.P("b.PrependBoolSlot(%d, %s, false)", m.Index, m.Expr.Convert(held.Go, "bool"))
 	default:
+		n := numberOf(held)
 		b.P("b.Prepend%sSlot(%d, %s, 0)", n.method, m.Index, m.Expr.Convert(held.Go, n.goType))
 	}
 }

@@ -1,0 +1,222 @@
+// Package build turns a type and a choice of rows into a worker program.
+//
+// It downloads and compiles only the libraries of those rows. A row that can't be
+// built is left out, and the worker is built from the others. Workers are cached
+// by everything that goes into them, the user's own source included.
+package build
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"go/parser"
+	"go/token"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+
+	"serbench"
+	"serbench/internal/cache"
+	"serbench/internal/catalog"
+	"serbench/internal/gotool"
+	"serbench/internal/progress"
+)
+
+// A Builder builds workers in one scratch module.
+type Builder struct {
+	Scratch  *gotool.Scratch
+	cache    cache.Cache
+	progress *progress.Reporter
+	self     []byte // the hash of this program, whose code shapes the generators' output
+}
+
+// New prepares a scratch module in the folder temp, which the caller removes.
+func New(ctx context.Context, temp string, p *progress.Reporter) (*Builder, error) {
+	toolchain, err := gotool.Find(ctx)
+	if err != nil {
+		return nil, err
+	}
+	b := &Builder{progress: p}
+	if b.cache, err = cache.Open(); err != nil {
+		return nil, err
+	}
+	if b.self, err = hashExecutable(); err != nil {
+		return nil, err
+	}
+
+	// The worker packages get a lasting folder, as Go's build cache goes by path.
+	sum, err := cache.Sum(serbench.Sources())
+	if err != nil {
+		return nil, err
+	}
+	sources, ok := b.cache.Get(cache.Key(sum))
+	if !ok {
+		if sources, err = b.cache.Put(cache.Key(sum), func(dir string) error { return os.CopyFS(dir, serbench.Sources()) }); err != nil {
+			return nil, err
+		}
+	}
+	b.Scratch, err = gotool.NewScratch(toolchain, temp, sources)
+	return b, err
+}
+
+func hashExecutable() ([]byte, error) {
+	path, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	h := sha256.New()
+	_, err = io.Copy(h, f)
+	return h.Sum(nil), err
+}
+
+// A Worker is a built program.
+type Worker struct {
+	Path string
+	// Missing says, by row name, why a row is not in the program.
+	Missing map[string]Failure
+
+	sources string // the folder of its generated code
+}
+
+// A Failure is why a row could not be built.
+type Failure struct {
+	Unsupported bool // the library can't express the type, so nothing was tried
+	Reason      string
+}
+
+// Build returns the program with as many of the rows as can be built.
+func (b *Builder) Build(ctx context.Context, p Program, entries []catalog.Entry) (*Worker, error) {
+	s := b.Scratch
+	w := &Worker{Missing: map[string]Failure{}}
+	sources := map[string][]byte{}
+	maps.Copy(sources, p.files)
+	var rows []row
+	for _, e := range entries {
+		r, failure := p.plan(s.Module, e)
+		if failure != nil {
+			w.Missing[e.Name] = *failure
+			continue
+		}
+		rows = append(rows, r)
+		for name, data := range r.adapter.Files {
+			sources[r.dir+"/"+name] = data
+		}
+	}
+	var err error
+	if sources[p.dir+"/main.go"], err = p.source(s.Module, rows); err != nil {
+		return nil, err
+	}
+
+	needs, err := b.imports(sources, rows)
+	if err != nil {
+		return nil, err
+	}
+	packages, err := b.download(ctx, needs, rows)
+	if err != nil {
+		return nil, err
+	}
+	h := sha256.New()
+	h.Write(b.self)
+	for _, name := range slices.Sorted(maps.Keys(sources)) {
+		fmt.Fprintf(h, "%s %d\n%s", name, len(sources[name]), sources[name])
+	}
+	if err := s.Fingerprint(h, packages); err != nil {
+		return nil, err
+	}
+	key := cache.Key(h.Sum(nil))
+	if dir, ok := b.cache.Get(key); ok {
+		w.Path, w.sources = filepath.Join(dir, executable(p)), filepath.Join(dir, "src")
+		return w, nil
+	}
+
+	if err := s.Write(sources); err != nil {
+		return nil, err
+	}
+	if err := b.compileLibraries(ctx, needs); err != nil {
+		return nil, err
+	}
+	w.Path, w.sources = filepath.Join(filepath.Dir(s.Dir), executable(p)), filepath.Join(s.Dir, p.dir)
+	refused := len(w.Missing)
+	if err := b.assemble(ctx, p, rows, w); err != nil {
+		return nil, err
+	}
+	if len(w.Missing) > refused {
+		return w, nil // a failure may pass, so it is not kept
+	}
+	_, err = b.cache.Put(key, func(dir string) error { return w.copyTo(dir, p) })
+	return w, err
+}
+
+func executable(p Program) string {
+	if runtime.GOOS == "windows" {
+		return "serbench-" + p.dir + ".exe"
+	}
+	return "serbench-" + p.dir
+}
+
+// imports returns the packages outside the scratch module that a program needs.
+func (b *Builder) imports(sources map[string][]byte, rows []row) ([]string, error) {
+	var paths []string
+	for _, r := range rows {
+		paths = append(paths, r.Packages()...)
+	}
+	for name, data := range sources {
+		if !strings.HasSuffix(name, ".go") {
+			continue
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), name, data, parser.ImportsOnly)
+		if err != nil {
+			return nil, err
+		}
+		for _, spec := range file.Imports {
+			if path, _ := strconv.Unquote(spec.Path.Value); !strings.HasPrefix(path, b.Scratch.Module+"/") {
+				paths = append(paths, path)
+			}
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths), nil
+}
+
+// copyTo fills a cache entry with the program and its generated code.
+func (w *Worker) copyTo(dir string, p Program) error {
+	program, err := os.ReadFile(w.Path)
+	if err != nil {
+		return err
+	}
+	if err := os.WriteFile(filepath.Join(dir, executable(p)), program, 0o700); err != nil {
+		return err
+	}
+	return os.CopyFS(filepath.Join(dir, "src"), os.DirFS(w.sources))
+}
+
+// Keep copies a worker's generated code into dir as a module that builds there.
+func (b *Builder) Keep(w *Worker, dir string) error {
+	s := b.Scratch
+	mod, err := s.GoMod("./serbench")
+	if err != nil {
+		return err
+	}
+	err = errors.Join(
+		os.CopyFS(filepath.Join(dir, "worker"), os.DirFS(w.sources)),
+		os.CopyFS(filepath.Join(dir, "serbench"), serbench.Sources()),
+		os.WriteFile(filepath.Join(dir, "go.mod"), mod, 0o600),
+	)
+	for _, name := range []string{"go.sum", "go.work"} {
+		if data, readErr := os.ReadFile(filepath.Join(s.Dir, name)); readErr == nil {
+			err = errors.Join(err, os.WriteFile(filepath.Join(dir, name), data, 0o600))
+		}
+	}
+	return err
+}

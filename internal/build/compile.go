@@ -1,0 +1,168 @@
+package build
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"runtime"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"serbench/internal/gotool"
+	"serbench/internal/proc"
+)
+
+// download makes sure that the modules for needs are there, and lists their packages.
+func (b *Builder) download(ctx context.Context, needs []string, rows []row) ([]gotool.Package, error) {
+	if packages, err := b.Scratch.List(ctx, true, needs...); err == nil || ctx.Err() != nil {
+		return packages, err
+	}
+	stage := b.progress.Start("downloading libraries", time.Duration(len(rows)+1)*3*time.Second)
+	defer stage.End()
+	for i, r := range rows {
+		stage.Set(float64(i)/float64(len(rows)+1), r.Module)
+		if _, err := b.Scratch.List(ctx, false, r.Packages()...); err != nil {
+			return nil, fmt.Errorf("cannot download the modules for %s (check the network and GOPROXY, or choose other -codecs): %w", r.Name, err)
+		}
+	}
+	packages, err := b.Scratch.List(ctx, false, needs...)
+	if err != nil {
+		return nil, fmt.Errorf("cannot download the worker's modules (check the network and GOPROXY): %w", err)
+	}
+	return packages, nil
+}
+
+// compileLibraries fills Go's build cache, which is nearly all of a first run's
+// wait. A library that doesn't compile is left for assemble to pin on its row.
+func (b *Builder) compileLibraries(ctx context.Context, needs []string) error {
+	stale, err := b.Scratch.Stale(ctx, needs...)
+	if err != nil {
+		return err
+	}
+	// Compiling takes time in proportion to the source, plus a little per package.
+	const perPackage, bytesPerSecond = 20_000, 250_000
+	weights, total := map[string]int64{}, int64(0)
+	for _, p := range stale {
+		weights[p.ImportPath] = perPackage
+		for _, name := range p.Files() {
+			if info, err := os.Stat(name); err == nil {
+				weights[p.ImportPath] += info.Size()
+			}
+		}
+		total += weights[p.ImportPath]
+	}
+	if total == 0 {
+		return nil
+	}
+
+	guess := time.Duration(1+total/bytesPerSecond/int64(runtime.GOMAXPROCS(0))) * time.Second
+	stage := b.progress.Start("compiling libraries, which is needed once", guess)
+	defer stage.End()
+	var done int64
+	_, _ = b.Scratch.Go(ctx, gotool.Command{
+		Args: append([]string{"build", "-v", "--"}, needs...),
+		Watch: func(pkg string) {
+			if weights[pkg] > 0 {
+				stage.Set(float64(done)/float64(total), pkg)
+				done += weights[pkg]
+			}
+		},
+	})
+	return ctx.Err()
+}
+
+// assemble runs the generators and links the program, leaving out the rows for
+// which either fails.
+func (b *Builder) assemble(ctx context.Context, p Program, rows []row, w *Worker) error {
+	generated := slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return r.adapter.Generate == nil })
+	const linkSteps = 3 // compiling and linking take about as long as three generators
+	steps := float64(len(generated) + linkSteps)
+	stage := b.progress.Start("building the "+p.dir, time.Duration(steps)*time.Second)
+	defer stage.End()
+
+	var mu sync.Mutex
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	done := 0
+	for _, r := range generated {
+		group.Go(func() error {
+			err := b.generate(ctx, r)
+			mu.Lock()
+			defer mu.Unlock()
+			if done++; err != nil {
+				w.Missing[r.Name] = Failure{Reason: "its generator failed: " + err.Error()}
+			}
+			stage.Set(float64(done)/steps, "")
+			return ctx.Err()
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+
+	missing := func(r row) bool {
+		_, ok := w.Missing[r.Name]
+		return ok
+	}
+	rows = slices.DeleteFunc(slices.Clone(rows), missing)
+	if err := b.link(ctx, p, rows, w.Path); err == nil || ctx.Err() != nil {
+		return err
+	}
+	if err := b.link(ctx, p, nil, w.Path); err != nil {
+		return fmt.Errorf("a program that only uses the type %w", err)
+	}
+	for i, r := range rows {
+		stage.Set(float64(i)/float64(len(rows)), "trying "+r.Name+" alone")
+		if err := b.link(ctx, p, rows[i:i+1], w.Path); ctx.Err() != nil {
+			return ctx.Err()
+		} else if err != nil {
+			w.Missing[r.Name] = Failure{Reason: err.Error()}
+		}
+	}
+	if err := b.link(ctx, p, slices.DeleteFunc(rows, missing), w.Path); err != nil {
+		return fmt.Errorf("the rows work alone, but their program %w", err)
+	}
+	return nil
+}
+
+// stuck is how long a generator may take, compiling included.
+const stuck = 10 * time.Minute
+
+func (b *Builder) generate(ctx context.Context, r row) error {
+	ctx, cancel := context.WithTimeout(ctx, stuck)
+	defer cancel()
+	files, err := r.adapter.Generate(func(stdin []byte, pkg string, args ...string) ([]byte, error) {
+		return b.Scratch.Go(ctx, gotool.Command{Args: append([]string{"run", pkg}, args...), Dir: r.dir, Stdin: stdin})
+	})
+	for name, data := range files {
+		err = errors.Join(err, b.Scratch.Write(map[string][]byte{path.Join(r.dir, name): data}))
+	}
+	return err
+}
+
+// link builds the program with the given rows, and checks that it starts.
+func (b *Builder) link(ctx context.Context, p Program, rows []row, out string) error {
+	main, err := p.source(b.Scratch.Module, rows)
+	if err != nil {
+		return err
+	}
+	if err := b.Scratch.Write(map[string][]byte{p.dir + "/main.go": main}); err != nil {
+		return err
+	}
+	// Debugging information would double the time to link.
+	if _, err := b.Scratch.Go(ctx, gotool.Command{Args: []string{"build", "-ldflags=-w", "-o", out, "."}, Dir: p.dir}); err != nil {
+		return fmt.Errorf("does not compile: %w", err)
+	}
+
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	defer cancel()
+	if output, err := proc.Command(ctx, out).CombinedOutput(); err != nil {
+		return fmt.Errorf("does not start: %s", proc.Cause(string(output), err))
+	}
+	return nil
+}

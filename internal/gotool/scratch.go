@@ -1,0 +1,148 @@
+package gotool
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+
+	"serbench/internal/proc"
+)
+
+// ScratchName is the last element of the scratch module's path.
+const ScratchName = "serbenchworker"
+
+// A Scratch is a temporary module that requires serbench's worker packages, and
+// through them every library.
+type Scratch struct {
+	Toolchain
+	Dir     string // the module's folder
+	Module  string // its path
+	Runtime string // the folder of the module with the worker packages
+
+	temp    string
+	joined  bool              // whether there is a go.work; see [Scratch.Join]
+	overlay map[string][]byte // by absolute path
+}
+
+// NewScratch makes a scratch module in the folder temp, which the caller removes.
+func NewScratch(t Toolchain, temp, runtime string) (*Scratch, error) {
+	s := &Scratch{Toolchain: t, Dir: filepath.Join(temp, "module"), Runtime: runtime, temp: temp, overlay: map[string][]byte{}}
+	sum, err := os.ReadFile(filepath.Join(runtime, "go.sum"))
+	if err != nil {
+		return nil, err
+	}
+	return s, errors.Join(s.Write(map[string][]byte{"go.sum": sum}), s.NestUnder(""), s.Overlay(nil))
+}
+
+// NestUnder moves the module's path below that of a package, or to the top for
+// "". Its code may then import every internal package that that package may.
+func (s *Scratch) NestUnder(pkg string) error {
+	s.Module = strings.TrimPrefix(pkg+"/"+ScratchName, "/")
+	mod, err := s.GoMod(s.Runtime)
+	if err != nil {
+		return err
+	}
+	return s.Write(map[string][]byte{"go.mod": mod})
+}
+
+// GoMod returns the module's go.mod, given where the worker packages are. It
+// repeats their requirements, so that go needn't load the rest of the graph.
+func (s *Scratch) GoMod(runtime string) ([]byte, error) {
+	mod, err := readModFile(filepath.Join(s.Runtime, "go.mod"))
+	if err != nil {
+		return nil, err
+	}
+	own := mod.Module.Mod.Path
+	err = errors.Join(mod.AddModuleStmt(s.Module), mod.AddRequire(own, "v0.0.0"), mod.AddReplace(own, "v0.0.0", runtime, ""))
+	return modfile.Format(mod.Syntax), err
+}
+
+func readModFile(path string) (*modfile.File, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return modfile.Parse(path, data, nil)
+}
+
+// Write adds files to the module, by slash-separated path.
+func (s *Scratch) Write(files map[string][]byte) error {
+	for name, data := range files {
+		path := filepath.Join(s.Dir, filepath.FromSlash(name))
+		if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
+			return err
+		}
+		if err := os.WriteFile(path, data, 0o600); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Overlay makes the go command see files, by absolute path, in place of what is
+// on disk. It is how the user's packages are adjusted without being written to.
+func (s *Scratch) Overlay(files map[string][]byte) error {
+	maps.Copy(s.overlay, files)
+	replace := map[string]string{}
+	for i, path := range slices.Sorted(maps.Keys(s.overlay)) {
+		replace[path] = filepath.Join(s.temp, fmt.Sprint("overlay", i))
+		if err := os.WriteFile(replace[path], s.overlay[path], 0o600); err != nil {
+			return err
+		}
+	}
+	index, err := json.Marshal(struct{ Replace map[string]string }{replace})
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(s.temp, "overlay.json"), index, 0o600)
+}
+
+// Environ returns the environment in which the go command works on the module.
+func (s *Scratch) Environ() []string {
+	work := "off"
+	if s.joined {
+		work = filepath.Join(s.Dir, "go.work")
+	}
+	overlay := "'-overlay=" + filepath.Join(s.temp, "overlay.json") + "'"
+	if strings.Contains(s.temp, "'") {
+		overlay = `"` + overlay[1:len(overlay)-1] + `"`
+	}
+	return slices.Concat(os.Environ(), hostPlatform(), []string{
+		"GO111MODULE=on",
+		"GOWORK=" + work,
+		"GOFLAGS=-mod=readonly -buildvcs=false " + overlay + " " + s.Env.Tags(),
+		"GOTMPDIR=" + s.temp, // so that a killed build leaves nothing behind
+	})
+}
+
+// A Command is a run of the go command.
+type Command struct {
+	Args  []string
+	Dir   string // below the module's folder
+	Stdin []byte
+	Env   []string
+	Watch func(line string) // is given each line of standard error
+}
+
+// Go runs the go command, and returns its standard output. If it fails, the
+// error is an [*Error].
+func (s *Scratch) Go(ctx context.Context, c Command) ([]byte, error) {
+	cmd := proc.Command(ctx, s.Path, c.Args...)
+	cmd.Dir = filepath.Join(s.Dir, filepath.FromSlash(c.Dir))
+	cmd.Env = slices.Concat(s.Environ(), c.Env, []string{"PWD=" + cmd.Dir})
+	cmd.Stdin = bytes.NewReader(c.Stdin)
+	out, err := output(ctx, cmd, c.Watch)
+	if failure, ok := errors.AsType[*Error](err); ok {
+		failure.Output = strings.ReplaceAll(failure.Output, s.Dir+string(filepath.Separator), "")
+	}
+	return out, err
+}
