@@ -31,7 +31,7 @@ type Row[T any] struct {
 func Main[T any](source records.Source[T], rows map[string]Row[T]) {
 	protocol.Serve(func(job protocol.Job, send func(protocol.Event)) error {
 		var loaded records.Loaded[T]
-		if err := verify.Guard(func() (err error) { loaded, err = source(job.Input); return err }); err != nil {
+		if err := verify.Guard(func() (err error) { loaded, err = source.Load(job.Input); return err }); err != nil {
 			return err
 		}
 		if len(loaded.Records) == 0 {

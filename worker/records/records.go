@@ -2,6 +2,7 @@
 package records
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"slices"
 
@@ -19,20 +20,47 @@ type Loaded[T any] struct {
 	Audit func() ([]string, error)
 }
 
-// FromFunc takes records from a function. If it returns more than were asked
-// for, they are sampled.
+// Load calls the source. If it has more records than were asked for, they are sampled.
+func (s Source[T]) Load(in protocol.Input) (Loaded[T], error) {
+	loaded, err := s(in)
+	if all := loaded.Records; err == nil && len(all) > in.Count {
+		picked := rand.New(rand.NewPCG(in.Seed, 0)).Perm(len(all))[:in.Count]
+		slices.Sort(picked)
+		loaded.Records = make([]T, len(picked))
+		for i, at := range picked {
+			loaded.Records[i] = all[at]
+		}
+	}
+	return loaded, err
+}
+
+// FromFunc takes records from a function.
 func FromFunc[T any](f func(in protocol.Input) ([]T, error)) Source[T] {
 	return func(in protocol.Input) (Loaded[T], error) {
 		all, err := f(in)
-		if err != nil || len(all) <= in.Count {
-			return Loaded[T]{Records: all}, err
-		}
-		picked := rand.New(rand.NewPCG(in.Seed, 0)).Perm(len(all))[:in.Count]
-		slices.Sort(picked)
-		sample := make([]T, len(picked))
-		for i, at := range picked {
-			sample[i] = all[at]
-		}
-		return Loaded[T]{Records: sample}, nil
+		return Loaded[T]{Records: all}, err
 	}
 }
+
+// Values, Pointers, Value and Pointer adapt what a user's function may return.
+
+// Values returns all.
+func Values[T any](all []T) ([]T, error) { return all, nil }
+
+// Pointers returns what all point to.
+func Pointers[T any](all []*T) ([]T, error) {
+	values := make([]T, len(all))
+	for i, p := range all {
+		if p == nil {
+			return nil, fmt.Errorf("record %d is nil", i+1)
+		}
+		values[i] = *p
+	}
+	return values, nil
+}
+
+// Value returns v alone.
+func Value[T any](v T) ([]T, error) { return []T{v}, nil }
+
+// Pointer returns *p alone.
+func Pointer[T any](p *T) ([]T, error) { return Pointers([]*T{p}) }

@@ -1,0 +1,212 @@
+// Package gotype reads a Go type from source into the model.
+//
+// The type stays where it is: generated code imports it. What that code couldn't
+// otherwise reach, such as an unexported type or package main, is opened up with
+// an overlay, so the user's files are never written to.
+package gotype
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"go/build"
+	"go/token"
+	"go/types"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/packages"
+
+	"serbench/internal/gotool"
+	"serbench/internal/schema"
+)
+
+// A Ref names something in a package, as in ./order.Order or
+// k8s.io/api/core/v1.Pod. A generic type is given with its arguments.
+type Ref struct {
+	Package string // an import path or a folder
+	Name    string
+}
+
+// ParseRef reports whether text has the form of a [Ref].
+func ParseRef(text string) (Ref, bool) {
+	head, args, generic := strings.Cut(text, "[")
+	dot := strings.LastIndex(head, ".")
+	if dot < 0 || !token.IsIdentifier(head[dot+1:]) {
+		return Ref{}, false
+	}
+	r := Ref{Package: head[:dot], Name: head[dot+1:]}
+	if r.Package == "" {
+		r.Package = "."
+	}
+	if generic {
+		r.Name += "[" + args
+	}
+	return r, true
+}
+
+func (r Ref) String() string { return r.Package + "." + r.Name }
+
+// IsFolder reports whether the package is given by its folder.
+func (r Ref) IsFolder() bool {
+	return build.IsLocalImport(filepath.ToSlash(r.Package)) || filepath.IsAbs(r.Package)
+}
+
+// A Loader reads packages as the scratch module sees them.
+type Loader struct {
+	scratch *gotool.Scratch
+	dirs    map[string]string            // by import path, for all but the standard library
+	loaded  map[string]*packages.Package // by Ref.Package
+	aliases aliases
+	types   map[string]*schema.Type
+	owners  []*types.Package // of the named types being converted, outermost first
+
+	// Constants holds the declared values of each named scalar type that was
+	// read, by import path and name, as text.
+	Constants map[string][]string
+}
+
+// Load type-checks the packages of refs. If nest is set, the scratch module moves
+// below the first, so that it may import the same internal packages.
+func Load(ctx context.Context, s *gotool.Scratch, nest bool, refs ...Ref) (*Loader, error) {
+	l := &Loader{
+		scratch: s, dirs: map[string]string{}, loaded: map[string]*packages.Package{},
+		types: map[string]*schema.Type{}, Constants: map[string][]string{},
+	}
+	var paths []string
+	for _, ref := range refs {
+		path, err := l.resolve(ctx, ref)
+		if err != nil {
+			return nil, err
+		}
+		paths = append(paths, path)
+	}
+	if nest && l.dirs[paths[0]] != "" {
+		if err := s.NestUnder(paths[0]); err != nil {
+			return nil, err
+		}
+	}
+
+	loaded, err := packages.Load(&packages.Config{
+		Context: ctx, Dir: s.Dir, Env: s.Environ(),
+		Mode: packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedTypes | packages.NeedSyntax,
+	}, paths...)
+	if err := errors.Join(ctx.Err(), err); err != nil {
+		return nil, err
+	}
+	for _, p := range loaded {
+		if len(p.Errors) > 0 {
+			return nil, fmt.Errorf("package %s does not compile: %w", p.PkgPath, &gotool.Error{Output: p.Errors[len(p.Errors)-1].Error()})
+		}
+		for i, ref := range refs {
+			if paths[i] == p.PkgPath {
+				l.loaded[ref.Package] = p
+			}
+		}
+	}
+	return l, nil
+}
+
+// resolve returns the import path of a package, and downloads what it needs.
+func (l *Loader) resolve(ctx context.Context, ref Ref) (string, error) {
+	pattern := ref.Package
+	if strings.Contains(pattern, "...") || slices.Contains([]string{"all", "std", "cmd", "tool", "work"}, pattern) {
+		return "", fmt.Errorf("%s is a pattern; name one package", pattern)
+	}
+	if ref.IsFolder() {
+		var err error
+		if pattern, err = filepath.Abs(pattern); err != nil {
+			return "", err
+		}
+	}
+	listed, err := l.scratch.List(ctx, false, pattern)
+	if err != nil {
+		return "", fmt.Errorf("cannot load package %s: %w", ref.Package, err)
+	}
+	for _, p := range listed {
+		if !p.Standard {
+			l.dirs[p.ImportPath] = p.Dir
+		}
+	}
+	return listed[len(listed)-1].ImportPath, nil
+}
+
+// A NotFoundError says that a package has no such name.
+type NotFoundError struct {
+	Ref
+	What   string   // "type" or "function"
+	Others []string // those that it does have
+}
+
+func (e *NotFoundError) Error() string {
+	return fmt.Sprintf("package %s has no %s %s", e.Package, e.What, e.Name)
+}
+
+// lookup finds the object, of the kind O, that a Ref starts with.
+func lookup[O types.Object](l *Loader, ref Ref, what string) (O, error) {
+	scope := l.loaded[ref.Package].Types.Scope()
+	name, _, _ := strings.Cut(ref.Name, "[")
+	obj, ok := scope.Lookup(name).(O)
+	if ok {
+		return obj, nil
+	}
+	others := slices.DeleteFunc(scope.Names(), func(name string) bool {
+		_, ok := scope.Lookup(name).(O)
+		return !ok
+	})
+	return obj, &NotFoundError{Ref{ref.Package, name}, what, others}
+}
+
+func (l *Loader) goType(ref Ref) (types.Type, error) {
+	obj, err := lookup[*types.TypeName](l, ref, "type")
+	if err != nil {
+		return nil, err
+	}
+	p := l.loaded[ref.Package]
+	if !strings.Contains(ref.Name, "[") {
+		if generic, ok := obj.Type().(interface{ TypeParams() *types.TypeParamList }); ok && generic.TypeParams().Len() > 0 {
+			return nil, fmt.Errorf("%s is generic; give its arguments, as in '%[1]s[string]'", ref)
+		}
+		return obj.Type(), nil
+	}
+	// The arguments may name what any file of the package imports.
+	for _, file := range p.Syntax {
+		var tv types.TypeAndValue
+		if tv, err = types.Eval(p.Fset, p.Types, file.Name.Pos(), ref.Name); err == nil && tv.IsType() {
+			return tv.Type, nil
+		}
+	}
+	if mistake, ok := errors.AsType[types.Error](err); ok {
+		return nil, fmt.Errorf("%s: %s", ref, mistake.Msg)
+	}
+	return nil, fmt.Errorf("%s is not a type", ref)
+}
+
+// Type returns the model of a type.
+func (l *Loader) Type(ref Ref) (*schema.Type, error) {
+	t, err := l.goType(ref)
+	if err != nil {
+		return nil, err
+	}
+	l.owners = []*types.Package{l.loaded[ref.Package].Types}
+	model := l.convert(t)
+	if model.Sealed {
+		return nil, fmt.Errorf("%s is private to a dependency, so no program can name it", ref)
+	}
+	return model, nil
+}
+
+// Structs returns the models of all the exported struct types in a package.
+func (l *Loader) Structs(pkg string) []*schema.Type {
+	var models []*schema.Type
+	for _, name := range l.loaded[pkg].Types.Scope().Names() {
+		if !token.IsExported(name) {
+			continue
+		}
+		if t, err := l.Type(Ref{pkg, name}); err == nil && t.Kind == schema.Struct {
+			models = append(models, t)
+		}
+	}
+	return models
+}

@@ -1,0 +1,274 @@
+package sample
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"serbench/internal/schema"
+)
+
+// A column is one column of the sampled rows.
+type column struct {
+	name  string
+	cells []string
+	// options are the readings that every cell allows and that give different
+	// values. With none the column is text; with several it is ambiguous.
+	options []option
+	target  *schema.Field // the field that it fills, if the type is given
+}
+
+type option struct {
+	reading
+	values []string // as JSON; null for an empty cell
+}
+
+// convert turns rows into JSON records, and types their columns.
+func (t *table) convert(rows []row, d dialect, o Options) *Sample {
+	var columns []*column
+	for i, name := range t.header {
+		c := newColumn(name, rows, i)
+		if c.name == "" {
+			if !slices.ContainsFunc(c.cells, hasText) {
+				continue // left by a separator at the end of each line
+			}
+			c.name = fmt.Sprint("column ", i+1)
+		}
+		if c.target = findField(o.Target, c.name); c.target == nil || wantsValue(c.target.Type) {
+			c.read()
+		}
+		columns = append(columns, c)
+	}
+	settle(columns, d)
+
+	all := structs{pkg: o.Package}
+	record, keys := all.declare("Record"), map[string]bool{}
+	objects := make([][]byte, len(rows))
+	var renamed []string
+	for _, c := range columns {
+		key := c.key(keys)
+		if key != c.name && c.target == nil {
+			renamed = append(renamed, quote(c.name)+" as "+quote(key))
+		}
+		if note := c.whyText(rows); note != "" {
+			t.notes = append(t.notes, note)
+		}
+		values, typ := c.values()
+		record.add(record.name(key), key, typ, always)
+		for i, v := range values {
+			objects[i] = fmt.Appendf(objects[i], ",%s:%s", jsonString(key), v)
+		}
+	}
+	if len(renamed) > 0 {
+		t.notes = append(t.notes, "Headers that repeat or cannot go in a struct tag are keyed differently: "+list(renamed)+".")
+	}
+
+	s := &Sample{Type: cmp.Or(o.Target, record.Type), Notes: t.notes}
+	for i, r := range rows {
+		s.Records = append(s.Records, Record{r.line, "{" + string(objects[i][1:]) + "}"})
+	}
+	return s
+}
+
+func hasText(cell string) bool { return strings.TrimSpace(cell) != "" }
+
+func jsonString(text string) string {
+	quoted, _ := jsontext.AppendQuote(nil, text) // the text is known to be UTF-8
+	return string(quoted)
+}
+
+// newColumn takes the i-th cells. Where the header is padded, so are they.
+func newColumn(header string, rows []row, i int) *column {
+	c := &column{name: strings.TrimSpace(header), cells: make([]string, len(rows))}
+	for n, r := range rows {
+		if i < len(r.cells) {
+			c.cells[n] = r.cells[i]
+		}
+		if c.name != header {
+			c.cells[n] = strings.TrimSpace(c.cells[n])
+		}
+	}
+	return c
+}
+
+// read finds the column's options.
+func (c *column) read() {
+	for _, r := range readings() {
+		values, misfit := c.parse(r, 0)
+		if misfit < 0 && slices.ContainsFunc(c.cells, hasText) && !c.blurs(values) &&
+			!slices.ContainsFunc(c.options, func(o option) bool { return slices.Equal(o.values, values) }) {
+			c.options = append(c.options, option{r, values})
+		}
+	}
+}
+
+// parse reads the cells, and returns the index of the first that doesn't fit, or
+// -1. If more than tolerance don't, it gives up and returns no values.
+func (c *column) parse(r reading, tolerance int) (values []string, misfit int) {
+	misfit = -1
+	for i, cell := range c.cells {
+		value, ok := "null", true
+		if cell = strings.TrimSpace(cell); cell != "" {
+			value, ok = r.parse(cell)
+		}
+		if !ok {
+			if misfit < 0 {
+				misfit = i
+			}
+			if tolerance--; tolerance < 0 {
+				return nil, misfit
+			}
+		}
+		values = append(values, value)
+	}
+	return values, misfit
+}
+
+// blurs reports whether values would merge versions such as 1.1 and 1.10.
+func (c *column) blurs(values []string) bool {
+	if !strings.Contains(strings.ToLower(c.name), "version") {
+		return false
+	}
+	return slices.ContainsFunc(values, func(v string) bool { return strings.Contains(v, ".") && strings.HasSuffix(v, "0") })
+}
+
+// settle resolves ambiguous columns by what the rest of the file does: one program
+// wrote all its numbers, and all its dates, in the same way.
+func settle(columns []*column, d dialect) {
+	seen := map[string]bool{}
+	for _, c := range columns {
+		if len(c.options) != 1 {
+			continue
+		}
+		// A column that every reading agrees on is evidence for none.
+		rivals := slices.DeleteFunc(readings(), func(r reading) bool { return r.what != c.options[0].what || r.how == c.options[0].how })
+		if len(rivals) > 0 {
+			if values, _ := c.parse(rivals[0], 0); values == nil {
+				seen[c.options[0].how] = true
+			}
+		}
+	}
+	for _, c := range columns {
+		if len(c.options) < 2 {
+			continue
+		}
+		known := slices.DeleteFunc(slices.Clone(c.options), func(o option) bool { return !seen[o.how] })
+		// Where the decimal mark is a comma, the separator is a semicolon.
+		if len(known) == 0 && d.comma != ';' && c.options[0].how == decimalPoint &&
+			!slices.ContainsFunc(c.cells, func(cell string) bool { return strings.Contains(cell, ",") }) {
+			known = c.options[:1]
+		}
+		if len(known) == 1 {
+			c.options = known
+		}
+	}
+}
+
+// whyText returns a note if the column stays text though it looks like more.
+func (c *column) whyText(rows []row) string {
+	first := slices.IndexFunc(c.cells, hasText)
+	note := func(i int, why string) string {
+		return fmt.Sprintf("Column %s stays text: %s on line %d %s.", quote(c.name), quote(c.cells[i]), rows[i].line, why)
+	}
+	switch {
+	case first < 0 || len(c.options) == 1 || c.target != nil && !wantsValue(c.target.Type):
+		return ""
+	case len(c.options) > 1:
+		a, b := c.options[0], c.options[1]
+		for a.values[first] == b.values[first] {
+			first++
+		}
+		return note(first, fmt.Sprintf("could have %s or %s, and nothing in the file says which", a.how, b.how))
+	case shortDate.MatchString(strings.TrimSpace(c.cells[first])):
+		return note(first, "has a two-digit year, so its century and order are ambiguous")
+	}
+	filled := row{cells: c.cells}.filled()
+	for _, r := range readings() {
+		if values, misfit := c.parse(r, filled/3); values != nil && misfit >= 0 {
+			return note(misfit, "cannot be read like the other "+r.what+" without loss")
+		}
+	}
+	return ""
+}
+
+// values returns the cells as JSON, and their type.
+func (c *column) values() (values []string, t *schema.Type) {
+	t = schema.Basic(schema.String, 0)
+	if len(c.options) == 1 {
+		values = c.options[0].values
+		switch present, kind, _ := survey(values); kind {
+		case 't':
+			t = schema.Basic(schema.Bool, 0)
+		case '0':
+			t = numberType(present)
+		default:
+			t = schema.Basic(schema.Time, 0)
+		}
+	} else {
+		for _, cell := range c.cells {
+			if cell == "" {
+				values = append(values, "null")
+			} else {
+				values = append(values, jsonString(cell))
+			}
+		}
+	}
+	if slices.Contains(values, "null") {
+		t = schema.OptionalOf(t)
+	}
+	return values, t
+}
+
+// key returns a key for the column that isn't yet taken, and takes it.
+func (c *column) key(taken map[string]bool) string {
+	base := c.name
+	if c.target != nil {
+		key, _ := c.target.Key("json")
+		base = cmp.Or(key, c.target.Name)
+	} else if !schema.FitsTag(base) {
+		base = strings.Join(strings.FieldsFunc(base, func(r rune) bool { return r != '-' && (unicode.IsSpace(r) || !schema.FitsTag(string(r))) }), " ")
+		if !schema.FitsTag(base) {
+			base = "column"
+		}
+	}
+	key := base
+	for n := 2; taken[key]; n++ {
+		key = fmt.Sprint(base, " ", n)
+	}
+	taken[key] = true
+	return key
+}
+
+// findField returns the field of a struct that a header names, in any case and
+// with any punctuation.
+func findField(t *schema.Type, header string) *schema.Field {
+	if t == nil {
+		return nil
+	}
+	same := func(name string) bool {
+		return name != "" && strings.EqualFold(strings.Join(schema.Words(name), ""), strings.Join(schema.Words(header), ""))
+	}
+	for i, f := range t.Fields {
+		key, _ := f.Key("json")
+		if f.Embedded && key == "" && f.Type.Kind == schema.Struct {
+			if inner := findField(f.Type, header); inner != nil {
+				return inner
+			}
+		} else if same(key) || same(f.Name) {
+			return &t.Fields[i]
+		}
+	}
+	return nil
+}
+
+// wantsValue reports whether encoding/json would refuse a cell's text for a t.
+func wantsValue(t *schema.Type) bool {
+	if t.Kind == schema.Optional {
+		t = t.Elem
+	}
+	return t.Kind != schema.String && (t.Kind == schema.Time || t.Kind == schema.Struct || !t.Methods.Has(schema.TextMethods) || t.Methods.Has(schema.JSONMethods))
+}

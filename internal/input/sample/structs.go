@@ -1,0 +1,96 @@
+package sample
+
+import (
+	"fmt"
+	"go/token"
+	"reflect"
+	"slices"
+	"strings"
+	"unicode"
+
+	"serbench/internal/schema"
+)
+
+// structs declares the structs of an inferred type. A user's key reaches Go source
+// only as a tag that [schema.FitsTag] allows, or reduced to letters and digits.
+type structs struct {
+	pkg    string
+	names  schema.Namespace
+	fields int // in all of them
+}
+
+// A declaration is a struct that is being given its fields.
+type declaration struct {
+	*schema.Type
+	names schema.Namespace
+	all   *structs
+}
+
+func (s *structs) declare(name string) *declaration {
+	name = s.names.Claim(name)
+	d := &declaration{Type: &schema.Type{Kind: schema.Struct, Go: schema.Qualify(s.pkg, name), Declared: name}, all: s}
+	// Generators add these methods, and a field can't share a method's name.
+	d.names.Claim("Msgsize")
+	for _, c := range schema.Conventions() {
+		d.names.Claim(c.Marshal)
+		d.names.Claim(c.Unmarshal)
+	}
+	return d
+}
+
+// name returns a new field name for a key.
+func (d *declaration) name(key string) string {
+	if len(key) > 1 && (key[0] == '+' || key[0] == '-') && unicode.IsDigit(rune(key[1])) {
+		key = map[byte]string{'+': "plus ", '-': "minus "}[key[0]] + key[1:]
+	}
+	var name []rune
+	for _, word := range schema.Words(key) {
+		runes := []rune(strings.ToLower(word))
+		if upper := strings.ToUpper(word); slices.Contains(strings.Fields("ID UID UUID URL URI API HTTP IP JSON HTML SQL CPU SKU"), upper) {
+			runes = []rune(upper)
+		}
+		runes[0] = unicode.ToUpper(runes[0])
+		name = append(name, runes...)
+	}
+	text := string(name[:min(len(name), 60)])
+	switch {
+	case !token.IsIdentifier("X" + text), text == "":
+		text = "Field"
+	case !token.IsExported(text):
+		text = "X" + text
+	}
+	return d.names.Claim(text)
+}
+
+// presence says when a field is left out of an encoding.
+type presence int
+
+const (
+	always    presence = iota
+	omitEmpty          // when it is zero or empty
+	omitNil            // when it is nil, though not when it is empty
+)
+
+// add gives the struct a field, with the same key in every self-describing format.
+func (d *declaration) add(name, key string, t *schema.Type, p presence) {
+	option := map[presence]string{omitEmpty: ",omitempty", omitNil: ",omitempty"}[p]
+	jsonOption := map[presence]string{omitEmpty: ",omitempty", omitNil: ",omitzero"}[p]
+	msgpackKey := key
+	if strings.Contains(key, ":") { // which would start an option's value
+		msgpackKey = "'" + key + "'"
+	}
+	tag := fmt.Sprintf(`json:"%s%s" msgpack:"%s%s" msg:"%[1]s%[4]s" bson:"%[1]s%[4]s"`, key, jsonOption, msgpackKey, option)
+	d.Fields = append(d.Fields, schema.Field{Name: name, Type: t, Tag: reflect.StructTag(tag)})
+	d.all.fields++
+}
+
+// singular names the elements of a collection.
+func singular(name string) string {
+	switch {
+	case len(name) > 4 && strings.HasSuffix(name, "ies"):
+		return strings.TrimSuffix(name, "ies") + "y"
+	case len(name) > 3 && strings.HasSuffix(name, "s") && !strings.ContainsAny(name[len(name)-2:len(name)-1], "sui"):
+		return strings.TrimSuffix(name, "s")
+	}
+	return name
+}

@@ -1,0 +1,126 @@
+package input
+
+import (
+	"errors"
+	"fmt"
+	"go/token"
+	"io/fs"
+	"os"
+	"strings"
+
+	"serbench/internal/input/gotype"
+	"serbench/internal/input/sample"
+	"serbench/internal/suggest"
+	"serbench/worker/protocol"
+)
+
+// The default numbers of records for a user's own data.
+const (
+	sampleCount = 10_000
+	fakeCount   = 1000
+)
+
+// A Spec is an input as the command line names it.
+type Spec struct {
+	Name string
+	Defaults
+
+	// What gives the type: exactly one is set.
+	workload *Workload
+	goType   *gotype.Ref
+	inferred bool
+	// What gives the values: at most one is set.
+	file     string
+	function *gotype.Ref
+}
+
+// Parse works out what the INPUT argument and the -data flag name. commands are
+// other words that arg may have been meant to be.
+func Parse(arg, data string, commands []string) (Spec, error) {
+	s, err := parse(arg, data, commands)
+	if err != nil {
+		return s, &Error{err}
+	}
+	return s, nil
+}
+
+func parse(arg, data string, commands []string) (Spec, error) {
+	s := Spec{Name: arg, Defaults: Defaults{Counts: []int{sampleCount}, Modes: []string{protocol.Message, protocol.Batch}}}
+	var known []string
+	for _, w := range Workloads() {
+		if known = append(known, w.Name); w.Name == arg {
+			s.workload, s.Defaults = &w, w.Defaults
+			return s, s.refuseData(data)
+		}
+	}
+
+	var err error
+	if s.goType, err = fileOrRef(arg); errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(arg, `./\`) {
+		if hint := suggest.Hint(arg, commands); strings.Contains(hint, "did you mean") {
+			return s, fmt.Errorf("unknown workload or command %q%s", arg, hint)
+		}
+		return s, suggest.Unknown("workload", arg, known)
+	} else if err != nil {
+		return s, err
+	}
+
+	switch {
+	case s.goType == nil:
+		s.inferred, s.file = true, arg
+		if arg == "-" {
+			s.Name = stdinName
+		}
+		return s, s.refuseData(data)
+	case data == "":
+		s.Counts = []int{fakeCount}
+	default:
+		if s.function, err = fileOrRef(data); s.function == nil {
+			s.file = data
+		}
+	}
+	return s, err
+}
+
+const stdinName = "standard input"
+
+func (s Spec) refuseData(data string) error {
+	if data != "" {
+		return fmt.Errorf("-data gives the values for a Go type, and %s has its own", s.Name)
+	}
+	return nil
+}
+
+// HasFile reports whether the records come from a sample file.
+func (s Spec) HasFile() bool { return s.file != "" }
+
+// fileOrRef returns nil for a file that exists, or else the reference that arg is.
+func fileOrRef(arg string) (*gotype.Ref, error) {
+	if arg == "-" {
+		return nil, nil
+	}
+	info, err := os.Stat(arg)
+	ref, isRef := gotype.ParseRef(arg)
+	switch {
+	case err == nil && info.IsDir():
+		return nil, fmt.Errorf("%s is a folder; name a file in it, or a Go type as in %s.Order", arg, strings.TrimRight(arg, `/\`))
+	case err == nil:
+		return nil, nil
+	case !isRef:
+	case isFolder(ref.Package) && (token.IsExported(ref.Name) || !sample.LooksLikeFile(arg)):
+		if !ref.IsFolder() {
+			ref.Package = "./" + ref.Package
+		}
+		return &ref, nil
+	case !ref.IsFolder() && !sample.LooksLikeFile(arg) && (token.IsExported(ref.Name) || strings.Contains(ref.Package, "/")):
+		return &ref, nil
+	}
+	if cause := errors.Unwrap(err); cause != nil {
+		err = cause
+	}
+	return nil, fmt.Errorf("%s: %w", arg, err)
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}

@@ -1,0 +1,215 @@
+// Package fake makes up plausible values of any type, for when the user has none.
+// The same seed gives the same values on any day.
+package fake
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"math"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/brianvoe/gofakeit/v7"
+
+	"serbench/worker/protocol"
+	"serbench/worker/records"
+	"serbench/worker/values"
+)
+
+// valuesPerRecord is where a record stops growing, however wide its type.
+const valuesPerRecord = 2000
+
+// Source returns made-up records. constants holds the declared values of named
+// scalar types, by import path and name.
+func Source[T any](constants map[string][]string) records.Source[T] {
+	return func(in protocol.Input) (records.Loaded[T], error) {
+		f := &filler{
+			rng:       rand.New(rand.NewPCG(in.Seed, 1)),
+			faker:     gofakeit.NewFaker(rand.NewPCG(in.Seed, 2), false),
+			constants: constants,
+			open:      map[reflect.Type]int{},
+			parsers:   map[reflect.Type]parser{},
+			unfilled:  map[string]bool{},
+		}
+		all := make([]T, in.Count)
+		for i := range all {
+			f.left = valuesPerRecord
+			f.fill(reflect.ValueOf(&all[i]).Elem(), "", 1)
+		}
+		return records.Loaded[T]{Records: all, Audit: f.notes}, nil
+	}
+}
+
+type filler struct {
+	rng       *rand.Rand
+	faker     *gofakeit.Faker
+	constants map[string][]string
+	parsers   map[reflect.Type]parser
+	unfilled  map[string]bool // the types that stay zero
+
+	left  int                  // values that the record may still get
+	depth int                  // of pointers and collections
+	open  map[reflect.Type]int // how often each struct or collection encloses the current value
+}
+
+func (f *filler) notes() ([]string, error) {
+	if len(f.unfilled) == 0 {
+		return nil, nil
+	}
+	return []string{"No values could be made up for " + strings.Join(slices.Sorted(maps.Keys(f.unfilled)), ", ") +
+		", which stay zero. Use -data to measure them."}, nil
+}
+
+// fill sets v, which is in the field with the given name. If v is a pointer to a
+// struct, odds scales its chance of being set.
+func (f *filler) fill(v reflect.Value, name string, odds float64) {
+	f.left--
+	if f.special(v, name) {
+		return
+	}
+	t := v.Type()
+	switch kind := v.Kind(); {
+	case kind == reflect.Bool:
+		v.SetBool(f.rng.IntN(2) == 0)
+	case v.CanInt():
+		v.SetInt(f.integer(name, t.Bits()-1))
+	case v.CanUint():
+		v.SetUint(uint64(f.integer(name, t.Bits())))
+	case v.CanFloat():
+		v.SetFloat(f.float(name))
+	case v.CanComplex():
+		v.SetComplex(complex(f.float(name), f.float(name)))
+	case kind == reflect.String:
+		v.SetString(f.text(name))
+	case kind == reflect.Struct:
+		f.structure(v)
+	case kind == reflect.Array:
+		for i := range v.Len() {
+			f.element(v.Index(i), name)
+		}
+	case kind == reflect.Pointer:
+		if t.Elem().Kind() != reflect.Struct || values.IsTime(t.Elem()) {
+			odds = 1
+		}
+		if f.deeper(t.Elem(), odds) {
+			f.element(v, name)
+		}
+	case kind == reflect.Slice, kind == reflect.Map:
+		f.collection(v, name)
+	case kind == reflect.Interface && t.NumMethod() == 0:
+		v.Set(reflect.ValueOf([]any{f.text(name), f.float(name), f.rng.IntN(2) == 0}[f.rng.IntN(3)]))
+	case kind == reflect.Chan && t.ChanDir() == reflect.BothDir:
+		v.Set(reflect.MakeChan(t, 0)) // so that a library which skips it is seen to
+	case kind == reflect.Func:
+		v.Set(reflect.MakeFunc(t, func([]reflect.Value) []reflect.Value { panic("a made-up function was called") }))
+	default:
+		f.unfilled[t.String()] = true
+	}
+}
+
+// special fills the types for which not just any value will do.
+func (f *filler) special(v reflect.Value, name string) bool {
+	t := v.Type()
+	known := f.constants[t.PkgPath()+"."+t.Name()]
+	switch {
+	case !v.CanSet(): // an unexported embedded struct
+		return v.Kind() != reflect.Struct
+	case values.IsTime(t):
+		v.Set(reflect.ValueOf(f.time()).Convert(t))
+	case t == reflect.TypeFor[time.Duration]():
+		v.SetInt(int64(1+f.rng.IntN(600_000)) * int64(time.Millisecond))
+	case t == reflect.TypeFor[json.Number]():
+		v.SetString(strconv.FormatInt(f.integer(name, 63), 10))
+	case t == reflect.TypeFor[json.RawMessage]():
+		v.SetBytes(f.object())
+	case len(known) > 0 && v.Kind() == reflect.String:
+		v.SetString(known[f.rng.IntN(len(known))])
+	case len(known) > 0 && v.CanInt():
+		n, _ := strconv.ParseInt(known[f.rng.IntN(len(known))], 10, 64)
+		v.SetInt(n)
+	case len(known) > 0 && v.CanUint():
+		n, _ := strconv.ParseUint(known[f.rng.IntN(len(known))], 10, 64)
+		v.SetUint(n)
+	default:
+		return f.parsed(v, name)
+	}
+	return true
+}
+
+func (f *filler) structure(v reflect.Value) {
+	f.open[v.Type()]++
+	defer func() { f.open[v.Type()]-- }()
+
+	// Many optional structs side by side are usually alternatives.
+	fields, alternatives := values.FieldsOf(v.Type()), 0.0
+	for _, field := range fields {
+		if field.Type.Kind() == reflect.Pointer && field.Type.Elem().Kind() == reflect.Struct {
+			alternatives++
+		}
+	}
+	for _, field := range fields {
+		f.fill(v.Field(field.Index[0]), field.Name, min(1, 4/alternatives))
+	}
+}
+
+// deeper decides whether a pointer or collection gets content of type t. The
+// chance falls with depth, which keeps recursive and sprawling types life-sized.
+func (f *filler) deeper(t reflect.Type, odds float64) bool {
+	for t.Kind() == reflect.Pointer && t.Name() == "" {
+		t = t.Elem()
+	}
+	return f.left > 0 && f.rng.Float64() < odds*0.9*math.Pow(0.8, float64(f.depth))/float64(1+f.open[t])
+}
+
+// element fills a value that is to be there: if it is a pointer, it is not nil.
+func (f *filler) element(v reflect.Value, name string) {
+	if v.Kind() != reflect.Pointer {
+		f.fill(v, name, 1)
+		return
+	}
+	f.depth++
+	v.Set(reflect.New(v.Type().Elem()))
+	f.element(v.Elem(), name)
+	f.depth--
+}
+
+func (f *filler) collection(v reflect.Value, name string) {
+	t, n := v.Type(), 0
+	if f.deeper(t.Elem(), 1) {
+		n = 1 + f.rng.IntN(4)
+	} else if f.rng.IntN(2) == 0 {
+		return // real data has both nil and empty
+	}
+	f.depth++
+	defer func() { f.depth-- }()
+
+	switch {
+	case t.Kind() == reflect.Map:
+		v.Set(reflect.MakeMap(t))
+		for range n {
+			key, elem := reflect.New(t.Key()).Elem(), reflect.New(t.Elem()).Elem()
+			f.element(key, "")
+			f.element(elem, name)
+			v.SetMapIndex(key, elem)
+		}
+	case t.Elem().Kind() == reflect.Uint8:
+		v.Set(reflect.MakeSlice(t, 16*n, 16*n))
+		for i := range v.Len() {
+			v.Index(i).SetUint(uint64(f.rng.IntN(256)))
+		}
+	default:
+		v.Set(reflect.MakeSlice(t, n, n))
+		for i := range n {
+			f.element(v.Index(i), name)
+		}
+	}
+}
+
+func (f *filler) object() []byte {
+	return fmt.Appendf(nil, `{"id":%d,"label":%q}`, f.rng.IntN(10_000), f.word())
+}

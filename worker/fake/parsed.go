@@ -1,0 +1,146 @@
+package fake
+
+import (
+	"bytes"
+	"encoding"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+	"strconv"
+	"time"
+
+	"serbench/worker/values"
+	"serbench/worker/verify"
+)
+
+// A parser fills a value through its type's own unmarshaling method.
+type parser func(v reflect.Value, name string) bool
+
+// parsed fills a value whose type reads itself from a literal, such as a decimal,
+// an address or an enumeration. Setting its insides at random would make values
+// that the type itself never holds. It reports false for other types.
+func (f *filler) parsed(v reflect.Value, name string) bool {
+	t := v.Type()
+	if t.PkgPath() == "" && t.Kind() != reflect.Struct {
+		return false
+	}
+	parse, known := f.parsers[t]
+	if !known {
+		parse = f.findParser(t)
+		f.parsers[t] = parse
+	}
+	if parse != nil {
+		if !parse(v, name+t.Name()) {
+			v.SetZero()
+		}
+		return true
+	}
+	if values.IsOpaque(t) {
+		f.unfilled[t.String()] = true
+		return true
+	}
+	return false
+}
+
+func (f *filler) findParser(t reflect.Type) parser {
+	if !values.IsOpaque(t) && !isLiteral(t) {
+		return nil
+	}
+	for _, literal := range f.literals() {
+		parse := func(v reflect.Value, name string) bool { return unmarshal(v, literal(name)) }
+		works := true
+		for range 4 {
+			works = works && parse(reflect.New(t).Elem(), t.Name())
+		}
+		if works {
+			return parse
+		}
+	}
+	if reflect.Zero(t).CanInt() || reflect.Zero(t).CanUint() {
+		return f.smallNumber
+	}
+	return nil
+}
+
+// isLiteral reports whether t marshals itself, to something other than an object
+// or a list. A struct that only borrows its methods from one of several fields
+// doesn't count: the other fields must be filled, for their loss to be seen.
+func isLiteral(t reflect.Type) bool {
+	p := reflect.PointerTo(t)
+	if len(values.Forms(t)) == 0 ||
+		!p.Implements(reflect.TypeFor[json.Marshaler]()) && !p.Implements(reflect.TypeFor[encoding.TextMarshaler]()) {
+		return false
+	}
+	if t.Kind() == reflect.Struct && len(values.FieldsOf(t)) > 1 {
+		for _, field := range values.FieldsOf(t) {
+			if field.Anonymous && len(values.Forms(field.Type)) > 0 {
+				return false
+			}
+		}
+	}
+	var text []byte
+	_ = verify.Guard(func() (err error) { text, err = json.Marshal(reflect.New(t).Interface()); return err })
+	return !bytes.HasPrefix(text, []byte("{")) && !bytes.HasPrefix(text, []byte("["))
+}
+
+// literals returns makers of the kinds of text that types commonly parse.
+func (f *filler) literals() []func(name string) string {
+	return []func(string) string{
+		f.text,
+		func(string) string { return f.faker.UUID() },
+		func(string) string { return f.time().Format(time.RFC3339) },
+		func(string) string { return f.time().Format(time.DateOnly) },
+		func(string) string { return f.time().Format(time.TimeOnly) },
+		func(string) string { return f.faker.IPv4Address() },
+		func(string) string { return f.faker.IPv4Address() + "/24" },
+		func(string) string { return f.faker.IPv4Address() + ":8080" },
+		func(string) string { return f.faker.MacAddress() },
+		func(string) string { return fmt.Sprintf("%d.%d%d", f.rng.IntN(1000), f.rng.IntN(10), 1+f.rng.IntN(9)) },
+		func(string) string { return strconv.Itoa(1 + f.rng.IntN(1_000_000_000)) },
+		func(string) string { return (time.Duration(1+f.rng.IntN(3600)) * time.Second).String() },
+		func(string) string { return f.faker.AppVersion() },
+		func(string) string { return f.faker.Email() },
+		func(string) string { return fmt.Sprintf("%016x%08x", f.rng.Uint64(), f.rng.Uint32()) },
+		func(string) string { return fmt.Sprintf("%013d%013d", f.rng.Int64N(1e12), f.rng.Int64N(1e13)) },
+		func(string) string { return string(f.object()) },
+	}
+}
+
+// unmarshal sets v from text, and reports whether that gave it a value.
+func unmarshal(v reflect.Value, text string) bool {
+	quoted, _ := json.Marshal(text)
+	for _, literal := range [][]byte{quoted, []byte(text)} {
+		v.SetZero()
+		err := verify.Guard(func() error {
+			switch p := v.Addr().Interface().(type) {
+			case json.Unmarshaler, encoding.TextUnmarshaler:
+				return json.Unmarshal(literal, p)
+			case encoding.BinaryUnmarshaler:
+				return p.UnmarshalBinary([]byte(text))
+			}
+			return errors.ErrUnsupported
+		})
+		if err == nil && !v.IsZero() {
+			return true
+		}
+	}
+	return false
+}
+
+// smallNumber fills an enumeration whose constants are unknown with a number that
+// it has a name for.
+func (f *filler) smallNumber(v reflect.Value, _ string) bool {
+	for range 20 {
+		v.Set(reflect.ValueOf(f.rng.IntN(6)).Convert(v.Type()))
+		back := reflect.New(v.Type())
+		err := verify.Guard(func() error {
+			text, err := json.Marshal(v.Addr().Interface())
+			return errors.Join(err, json.Unmarshal(text, back.Interface()))
+		})
+		if err == nil && back.Elem().Equal(v) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,146 @@
+package records
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"math"
+	"os"
+	"reflect"
+	"strconv"
+	"strings"
+
+	"serbench/worker/protocol"
+	"serbench/worker/values"
+)
+
+// Line returns a record as it stands in the file that [FromJSON] reads. place
+// says where the user would find it, such as orders.json:14.
+func Line(place string, record []byte) []byte {
+	return fmt.Appendf(nil, "%q\t%s\n", place, record)
+}
+
+// FromJSON loads the records of a sample with encoding/json. If T was inferred
+// from that sample, the audit fails unless every value made it into a record.
+// Otherwise it names the keys that T has no field for.
+func FromJSON[T any](inferred bool) Source[T] {
+	return func(in protocol.Input) (Loaded[T], error) {
+		var all []T
+		err := eachLine(in.Path, func(text []byte) error {
+			var record T
+			if err := decode(text, &record); err != nil {
+				return err
+			}
+			settleNumbers(reflect.ValueOf(&record).Elem())
+			all = append(all, record)
+			return nil
+		})
+		audit := func() ([]string, error) { return unknownKeys[T](in.Path) }
+		if inferred {
+			audit = func() ([]string, error) { return nil, matchFile(in.Path, all) }
+		}
+		return Loaded[T]{Records: all, Audit: audit}, err
+	}
+}
+
+func eachLine(path string, f func(text []byte) error) error {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	for line := range bytes.Lines(data) {
+		place, text, _ := bytes.Cut(line, []byte("\t"))
+		if err := f(text); err != nil {
+			name, _ := strconv.Unquote(string(place))
+			return fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return nil
+}
+
+// decode leaves the numbers in an `any` as they are written.
+func decode[T any](text []byte, v *T) error {
+	d := json.NewDecoder(bytes.NewReader(text))
+	d.UseNumber()
+	return d.Decode(v)
+}
+
+// settleNumbers replaces the json.Number in each `any` below the addressable v.
+func settleNumbers(v reflect.Value) {
+	switch v.Kind() {
+	case reflect.Interface:
+		if !v.IsNil() && v.CanSet() && v.NumMethod() == 0 {
+			v.Set(reflect.ValueOf(settled(v.Interface())))
+		}
+	case reflect.Pointer:
+		if !v.IsNil() {
+			settleNumbers(v.Elem())
+		}
+	case reflect.Slice, reflect.Array:
+		for i := 0; i < v.Len() && v.Type().Elem().Kind() > reflect.Complex128; i++ {
+			settleNumbers(v.Index(i))
+		}
+	case reflect.Map:
+		for key, elem := range v.Seq2() {
+			elem = values.Addressable(elem)
+			settleNumbers(elem)
+			v.SetMapIndex(key, elem)
+		}
+	case reflect.Struct:
+		for _, f := range values.FieldsOf(v.Type()) {
+			settleNumbers(v.Field(f.Index[0]))
+		}
+	}
+}
+
+// settled gives numbers the float64 that a Go program would have, unless that
+// would round them.
+func settled(v any) any {
+	switch v := v.(type) {
+	case []any:
+		for i := range v {
+			v[i] = settled(v[i])
+		}
+	case map[string]any:
+		for key := range v {
+			v[key] = settled(v[key])
+		}
+	case json.Number:
+		if f, _ := v.Float64(); FitsFloat(string(v)) {
+			return f
+		} else if i, err := v.Int64(); err == nil {
+			return i
+		} else if u, err := strconv.ParseUint(string(v), 10, 64); err == nil {
+			return u
+		}
+	}
+	return v
+}
+
+// FitsFloat reports whether a float64 holds a JSON number: every digit that was
+// written can be had back from it.
+func FitsFloat(number string) bool {
+	f, err := strconv.ParseFloat(number, 64)
+	if err != nil {
+		return false
+	}
+	if !strings.ContainsAny(number, ".eE") {
+		n, err := strconv.ParseInt(number, 10, 64)
+		return err == nil && -1<<53 <= n && n <= 1<<53
+	}
+	written := significant(number)
+	if written == "" || len(written) <= 15 && math.Abs(f) > 1e-300 {
+		return true
+	}
+	// Writers give either the shortest digits or a fixed number of them.
+	return written == significant(strconv.FormatFloat(f, 'e', -1, 64)) ||
+		written == significant(strconv.FormatFloat(f, 'e', min(len(written), 800)-1, 64))
+}
+
+// significant returns a number's digits, less the zeros at either end.
+func significant(number string) string {
+	if exponent := strings.IndexAny(number, "eE"); exponent >= 0 {
+		number = number[:exponent]
+	}
+	return strings.Trim(strings.Replace(number, ".", "", 1), "-0")
+}
