@@ -1,0 +1,146 @@
+// Package cli is the command line: it reads the flags, calls the stages in order,
+// and chooses the exit status. Results go to standard output, and progress and
+// errors to standard error.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v3"
+	"golang.org/x/term"
+
+	"serbench/internal/catalog"
+	"serbench/internal/input"
+	"serbench/internal/measure"
+	"serbench/internal/printable"
+	"serbench/internal/progress"
+	"serbench/internal/suggest"
+)
+
+// The exit statuses. A lossy or failing library is a finding, and exits 0.
+const (
+	exitDone        = 0
+	exitFailed      = 1
+	exitUsage       = 2
+	exitInterrupted = 130
+)
+
+// An App is the program and its surroundings.
+type App struct {
+	Catalog []catalog.Entry
+
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	progress       *progress.Reporter
+	color          bool
+}
+
+// New returns the program with the given standard streams.
+func New(stdin io.Reader, stdout, stderr io.Writer) *App {
+	return &App{
+		Catalog: catalog.All(),
+		stdin:   stdin, stdout: stdout, stderr: stderr,
+		progress: progress.New(stderr, terminalWidth(stderr)),
+		color:    terminalWidth(stdout) > 0 && os.Getenv("NO_COLOR") == "",
+	}
+}
+
+// terminalWidth returns 0 unless w is a terminal that understands escapes.
+func terminalWidth(w io.Writer) int {
+	f, ok := w.(*os.File)
+	if !ok || !term.IsTerminal(int(f.Fd())) || os.Getenv("TERM") == "dumb" {
+		return 0
+	}
+	if width, _, err := term.GetSize(int(f.Fd())); err == nil && width > 0 {
+		return width
+	}
+	return 80
+}
+
+// A usageError is a mistake on the command line.
+type usageError struct{ error }
+
+func usage(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// Run runs the command line args, which start with the program's name, and returns
+// the exit status.
+func (a *App) Run(ctx context.Context, args []string) int {
+	err := a.command().Run(ctx, args)
+	switch {
+	case ctx.Err() != nil:
+		if err != nil && !errors.Is(err, ctx.Err()) {
+			fmt.Fprintln(a.stderr, "serbench:", printable.Line(err.Error()))
+		}
+		fmt.Fprintln(a.stderr, "serbench: interrupted")
+		return exitInterrupted
+	case err == nil:
+		return exitDone
+	}
+	fmt.Fprintln(a.stderr, "serbench:", printable.Line(err.Error()))
+	if is[usageError](err) || is[*input.Error](err) || is[*measure.InputError](err) {
+		return exitUsage
+	}
+	return exitFailed
+}
+
+func is[E error](err error) bool {
+	_, ok := errors.AsType[E](err)
+	return ok
+}
+
+func (a *App) command() *cli.Command {
+	root := &cli.Command{
+		Name:      "serbench",
+		Usage:     "find the serializer that suits your data, and what each would silently change",
+		UsageText: "serbench [INPUT] [flags]\nserbench COMMAND [INPUT] [flags]",
+		Description: "Verifies every round trip, then measures size, time and allocations. INPUT is one of:\n\n" +
+			"  users                    a built-in workload (this is the default; see `serbench list`)\n" +
+			"  orders.jsonl             a JSON, JSON Lines, CSV or TSV sample; - for standard input\n" +
+			"  ./internal/order.Order   a Go type, as the current module sees it\n\n" +
+			"Flags take one dash or two, before or after INPUT.",
+		Version: version(),
+		Flags:   flags(),
+		Action:  a.action(a.measure),
+		Commands: []*cli.Command{
+			{Name: "check", Usage: "verify round trips and show sizes and every probe; time nothing", ArgsUsage: "[INPUT]", Action: a.action(a.check)},
+			{Name: "schema", Usage: "print the type as read or inferred, and the record count", ArgsUsage: "INPUT", Action: a.action(a.schema)},
+			{Name: "list", Usage: "list the workloads and codecs", Action: a.list},
+			{Name: "clean", Usage: "empty the cache of built workers", Action: a.clean},
+		},
+		Reader: a.stdin, Writer: a.stdout, ErrWriter: a.stderr,
+		ExitErrHandler: func(context.Context, *cli.Command, error) {}, // Run chooses the status
+	}
+	for _, c := range append(root.Commands, root) {
+		c.OnUsageError = explainFlag
+	}
+	return root
+}
+
+func explainFlag(_ context.Context, cmd *cli.Command, err error, _ bool) error {
+	name, undefined := strings.CutPrefix(err.Error(), "flag provided but not defined: ")
+	if !undefined {
+		return usageError{err}
+	}
+	var known []string
+	for _, f := range slices.Concat(cmd.Flags, cmd.Root().Flags) {
+		known = append(known, "-"+f.Names()[0])
+	}
+	if hint := suggest.Hint(name, known); strings.Contains(hint, "did you mean") {
+		return usage("unknown flag %s%s", name, hint)
+	}
+	return usage("unknown flag %s; see serbench -help", name)
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
+		return info.Main.Version
+	}
+	return "devel"
+}

@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/klauspost/cpuid/v2"
+
+	"serbench/internal/catalog"
+	"serbench/internal/printable"
+	"serbench/internal/result"
+)
+
+// startDocument fills in all that is known before anything is measured.
+func (s *session) startDocument() {
+	env := s.builder.Scratch.Env
+	settings := map[string]string{
+		"GOEXPERIMENT": env.GOEXPERIMENT, "GOAMD64": env.GOAMD64, "GOARM64": env.GOARM64, "CGO_ENABLED": env.CGO, "GOFLAGS": env.Tags(),
+	}
+	maps.DeleteFunc(settings, func(_, value string) bool { return value == "" })
+	s.doc = &result.Document{
+		Version: result.Version, Serbench: version(), Started: time.Now().Truncate(time.Second), Seed: s.seed,
+		Input: result.Input{Name: s.spec.Name, Values: s.input.Values},
+		Environment: result.Environment{
+			Go: env.GOVERSION, OS: runtime.GOOS, Arch: runtime.GOARCH, Cores: runtime.NumCPU(),
+			CPUModel: cmp.Or(strings.TrimSpace(cpuid.CPU.BrandName), "unknown CPU"), Settings: settings,
+		},
+		Baseline: catalog.Baseline, Probes: []result.Probe{}, Advice: []result.Advice{},
+	}
+	for _, e := range s.codecs {
+		s.doc.Codecs = append(s.doc.Codecs, result.Codec{Name: e.Name, Label: e.Label})
+	}
+	s.note(s.input.Notes...)
+	s.noteOwnMethods()
+}
+
+func (s *session) note(notes ...string) {
+	for _, note := range notes {
+		if note = printable.Line(note); !slices.Contains(s.doc.Notes, note) {
+			s.doc.Notes = append(s.doc.Notes, note)
+		}
+	}
+}
+
+// noteOwnMethods says which rows are timed on the user's code as well as the library's.
+func (s *session) noteOwnMethods() {
+	var order []string
+	rows := map[string][]string{} // by the list of methods that they call
+	for _, e := range s.codecs {
+		var methods []string
+		for _, t := range e.Delegates(s.input.Type) {
+			methods = append(methods, t.String()+"."+(t.Methods&e.Calls).Preferred().Marshal)
+		}
+		if list := printable.List(methods, 6); list != "" {
+			if rows[list] = append(rows[list], e.Name); len(rows[list]) == 1 {
+				order = append(order, list)
+			}
+		}
+	}
+	for _, list := range order {
+		s.note(fmt.Sprintf("The types' own methods do part of the work for %s: %s.", strings.Join(rows[list], ", "), list))
+	}
+}

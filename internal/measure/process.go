@@ -1,0 +1,103 @@
+package measure
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"serbench/internal/proc"
+	"serbench/worker/protocol"
+)
+
+// An Executor runs one job in a fresh process, and passes on its events. If the
+// process ends badly, the error is a [*Death].
+type Executor func(ctx context.Context, job protocol.Job, cpu int, each func(protocol.Event)) error
+
+// A Death is the end of a worker that didn't finish its job.
+type Death struct {
+	Unit   protocol.Unit // what it was working on; zero if it was still loading
+	Reason string
+}
+
+func (d *Death) Error() string { return "the worker " + d.Reason }
+
+// An InputError is a worker's refusal of its records.
+type InputError struct {
+	Reason string
+}
+
+func (e *InputError) Error() string { return e.Reason }
+
+// Program returns the executor for a worker program, which is killed if it says
+// nothing for as long as timeout.
+func Program(path string, timeout time.Duration) Executor {
+	return func(parent context.Context, job protocol.Job, cpu int, each func(protocol.Event)) error {
+		ctx, kill := context.WithCancel(parent)
+		defer kill()
+		cmd := proc.Command(ctx, path)
+		cmd.Env = environ(cpu)
+		var stderr proc.Head
+		cmd.Stderr = &stderr
+		stdin, inErr := cmd.StdinPipe() // stays open: the worker exits when it closes
+		stdout, outErr := cmd.StdoutPipe()
+		if err := errors.Join(inErr, outErr); err != nil {
+			return err
+		}
+		if err := cmd.Start(); err != nil {
+			return errors.Join(parent.Err(), err)
+		}
+		watchdog := time.AfterFunc(timeout, kill)
+		defer watchdog.Stop()
+		_ = json.NewEncoder(stdin).Encode(job) // if the worker is gone, Wait says why
+
+		var current protocol.Unit
+		var finished bool
+		var refusal error
+		for lines := bufio.NewReader(stdout); ; {
+			line, err := lines.ReadBytes('\n')
+			if err != nil {
+				break
+			}
+			e, ok := protocol.Parse(line)
+			if !ok {
+				continue
+			}
+			watchdog.Reset(timeout)
+			switch {
+			case e.Done:
+				finished = true
+			case e.BadInput != "":
+				refusal = &InputError{e.BadInput}
+			default:
+				current = e.Unit
+				each(e)
+			}
+		}
+
+		switch err := cmd.Wait(); {
+		case finished:
+			return refusal
+		case parent.Err() != nil:
+			return parent.Err()
+		case ctx.Err() != nil:
+			return &Death{current, fmt.Sprintf("timed out after %s (see -timeout)", timeout)}
+		default:
+			return &Death{current, "died: " + proc.Cause(stderr.String(), err)}
+		}
+	}
+}
+
+// environ gives every worker the runtime's default settings, whatever the user's
+// shell has. cpu is its GOMAXPROCS, or 0 to leave that as it is.
+func environ(cpu int) []string {
+	env := slices.Concat(os.Environ(), []string{"TZ=UTC", "GOGC=100", "GOMEMLIMIT=off", "GODEBUG=", "GOTRACEBACK=single"})
+	if cpu > 0 {
+		env = append(env, fmt.Sprint("GOMAXPROCS=", cpu))
+	}
+	return env
+}

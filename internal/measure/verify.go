@@ -1,0 +1,100 @@
+// Package measure drives worker processes, and turns what they report into rows.
+//
+// A library can die beyond recover, or never return. A worker announces each
+// unit before it starts on it, so that unit alone is failed, and a new process
+// carries on with the rest.
+package measure
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"serbench/internal/result"
+	"serbench/worker/protocol"
+	"serbench/worker/verify"
+)
+
+// Describe asks a worker what it holds.
+func Describe(ctx context.Context, run Executor, in protocol.Input) (d protocol.Description, err error) {
+	err = run(ctx, protocol.Job{Task: protocol.Describe, Input: in}, 0, func(e protocol.Event) { d = *e.Description })
+	if death, ok := errors.AsType[*Death](err); ok {
+		return d, &InputError{"loading the records " + death.Reason}
+	}
+	return d, err
+}
+
+// Verify gets a verdict for each of the job's units, in order, and passes it to each.
+func Verify(ctx context.Context, run Executor, job protocol.Job, each func(protocol.Unit, protocol.Verdict)) error {
+	job.Task = protocol.Verify
+	for len(job.Units) > 0 {
+		first := job.Units[0]
+		err := run(ctx, job, 0, func(e protocol.Event) {
+			if e.Verdict != nil {
+				each(e.Unit, *e.Verdict)
+				job.Units = job.Units[1:]
+			}
+		})
+		death, died := errors.AsType[*Death](err)
+		switch {
+		case !died || death.Unit == protocol.Unit{}:
+			return err
+		case len(job.Units) == 0 || death.Unit != job.Units[0]:
+			// It died between two units, which says nothing about the next.
+		case death.Unit == first || !strings.HasPrefix(death.Reason, "died"):
+			each(death.Unit, protocol.Verdict{Err: death.Reason})
+			job.Units = job.Units[1:]
+		default:
+			// An earlier library may have damaged the process. This one gets
+			// another try, at the head of a fresh one.
+		}
+	}
+	return nil
+}
+
+// Judge gives a row the status that a verdict calls for.
+func Judge(row *result.Row, v protocol.Verdict) {
+	row.Status, row.Reason, row.TotalBytes = result.Exact, shorten(v.Err), v.Bytes
+	row.Changes, row.Ops = []result.Change{}, map[string]result.Op{}
+	for _, c := range v.Changes {
+		row.Changes = append(row.Changes, result.Change(c))
+	}
+	switch {
+	case v.Unsupported:
+		row.Status = result.Unsupported
+	case v.Err != "":
+		row.Status = result.Failed
+	case slices.ContainsFunc(v.Changes, func(c protocol.Change) bool { return c.Lossy }):
+		row.Status = result.Lossy
+	case len(v.Changes) > 0:
+		row.Status = result.Equivalent
+	}
+}
+
+// shorten bounds a library's error, which may quote the user's data at length.
+func shorten(reason string) string {
+	const limit = 300
+	if runes := []rune(reason); len(runes) > limit {
+		return string(runes[:limit-1]) + "…"
+	}
+	return reason
+}
+
+// Probe turns the verdict on a probe into its result.
+func Probe(u protocol.Unit, v protocol.Verdict) result.Probe {
+	p := result.Probe{Codec: u.Codec, Probe: u.Case, Verdict: result.Kept}
+	switch {
+	case v.Err != "":
+		p.Verdict, p.Detail = result.Error, shorten(v.Err)
+	case len(v.Changes) > 0:
+		c := v.Changes[0]
+		p.Detail = fmt.Sprintf("%s became %s", c.Was, c.Got)
+		// No format carries a zone's name; the probe is about its offset.
+		if len(v.Changes) > 1 || c.Kind != verify.ZoneName {
+			p.Verdict = result.Changed
+		}
+	}
+	return p
+}

@@ -1,0 +1,76 @@
+package report
+
+import (
+	"bytes"
+	"encoding/csv"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"serbench/internal/result"
+)
+
+// The CSV files keep the names and leading columns of those written by
+// tomotakashimizu/go-serialization-benchmarks, so that scripts made for them work.
+
+// SerializationCSV returns the timed, uncompressed batch rows, with times for the
+// whole slice. It returns nil if there are none.
+func SerializationCSV(d *result.Document) []byte {
+	rows := [][]string{strings.Fields(`Serializer DataSize_Bytes DataSize_MB
+		MarshalAvg_ns MarshalMedian_ns UnmarshalAvg_ns UnmarshalMedian_ns
+		MarshalAvg_ms MarshalMedian_ms UnmarshalAvg_ms UnmarshalMedian_ms
+		Status Records CPU Rounds`)}
+	for _, r := range d.Rows {
+		if r.Mode != "batch" || r.Compression != "none" || r.Rounds() == 0 {
+			continue
+		}
+		encode, decode := r.Ops[result.Encode], r.Ops[result.Decode]
+		var ns, ms []string
+		for _, each := range []float64{encode.MeanNS, encode.MedianNS, decode.MeanNS, decode.MedianNS} {
+			whole := each * float64(r.Records)
+			ns, ms = append(ns, fmt.Sprintf("%.0f", whole)), append(ms, fmt.Sprintf("%.3f", whole/1e6))
+		}
+		rows = append(rows, slices.Concat(
+			[]string{label(d, r.Codec), strconv.FormatInt(r.TotalBytes, 10), fmt.Sprintf("%.3f", float64(r.TotalBytes)/1e6)},
+			ns, ms,
+			[]string{string(r.Status), strconv.Itoa(r.Records), strconv.Itoa(r.CPU), strconv.Itoa(r.Rounds())}))
+	}
+	return encodeCSV(rows)
+}
+
+// SymmetryCSV returns the nil and empty probes, or nil if none were run.
+func SymmetryCSV(d *result.Document) []byte {
+	rows := [][]string{strings.Fields("Serializer StrictEmptySlicesOK StrictEmptyMapsOK StrictNilSlicesOK StrictNilMapsOK Details")}
+	for _, c := range d.Codecs {
+		row := []string{c.Label}
+		var details []string
+		for _, name := range nilProbes() {
+			if probe, ok := findProbe(d, c.Name, name); ok {
+				if row = append(row, mark(probe.Verdict)); probe.Verdict != result.Kept {
+					details = append(details, name+": "+probe.Detail)
+				}
+			}
+		}
+		if row = append(row, strings.Join(details, "; ")); len(row) == len(rows[0]) {
+			rows = append(rows, row)
+		}
+	}
+	return encodeCSV(rows)
+}
+
+func label(d *result.Document, codec string) string {
+	if i := slices.IndexFunc(d.Codecs, func(c result.Codec) bool { return c.Name == codec }); i >= 0 {
+		return d.Codecs[i].Label
+	}
+	return codec
+}
+
+func encodeCSV(rows [][]string) []byte {
+	if len(rows) == 1 {
+		return nil
+	}
+	var out bytes.Buffer
+	_ = csv.NewWriter(&out).WriteAll(rows) // a Buffer takes everything
+	return out.Bytes()
+}

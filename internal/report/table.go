@@ -1,0 +1,142 @@
+// Package report renders a result. Each format is a pure function of the document.
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"serbench/internal/printable"
+	"serbench/internal/result"
+	"serbench/internal/stats"
+)
+
+// Options say how to render a result as text.
+type Options struct {
+	Color bool
+	// Full shows every probe and more of the changes.
+	Full bool
+}
+
+// Table renders a result for a terminal, in at most [Width] columns.
+func Table(d *result.Document, o Options) string {
+	p := &page{color: o.Color}
+	env := d.Environment
+	p.heading("%s: %s, %s", d.Input.Name, printable.Count(d.Input.Records, "record"), d.Input.Values)
+	p.paragraph(faint, 0, "%s %s/%s, %s, %s, seed %d", env.Go, env.OS, env.Arch, env.CPUModel, printable.Count(env.Cores, "core"), d.Seed)
+
+	groups := d.Groups()
+	for _, g := range groups {
+		p.heading("%s", title(g, groups))
+		p.group(g, d.Baseline)
+	}
+	p.legend(d, groups)
+	p.findings(d, o.Full)
+	if o.Full {
+		p.allProbes(d)
+	} else {
+		p.nilProbes(d, "Do nil and empty survive? (`serbench check` shows every probe)")
+	}
+	if len(d.Notes) > 0 {
+		p.heading("Notes")
+		for _, note := range d.Notes {
+			p.paragraph(plain, 0, "- %s", note)
+		}
+	}
+	return p.out.String()
+}
+
+// rounds returns the number of rounds that the group was timed in.
+func rounds(g result.Group) int { return g.Rows[0].Rounds() }
+
+// title names a group by its mode, and by what else sets it apart from the others.
+func title(g result.Group, all []result.Group) string {
+	text := g.Mode + map[string]string{"message": ": each record alone", "batch": ": the whole slice as one value"}[g.Mode]
+	if slices.ContainsFunc(all, func(o result.Group) bool { return o.Records != g.Records }) {
+		text += ", " + printable.Count(g.Records, "record")
+	}
+	if slices.ContainsFunc(all, func(o result.Group) bool { return o.CPU != g.CPU }) {
+		text += fmt.Sprint(", GOMAXPROCS ", g.CPU)
+	}
+	if rounds(g) > 0 {
+		text += " (" + printable.Count(rounds(g), "round") + ")"
+	}
+	return text
+}
+
+func statusCell(s result.Status) cell {
+	switch s {
+	case result.Exact:
+		return cell{string(s), green}
+	case result.Equivalent:
+		return cell{string(s), plain}
+	case result.Lossy:
+		return cell{string(s), yellow}
+	}
+	return cell{string(s), red}
+}
+
+func (p *page) group(g result.Group, baseline string) {
+	versus := "×" + baseline
+	base, _ := g.Find(baseline)
+	sizeHeading, per := "size", float64(g.Records)
+	if g.Mode == "batch" {
+		sizeHeading, per = "total", 1
+	}
+
+	rows := [][]cell{cells(faint, "#", "codec", "status", "encode", "±", versus, "decode", "±", versus, sizeHeading, versus, "allocs")}
+	for i, r := range g.Rows {
+		rank := ""
+		if r.Tied {
+			rank = "="
+		} else if r.Rounds() > 0 {
+			rank = strconv.Itoa(i + 1)
+		}
+		row := []cell{{rank, faint}, {r.Codec, plain}, statusCell(r.Status)}
+		if r.Status.Works() {
+			encode, decode := r.Ops[result.Encode], r.Ops[result.Decode]
+			row = slices.Concat(row, opCells(encode), opCells(decode), cells(plain, size(float64(r.TotalBytes)/per), "", ""))
+			if base.TotalBytes > 0 {
+				row[len(row)-2].text = scaled(float64(r.TotalBytes)/float64(base.TotalBytes), "")
+			}
+			if r.Rounds() > 0 {
+				row[len(row)-1].text = count(encode.Allocs) + "/" + count(decode.Allocs)
+			}
+		}
+		rows = append(rows, row)
+	}
+	p.grid("rllrrrrrrrRR", rows)
+}
+
+// opCells returns an operation's median, its interval and its ratio.
+func opCells(op result.Op) []cell {
+	row := []cell{{}, {style: faint}, {}}
+	if len(op.SamplesNS) > 0 {
+		row[0].text = duration(op.MedianNS)
+	}
+	if op.LowNS != nil && op.HighNS != nil {
+		row[1].text = fmt.Sprintf("%.0f%%", 100*max(op.MedianNS-*op.LowNS, *op.HighNS-op.MedianNS)/op.MedianNS)
+	}
+	if op.Ratio != nil {
+		row[2].text = scaled(op.Ratio.Median, "")
+	}
+	return row
+}
+
+func (p *page) legend(d *result.Document, groups []result.Group) {
+	if d.Interrupted {
+		p.heading("The run was interrupted; this is what had been finished.")
+	}
+	timed := slices.DeleteFunc(slices.Clone(groups), func(g result.Group) bool { return rounds(g) == 0 })
+	if len(timed) == 0 {
+		return
+	}
+	p.out.WriteString("\n")
+	p.paragraph(faint, 0, "Times are medians per record, and allocs are per record for encode/decode. Rows go by encode plus decode.")
+	if slices.ContainsFunc(timed, func(g result.Group) bool { return rounds(g) >= stats.MinRounds }) {
+		p.paragraph(faint, 0, "± is the 95%% interval. = marks a tie: the row cannot be told from the one above it.")
+	}
+	if slices.ContainsFunc(timed, func(g result.Group) bool { return rounds(g) < stats.MinRounds }) {
+		p.paragraph(plain, 0, "With fewer than %d rounds there is no 95%% interval, so none is given and ties are not marked.", stats.MinRounds)
+	}
+}

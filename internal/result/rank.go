@@ -1,0 +1,87 @@
+package result
+
+import (
+	"cmp"
+	"slices"
+
+	"serbench/internal/stats"
+)
+
+// A Group is the rows of one setting, which ran side by side.
+type Group struct {
+	Setting
+	Rows []Ranked
+}
+
+// A Ranked is a row in its place.
+type Ranked struct {
+	Row
+	Tied bool // its time can't be told from that of the row before
+}
+
+// Groups returns the rows by setting. Within a group, timed rows come first,
+// fastest at encoding plus decoding first; untimed ones go by size; and those
+// that don't work come last.
+func (d *Document) Groups() []Group {
+	var groups []Group
+	for _, row := range d.Rows {
+		i := slices.IndexFunc(groups, func(g Group) bool { return g.Setting == row.Setting })
+		if i < 0 {
+			i, groups = len(groups), append(groups, Group{Setting: row.Setting})
+		}
+		groups[i].Rows = append(groups[i].Rows, Ranked{Row: row})
+	}
+	for _, g := range groups {
+		rank(g.Rows)
+	}
+	return groups
+}
+
+func rank(rows []Ranked) {
+	var timed []string
+	var series [][]float64
+	for _, r := range rows {
+		if r.Rounds() > 0 {
+			timed, series = append(timed, r.Codec), append(series, r.roundTrips())
+		}
+	}
+	relative := stats.Relative(series)
+	key := func(r Ranked) (class int, value float64) {
+		if i := slices.Index(timed, r.Codec); i >= 0 {
+			return 0, relative[i]
+		}
+		if r.Status.Works() {
+			return 1, float64(r.TotalBytes)
+		}
+		return 2, 0
+	}
+	slices.SortStableFunc(rows, func(a, b Ranked) int {
+		classA, valueA := key(a)
+		classB, valueB := key(b)
+		return cmp.Or(cmp.Compare(classA, classB), cmp.Compare(valueA, valueB))
+	})
+	for i := 1; i < len(timed); i++ {
+		rows[i].Tied = stats.Tie(rows[i].roundTrips(), rows[i-1].roundTrips())
+	}
+}
+
+// Rounds returns the number of rounds in which the row was timed.
+func (r Row) Rounds() int { return len(r.Ops[Encode].SamplesNS) }
+
+// roundTrips returns the time to encode and decode in each round.
+func (r Row) roundTrips() []float64 {
+	sums := slices.Clone(r.Ops[Encode].SamplesNS)
+	for i, ns := range r.Ops[Decode].SamplesNS {
+		sums[i] += ns
+	}
+	return sums
+}
+
+// Find returns a codec's row in the group.
+func (g Group) Find(codec string) (Row, bool) {
+	i := slices.IndexFunc(g.Rows, func(r Ranked) bool { return r.Codec == codec })
+	if i < 0 {
+		return Row{}, false
+	}
+	return g.Rows[i].Row, true
+}

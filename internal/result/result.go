@@ -1,0 +1,156 @@
+// Package result defines the document that holds everything a run measured.
+// Every table and file is a pure function of it. docs/result.md describes it.
+//
+// Saved documents must stay readable: add fields freely, but change none.
+package result
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// Version is the version of the document's format.
+const Version = 1
+
+// A Document is the result of one run.
+type Document struct {
+	Version     int         `json:"version"`
+	Serbench    string      `json:"serbench"`
+	Started     time.Time   `json:"started"`
+	Input       Input       `json:"input"`
+	Environment Environment `json:"environment"`
+	Seed        uint64      `json:"seed"`
+	Interrupted bool        `json:"interrupted,omitempty"`
+	Baseline    string      `json:"baseline"` // the codec that ratios are taken to
+	Codecs      []Codec     `json:"codecs"`
+	Rows        []Row       `json:"rows"`
+	Probes      []Probe     `json:"probes"`
+	Advice      []Advice    `json:"advice"`
+	Notes       []string    `json:"notes,omitempty"`
+}
+
+// JSON returns the document as it is saved.
+func (d *Document) JSON() ([]byte, error) {
+	text, err := json.MarshalIndent(d, "", "  ")
+	return append(text, '\n'), err
+}
+
+// Input says what was measured.
+type Input struct {
+	Name    string `json:"name"`
+	Records int    `json:"records"`
+	Values  string `json:"values"` // where they came from, in words
+}
+
+// Environment says where it was measured.
+type Environment struct {
+	Go       string            `json:"go"`
+	OS       string            `json:"os"`
+	Arch     string            `json:"arch"`
+	CPUModel string            `json:"cpu_model"`
+	Cores    int               `json:"cores"`
+	Settings map[string]string `json:"settings,omitempty"` // the Go settings that shaped the worker
+}
+
+// A Codec describes a library that has rows.
+type Codec struct {
+	Name  string `json:"name"`
+	Label string `json:"label"`
+}
+
+// A Status sums up a row's round trips.
+type Status string
+
+// The statuses. Only the first three are timed.
+const (
+	Exact       Status = "exact"
+	Equivalent  Status = "equivalent"
+	Lossy       Status = "lossy"
+	Unsupported Status = "unsupported"
+	Failed      Status = "failed"
+)
+
+// Works reports whether the records came back at all.
+func (s Status) Works() bool { return s == Exact || s == Equivalent || s == Lossy }
+
+// A Row is one library in one setting.
+type Row struct {
+	Codec          string `json:"codec"`
+	Library        string `json:"library"`
+	LibraryVersion string `json:"library_version"`
+	Setting
+	Status     Status        `json:"status"`
+	Reason     string        `json:"reason"`
+	Changes    []Change      `json:"changes"`
+	TotalBytes int64         `json:"total_bytes"`
+	Ops        map[string]Op `json:"ops"`
+}
+
+// A Setting is what rows must share to be compared.
+type Setting struct {
+	Mode        string `json:"mode"`
+	Compression string `json:"compression"`
+	CPU         int    `json:"cpu"`
+	Records     int    `json:"records"`
+}
+
+// A Change is one way in which decoded values differed from the originals.
+type Change struct {
+	Path    string `json:"path"`
+	Kind    string `json:"kind"`
+	Lossy   bool   `json:"lossy"`
+	Records int    `json:"records"`
+	Was     string `json:"was"`
+	Got     string `json:"got"`
+}
+
+// The operations that every timed row has.
+const (
+	Encode = "encode"
+	Decode = "decode"
+)
+
+// An Op is the cost of one operation, per record.
+type Op struct {
+	MedianNS   float64   `json:"median_ns"`
+	MeanNS     float64   `json:"mean_ns"`
+	LowNS      *float64  `json:"low_ns"` // null with too few rounds
+	HighNS     *float64  `json:"high_ns"`
+	Allocs     float64   `json:"allocs"`
+	AllocBytes float64   `json:"alloc_bytes"`
+	Ratio      *Ratio    `json:"ratio,omitempty"`
+	SamplesNS  []float64 `json:"samples_ns"` // one for each round
+}
+
+// A Ratio is a time over the baseline's, taken round by round.
+type Ratio struct {
+	Median float64  `json:"median"`
+	Low    *float64 `json:"low"`
+	High   *float64 `json:"high"`
+}
+
+// A Verdict is the outcome of a probe.
+type Verdict string
+
+// The verdicts.
+const (
+	Kept    Verdict = "kept"
+	Changed Verdict = "changed"
+	Error   Verdict = "error"
+)
+
+// A Probe is what one library did with one awkward value.
+type Probe struct {
+	Codec   string  `json:"codec"`
+	Probe   string  `json:"probe"`
+	Verdict Verdict `json:"verdict"`
+	Detail  string  `json:"detail"`
+}
+
+// Advice is a recommendation for one use.
+type Advice struct {
+	Use         string `json:"use"`
+	Codec       string `json:"codec"`
+	Compression string `json:"compression"`
+	Why         string `json:"why"`
+}
