@@ -131,7 +131,7 @@ func (b *Builder) assemble(ctx context.Context, p Program, rows []row, w *Worker
 }
 
 // stuck is how long a generator may take, compiling included.
-const stuck = 10 * time.Minute
+const stuck = 5 * time.Minute
 
 func (b *Builder) generate(ctx context.Context, r row) error {
 	ctx, cancel := context.WithTimeout(ctx, stuck)

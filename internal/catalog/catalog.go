@@ -19,7 +19,7 @@ func All() []Entry {
 	return []Entry{
 		{
 			Name: "json", Label: "JSON", Module: "encoding/json",
-			Tags: []string{"json"}, Calls: jsonMethods, Refuse: refuseInJSON,
+			Tags: []string{"json"}, Calls: jsonMethods, Refuse: []Rule{refuseInJSON},
 		},
 		{
 			Name: "cbor", Label: "CBOR", Module: "github.com/fxamacker/cbor/v2",
@@ -27,7 +27,7 @@ func All() []Entry {
 		},
 		{
 			Name: "easyjson", Label: "EasyJSON", Module: "github.com/mailru/easyjson",
-			Tags: []string{"json"}, Calls: jsonMethods | schema.EasyJSONMethods, Refuse: refuseInJSON,
+			Tags: []string{"json"}, Calls: jsonMethods | schema.EasyJSONMethods, Refuse: []Rule{refuseInJSON, easyjson.Refuse},
 			Emit: easyjson.Emit, RefuseRoot: easyjson.RefuseRoot, Needs: []string{easyjson.Runtime, easyjson.Generator},
 		},
 		{
@@ -40,7 +40,7 @@ func All() []Entry {
 		},
 		{
 			Name: "gojson", Label: "GoJSON", Module: "github.com/goccy/go-json",
-			Tags: []string{"json"}, Calls: jsonMethods, Refuse: refuseInJSON,
+			Tags: []string{"json"}, Calls: jsonMethods, Refuse: []Rule{refuseInJSON},
 		},
 		{
 			Name: "jsoniter", Label: "JSONiter", Module: "github.com/json-iterator/go",
@@ -49,7 +49,8 @@ func All() []Entry {
 		{
 			Name: "msgp", Label: "Msgp", Module: "github.com/tinylib/msgp",
 			Tags: []string{"msg"}, Calls: schema.MsgpMethods, Tolerates: []schema.Other{schema.Complex},
-			Emit: msgp.Emit, RefuseRoot: msgp.RefuseRoot, Needs: []string{msgp.Runtime, msgp.Generator},
+			Refuse: []Rule{msgp.Refuse}, RefuseRoot: msgp.RefuseRoot,
+			Emit: msgp.Emit, Needs: []string{msgp.Runtime, msgp.Generator},
 		},
 		{
 			Name: "msgpack", Label: "MsgPack", Module: "github.com/vmihailenco/msgpack/v5",

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -25,12 +26,15 @@ type Entry struct {
 	Needs []string
 
 	// Tolerates lists the Go types outside the model that the library can be
-	// given. Refuse and RefuseRoot, if set, say why it can't express some other
-	// type, anywhere or as a whole record; they return "" if it can.
+	// given. Refuse applies to every type in a record, and RefuseRoot, if set, to
+	// the record's own.
 	Tolerates  []schema.Other
-	Refuse     func(t *schema.Type) string
-	RefuseRoot func(t *schema.Type) string
+	Refuse     []Rule
+	RefuseRoot Rule
 }
+
+// A Rule returns why a library can't express a type, or "" if it can.
+type Rule func(t *schema.Type) string
 
 // Tag returns the library's own struct tag, or "".
 func (e Entry) Tag() string {
@@ -69,8 +73,10 @@ func (e Entry) Refusal(root *schema.Type) string {
 		case t.Methods.Has(e.Calls):
 		case t.Kind == schema.Unsupported && !slices.Contains(e.Tolerates, t.Is):
 			why = fmt.Sprintf("%s is %s", t, t.Is)
-		case e.Refuse != nil:
-			why = e.Refuse(t)
+		default:
+			for _, rule := range e.Refuse {
+				why = cmp.Or(why, rule(t))
+			}
 		}
 		if reason == "" && why != "" {
 			reason = path + ": " + why

@@ -144,6 +144,16 @@ func (t *Type) IsNumeric() bool { return t.Kind <= Float }
 // IsByteArray reports whether t is made of [N]byte.
 func (t *Type) IsByteArray() bool { return t.Kind == Array && t.Elem.Go == "uint8" }
 
+// HoldsItself reports whether t is recursive with no struct on the way, as in
+// `type Tree map[string]Tree`.
+func (t *Type) HoldsItself() bool {
+	seen := map[string]bool{}
+	for e := t.Elem; e != nil && !seen[e.Go]; e = e.Elem {
+		seen[e.Go] = true
+	}
+	return seen[t.Go]
+}
+
 // String spells t for a person to read.
 func (t *Type) String() string {
 	return Resolve(t.Go, func(path string) string { return path[strings.LastIndex(path, "/")+1:] })

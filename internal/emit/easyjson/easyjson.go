@@ -29,6 +29,14 @@ const (
 	Generator = "github.com/mailru/easyjson/gen"
 )
 
+// Refuse returns why easyjson can't encode values of type t, or "".
+func Refuse(t *schema.Type) string {
+	if t.HoldsItself() {
+		return "easyjson's generator never ends on " + t.String() + ", which holds itself without a struct between"
+	}
+	return ""
+}
+
 // RefuseRoot returns why easyjson can't encode records of type t, or "".
 func RefuseRoot(t *schema.Type) string {
 	if t.Methods.Has(schema.EasyJSONMethods|schema.JSONMethods) ||

@@ -60,6 +60,14 @@ func Emit(r emit.Request) (emit.Package, error) {
 	return pkg, err
 }
 
+// Refuse returns why msgp can't encode values of type t, or "".
+func Refuse(t *schema.Type) string {
+	if t.Kind == schema.Optional && t.Declared != "" {
+		return "msgp generates methods, and none can be declared on the pointer type " + t.String()
+	}
+	return ""
+}
+
 // RefuseRoot returns why msgp can't encode records of type t, or "".
 func RefuseRoot(t *schema.Type) string {
 	switch {
@@ -172,6 +180,9 @@ func (w *twins) structure(t *schema.Type) string {
 	case schema.Map:
 		return fmt.Sprintf("map[%s]%s", w.spell(t.Key), w.spell(t.Elem))
 	case schema.Optional:
+		if t.Elem.Kind == schema.Map && !skipped(t) {
+			return "*" + w.alias(t.Elem) // the code for a plain *map doesn't compile
+		}
 		return "*" + w.spell(t.Elem)
 	}
 	return t.Underlying()

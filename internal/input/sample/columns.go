@@ -58,7 +58,7 @@ func (t *table) convert(rows []row, d dialect, o Options) *Sample {
 			t.notes = append(t.notes, note)
 		}
 		values, typ := c.values()
-		record.add(record.name(key), key, typ, always)
+		record.add(record.name(key), key, typ, never)
 		for i, v := range values {
 			objects[i] = fmt.Appendf(objects[i], ",%s:%s", jsonString(key), v)
 		}

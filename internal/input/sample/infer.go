@@ -157,30 +157,32 @@ func (in *inferrer) object(values []string, name string) *schema.Type {
 			t = in.infer(values, field)
 		}
 
-		presence := always
+		omit := never
 		if len(values) < objects.count {
-			t, presence = omittable(t, values)
+			t, omit = omittable(t, values)
 			if slices.Contains(values, "null") {
 				in.blurred = append(in.blurred, s.Declared+"."+field)
 			}
 		}
-		s.add(field, key, t, presence)
+		s.add(field, key, t, omit)
 	}
 	return s.Type
 }
 
 // omittable returns the type and tag for a field that some records lack, such
 // that its absence can't be confused with any of its values.
-func omittable(t *schema.Type, values []string) (*schema.Type, presence) {
+func omittable(t *schema.Type, values []string) (*schema.Type, omission) {
 	hasZero := slices.ContainsFunc(values, func(v string) bool {
 		f, err := strconv.ParseFloat(v, 64)
 		return v == `""` || v == "false" || v == "[]" || v == "{}" || err == nil && f == 0
 	})
 	switch {
 	case hasZero && (t.Kind == schema.List || t.Kind == schema.Map):
-		return t, omitNil
+		return t, whenNil
+	case hasZero && t.Kind == schema.Any:
+		return t, whenNilAny
 	case hasZero || t.Kind == schema.Struct || t.Kind == schema.Time || t.Go == schema.Number().Go:
-		return nilable(t), omitEmpty
+		return nilable(t), whenEmpty
 	}
-	return t, omitEmpty
+	return t, whenEmpty
 }

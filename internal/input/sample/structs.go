@@ -62,24 +62,25 @@ func (d *declaration) name(key string) string {
 	return d.names.Claim(text)
 }
 
-// presence says when a field is left out of an encoding.
-type presence int
+// omission holds the tag options with which a field is left out of an encoding.
+type omission struct{ json, msgp, others string }
 
-const (
-	always    presence = iota
-	omitEmpty          // when it is zero or empty
-	omitNil            // when it is nil, though not when it is empty
+var (
+	never     = omission{}
+	whenEmpty = omission{",omitempty", ",omitempty", ",omitempty"}
+	// These two keep nil apart from empty. To msgpack and bson, omitempty would
+	// mean both, and the loss would be the tag's doing and not theirs.
+	whenNil    = omission{json: ",omitzero", msgp: ",omitempty"}
+	whenNilAny = omission{json: ",omitempty", msgp: ",omitempty"}
 )
 
 // add gives the struct a field, with the same key in every self-describing format.
-func (d *declaration) add(name, key string, t *schema.Type, p presence) {
-	option := map[presence]string{omitEmpty: ",omitempty", omitNil: ",omitempty"}[p]
-	jsonOption := map[presence]string{omitEmpty: ",omitempty", omitNil: ",omitzero"}[p]
+func (d *declaration) add(name, key string, t *schema.Type, omit omission) {
 	msgpackKey := key
 	if strings.Contains(key, ":") { // which would start an option's value
 		msgpackKey = "'" + key + "'"
 	}
-	tag := fmt.Sprintf(`json:"%s%s" msgpack:"%s%s" msg:"%[1]s%[4]s" bson:"%[1]s%[4]s"`, key, jsonOption, msgpackKey, option)
+	tag := fmt.Sprintf(`json:"%s" msgpack:"%s" msg:"%s" bson:"%s"`, key+omit.json, msgpackKey+omit.others, key+omit.msgp, key+omit.others)
 	d.Fields = append(d.Fields, schema.Field{Name: name, Type: t, Tag: reflect.StructTag(tag)})
 	d.all.fields++
 }
