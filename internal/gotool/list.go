@@ -14,6 +14,7 @@ import (
 
 // A Package is what `go list` says of a package.
 type Package struct {
+	Name        string
 	ImportPath  string
 	Dir         string
 	Standard    bool
@@ -43,11 +44,11 @@ func (s *Scratch) List(ctx context.Context, offline bool, packages ...string) ([
 	return s.list(ctx, c, "ImportPath,Dir,Standard,Module,GoFiles,CgoFiles,CFiles,HFiles,SFiles,EmbedFiles", packages)
 }
 
-// Stale returns the packages that building the given ones would compile.
+// Stale returns the libraries that building the given ones would compile.
 func (s *Scratch) Stale(ctx context.Context, packages ...string) ([]Package, error) {
-	all, err := s.list(ctx, Command{}, "ImportPath,Dir,GoFiles,Stale,StaleReason", packages)
+	all, err := s.list(ctx, Command{}, "Name,ImportPath,Dir,GoFiles,Stale,StaleReason", packages)
 	return slices.DeleteFunc(all, func(p Package) bool {
-		return !p.Stale || strings.Contains(p.StaleReason, "available in build cache")
+		return !p.Stale || p.Name == "main" || strings.Contains(p.StaleReason, "available in build cache")
 	}), err
 }
 

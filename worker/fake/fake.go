@@ -93,7 +93,7 @@ func (f *filler) fill(v reflect.Value, name string, odds float64) {
 			f.element(v.Index(i), name)
 		}
 	case kind == reflect.Pointer:
-		if t.Elem().Kind() != reflect.Struct || values.IsTime(t.Elem()) {
+		if !isRecord(t.Elem()) {
 			odds = 1
 		}
 		if f.deeper(t.Elem(), odds) {
@@ -148,7 +148,7 @@ func (f *filler) structure(v reflect.Value) {
 	// Many optional structs side by side are usually alternatives.
 	fields, alternatives := values.FieldsOf(v.Type()), 0.0
 	for _, field := range fields {
-		if field.Type.Kind() == reflect.Pointer && field.Type.Elem().Kind() == reflect.Struct {
+		if field.Type.Kind() == reflect.Pointer && isRecord(field.Type.Elem()) {
 			alternatives++
 		}
 	}
@@ -157,13 +157,18 @@ func (f *filler) structure(v reflect.Value) {
 	}
 }
 
+// isRecord reports whether t is a struct of fields, and not one value like a time.
+func isRecord(t reflect.Type) bool {
+	return t.Kind() == reflect.Struct && !reflect.PointerTo(t).Implements(reflect.TypeFor[json.Marshaler]())
+}
+
 // deeper decides whether a pointer or collection gets content of type t. The
 // chance falls with depth, which keeps recursive and sprawling types life-sized.
 func (f *filler) deeper(t reflect.Type, odds float64) bool {
 	for t.Kind() == reflect.Pointer && t.Name() == "" {
 		t = t.Elem()
 	}
-	return f.left > 0 && f.rng.Float64() < odds*0.9*math.Pow(0.8, float64(f.depth))/float64(1+f.open[t])
+	return f.left > 0 && f.rng.Float64() < odds*0.9*math.Pow(0.6, float64(f.depth))/float64(1+f.open[t])
 }
 
 // element fills a value that is to be there: if it is a pointer, it is not nil.
@@ -176,12 +181,19 @@ func (f *filler) element(v reflect.Value, name string) {
 	v.Set(reflect.New(v.Type().Elem()))
 	f.element(v.Elem(), name)
 	f.depth--
+
+	// Nobody points to a nil slice or map on purpose.
+	if to := v.Elem(); to.Kind() == reflect.Slice && to.IsNil() {
+		to.Set(reflect.MakeSlice(to.Type(), 0, 0))
+	} else if to.Kind() == reflect.Map && to.IsNil() {
+		to.Set(reflect.MakeMap(to.Type()))
+	}
 }
 
 func (f *filler) collection(v reflect.Value, name string) {
 	t, n := v.Type(), 0
 	if f.deeper(t.Elem(), 1) {
-		n = 1 + f.rng.IntN(4)
+		n = 1 + f.rng.IntN(max(2, 4-f.depth))
 	} else if f.rng.IntN(2) == 0 {
 		return // real data has both nil and empty
 	}

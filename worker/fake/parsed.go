@@ -47,6 +47,13 @@ func (f *filler) findParser(t reflect.Type) parser {
 	if !values.IsOpaque(t) && !isLiteral(t) {
 		return nil
 	}
+	// A type that takes any JSON, like a RawMessage, nearly always holds an object.
+	object := func(v reflect.Value, _ string) bool {
+		return sets(v, func(p any) error { return json.Unmarshal(f.object(), p) })
+	}
+	if v := reflect.New(t); object(v.Elem(), "") && !marshalsToLiteral(v) {
+		return object
+	}
 	for _, literal := range f.literals() {
 		parse := func(v reflect.Value, name string) bool { return unmarshal(v, literal(name)) }
 		works := true
@@ -79,8 +86,12 @@ func isLiteral(t reflect.Type) bool {
 			}
 		}
 	}
+	return marshalsToLiteral(reflect.New(t))
+}
+
+func marshalsToLiteral(pointer reflect.Value) bool {
 	var text []byte
-	_ = verify.Guard(func() (err error) { text, err = json.Marshal(reflect.New(t).Interface()); return err })
+	_ = verify.Guard(func() (err error) { text, err = json.Marshal(pointer.Interface()); return err })
 	return !bytes.HasPrefix(text, []byte("{")) && !bytes.HasPrefix(text, []byte("["))
 }
 
@@ -103,29 +114,30 @@ func (f *filler) literals() []func(name string) string {
 		func(string) string { return f.faker.Email() },
 		func(string) string { return fmt.Sprintf("%016x%08x", f.rng.Uint64(), f.rng.Uint32()) },
 		func(string) string { return fmt.Sprintf("%013d%013d", f.rng.Int64N(1e12), f.rng.Int64N(1e13)) },
-		func(string) string { return string(f.object()) },
 	}
 }
 
 // unmarshal sets v from text, and reports whether that gave it a value.
 func unmarshal(v reflect.Value, text string) bool {
 	quoted, _ := json.Marshal(text)
-	for _, literal := range [][]byte{quoted, []byte(text)} {
-		v.SetZero()
-		err := verify.Guard(func() error {
-			switch p := v.Addr().Interface().(type) {
-			case json.Unmarshaler, encoding.TextUnmarshaler:
-				return json.Unmarshal(literal, p)
-			case encoding.BinaryUnmarshaler:
-				return p.UnmarshalBinary([]byte(text))
+	return sets(v, func(p any) error {
+		switch p := p.(type) {
+		case json.Unmarshaler, encoding.TextUnmarshaler:
+			if json.Unmarshal(quoted, p) == nil {
+				return nil
 			}
-			return errors.ErrUnsupported
-		})
-		if err == nil && !v.IsZero() {
-			return true
+			return json.Unmarshal([]byte(text), p)
+		case encoding.BinaryUnmarshaler:
+			return p.UnmarshalBinary([]byte(text))
 		}
-	}
-	return false
+		return errors.ErrUnsupported
+	})
+}
+
+// sets lets set at a pointer to v, and reports whether that gave it a value.
+func sets(v reflect.Value, set func(pointer any) error) bool {
+	v.SetZero()
+	return verify.Guard(func() error { return set(v.Addr().Interface()) }) == nil && !v.IsZero()
 }
 
 // smallNumber fills an enumeration whose constants are unknown with a number that

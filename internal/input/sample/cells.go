@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"time"
+
+	"golang.org/x/text/width"
 )
 
 // A reading is one way to take the text of cells as values.
@@ -47,7 +49,7 @@ func numberPattern(group, point string) *regexp.Regexp {
 }
 
 func parseNumber(cell string, pattern *regexp.Regexp) (string, bool) {
-	m := pattern.FindStringSubmatch(cell)
+	m := pattern.FindStringSubmatch(width.Fold.String(cell))
 	if m == nil {
 		return "", false
 	}

@@ -3,6 +3,7 @@ package sample
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -110,9 +111,17 @@ func (c *column) read() {
 // -1. If more than tolerance don't, it gives up and returns no values.
 func (c *column) parse(r reading, tolerance int) (values []string, misfit int) {
 	misfit = -1
+	// Alone, (1) and 2- could be labels. Beside other numbers, or with a fraction,
+	// they are an accountant's negatives.
+	accounts := slices.ContainsFunc(c.cells, func(cell string) bool {
+		return hasText(cell) && !negative.MatchString(cell) || strings.ContainsAny(cell, ".,")
+	})
 	for i, cell := range c.cells {
 		value, ok := "null", true
 		if cell = strings.TrimSpace(cell); cell != "" {
+			if accounts && strings.ContainsAny(cell[len(cell)-1:], ")-") {
+				cell = negative.ReplaceAllString(cell, "-$1$2")
+			}
 			value, ok = r.parse(cell)
 		}
 		if !ok {
@@ -127,6 +136,8 @@ func (c *column) parse(r reading, tolerance int) (values []string, misfit int) {
 	}
 	return values, misfit
 }
+
+var negative = regexp.MustCompile(`^\s*(?:\((\d[\d.,]*)\)|(\d[\d.,]*)-)\s*$`)
 
 // blurs reports whether values would merge versions such as 1.1 and 1.10.
 func (c *column) blurs(values []string) bool {

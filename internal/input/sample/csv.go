@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"serbench/internal/printable"
+
 	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 )
@@ -111,7 +113,7 @@ func (r *rowReader) sample(t *table, queue []row, o Options) (*reservoir[row], e
 			}
 		}
 		if !t.fits(this) {
-			return nil, r.src.fault(this.line, "%d fields, but the header has %d", len(this.cells), len(t.header))
+			return nil, r.src.fault(this.line, "%s, but the header has %d", printable.Count(len(this.cells), "field"), len(t.header))
 		}
 		rows.offer(func() (row, int) { return this, keyBytes + len(strings.Join(this.cells, `""`)) })
 	}

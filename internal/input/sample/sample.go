@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -85,7 +86,7 @@ func Read(ctx context.Context, name string, r io.Reader, o Options) (*Sample, er
 	}
 	ext := extension(name)
 	if slices.Contains(jsonExtensions(), ext) ||
-		!slices.Contains(csvExtensions(), ext) && (start == "" || start[0] == '{' || start[0] == '[') {
+		!slices.Contains(csvExtensions(), ext) && (start == "" || opensJSON.MatchString(start)) {
 		return readJSON(src, o)
 	}
 	if o.Records != "" {
@@ -93,6 +94,10 @@ func Read(ctx context.Context, name string, r io.Reader, o Options) (*Sample, er
 	}
 	return readCSV(src, o)
 }
+
+// opensJSON matches text that starts as JSON does, perhaps below comments or a code
+// fence. Those are errors in JSON, but read as CSV they would give nonsense.
+var opensJSON = regexp.MustCompile("^(?:(?://|/\\*|#|```).*\\s+)*[{[]")
 
 func jsonExtensions() []string { return []string{".json", ".jsonl", ".ndjson", ".geojson"} }
 func csvExtensions() []string  { return []string{".csv", ".tsv", ".tab"} }
