@@ -89,7 +89,7 @@ func (e *Error) Error() string {
 	return strings.Join(lines[:min(len(lines), 3)], "; ")
 }
 
-var networkTrouble = regexp.MustCompile(`dial tcp|lookup disabled|reading (https?|file)://|Get "`)
+var networkTrouble = regexp.MustCompile(`dial tcp|disabled by GOPROXY|reading (https?|file)://|Get "`)
 
 // Offline reports whether the trouble was in downloading a module.
 func (e *Error) Offline() bool { return networkTrouble.MatchString(e.Output) }

@@ -121,7 +121,9 @@ func (l *Loader) resolve(ctx context.Context, ref Ref) (string, error) {
 		}
 	}
 	listed, err := l.scratch.List(ctx, false, pattern)
-	if err != nil {
+	if err != nil && strings.Contains(err.Error(), "find module providing package "+pattern+":") {
+		return "", fmt.Errorf("cannot load package %s: this module neither has nor requires it; try `go get %[1]s`", pattern)
+	} else if err != nil {
 		return "", fmt.Errorf("cannot load package %s: %w", ref.Package, err)
 	}
 	for _, p := range listed {

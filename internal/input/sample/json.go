@@ -26,7 +26,9 @@ type jsonReader struct {
 	// holds the records or is the first of them. Unless it is huge, it
 	// is put together again here.
 	firstArray []byte
-	keys       []string // some keys beside which the -records path was not found
+
+	missed string   // the end of the -records path that was not found
+	keys   []string // some keys that were there instead
 }
 
 func readJSON(src *source, o Options) (*Sample, error) {
@@ -135,10 +137,9 @@ func (r *jsonReader) find(path string) error {
 			rest, ok = strings.CutPrefix(path+".", "*.")
 		}
 		if ok {
-			r.keys = nil
 			err = r.find(strings.TrimSuffix(rest, "."))
 		} else {
-			r.noteKey(key)
+			r.noteKey(key, path)
 			err = r.skip()
 		}
 		if err != nil {
@@ -149,8 +150,13 @@ func (r *jsonReader) find(path string) error {
 	return err
 }
 
-func (r *jsonReader) noteKey(key string) {
-	if quoted := quote(key); len(r.keys) < 6 && !slices.Contains(r.keys, quoted) {
+// noteKey remembers a key that was met in place of path, if the search has got no
+// further anywhere else.
+func (r *jsonReader) noteKey(key, path string) {
+	if r.keys == nil || len(path) < len(r.missed) {
+		r.keys, r.missed = nil, path
+	}
+	if quoted := quote(key); path == r.missed && len(r.keys) < 6 && !slices.Contains(r.keys, quoted) {
 		r.keys = append(r.keys, quoted)
 	}
 }
@@ -231,7 +237,7 @@ func (r *jsonReader) explain(err error) error {
 		return err
 	}
 	syntax, isSyntax := errors.AsType[*jsontext.SyntacticError](err)
-	if !isSyntax || errors.Is(err, io.ErrUnexpectedEOF) && r.src.err != nil {
+	if !isSyntax || r.src.err != nil && errors.Is(err, r.src.err) {
 		fault := cmp.Or(r.src.failure(), err)
 		if e, ok := errors.AsType[*Error](fault); ok && errors.Is(r.src.err, errRecordSize) {
 			if path, n := bigArray(string(r.src.pending)); n > 0 && r.options.Records == "" {

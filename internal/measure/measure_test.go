@@ -1,0 +1,95 @@
+package measure
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"testing"
+
+	"serbench/internal/result"
+	"serbench/worker/protocol"
+)
+
+func TestADeathIsPinnedOnlyOnAUnitThatCausesIt(t *testing.T) {
+	// "victim" dies only in a process that "vandal" has run in.
+	run := func(_ context.Context, job protocol.Job, _ int, each func(protocol.Event)) error {
+		damaged := false
+		for _, u := range job.Units {
+			if u.Codec == "crasher" || u.Codec == "victim" && damaged {
+				return &Death{u, "died: fatal error"}
+			}
+			damaged = damaged || u.Codec == "vandal"
+			each(protocol.Event{Unit: u, Verdict: &protocol.Verdict{}})
+		}
+		return nil
+	}
+	var got []string
+	job := protocol.Job{Units: []protocol.Unit{{Codec: "vandal"}, {Codec: "victim"}, {Codec: "crasher"}, {Codec: "last"}}}
+	err := Verify(t.Context(), run, job, func(u protocol.Unit, v protocol.Verdict) { got = append(got, u.Codec+" "+v.Err) })
+	if want := []string{"vandal ", "victim ", "crasher died: fatal error", "last "}; err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func rows(codecs ...string) []result.Row {
+	var rows []result.Row
+	for _, c := range codecs {
+		rows = append(rows, result.Row{Codec: c, Setting: result.Setting{Mode: protocol.Message}})
+		Judge(&rows[len(rows)-1], protocol.Verdict{})
+	}
+	return rows
+}
+
+// timer times a row at the length of its name, on a machine that gets slower with
+// each round. before may end a round early.
+func timer(before func(job protocol.Job) error) Timer {
+	return Timer{
+		Baseline: "base", Progress: func(float64, string) {},
+		Run: func(_ context.Context, job protocol.Job, _ int, each func(protocol.Event)) error {
+			if err := before(job); err != nil {
+				return err
+			}
+			for _, u := range job.Units {
+				each(protocol.Event{Unit: u, Timings: []protocol.Timing{{Op: "encode", NS: float64(len(u.Codec) * (job.Round + 1)), Allocs: 2}}})
+			}
+			return nil
+		},
+	}
+}
+
+func TestARowThatDiesWhileTimedFailsAlone(t *testing.T) {
+	all := rows("base", "twofolds", "dies")
+	dies := protocol.Unit{Codec: "dies", Case: protocol.Message}
+	err := timer(func(job protocol.Job) error {
+		if job.Round == 3 && slices.Contains(job.Units, dies) {
+			return &Death{dies, "timed out"}
+		}
+		return nil
+	}).Time(t.Context(), all)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if r := all[2]; r.Status != result.Failed || r.Reason != "while being timed, timed out" || len(r.Ops) != 0 {
+		t.Errorf("got %+v", r)
+	}
+	op := all[1].Ops["encode"]
+	if len(op.SamplesNS) != DefaultRounds || op.MedianNS != 44 || op.MeanNS != 44 || *op.LowNS != 16 || *op.HighNS != 72 || op.Allocs != 2 {
+		t.Errorf("got %+v", op)
+	}
+	if r := op.Ratio; r.Median != 2 || *r.Low != 2 || *r.High != 2 {
+		t.Errorf("the drift should cancel out of the ratio: %+v", r)
+	}
+}
+
+func TestFinishedRoundsOutliveAnInterruption(t *testing.T) {
+	all := rows("base")
+	err := timer(func(job protocol.Job) error {
+		if job.Round == 2 {
+			return context.Canceled
+		}
+		return nil
+	}).Time(t.Context(), all)
+	if op := all[0].Ops["encode"]; !errors.Is(err, context.Canceled) || !slices.Equal(op.SamplesNS, []float64{4, 8}) || op.LowNS != nil {
+		t.Errorf("got %+v, %v", op, err)
+	}
+}
