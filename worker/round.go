@@ -4,42 +4,26 @@ import (
 	"cmp"
 	"math"
 	"math/rand/v2"
+	"os"
+	"runtime"
 	"slices"
 
-	"serbench/worker/codec"
 	"serbench/worker/protocol"
 	"serbench/worker/timing"
+	"serbench/worker/values"
 	"serbench/worker/verify"
 )
 
-// time runs one round. All the units of a job are of one mode.
+// time runs one round.
 func (w worker[T]) time(records []T) error {
-	rng := rand.New(rand.NewPCG(w.job.Input.Seed, uint64(w.job.Round)))
-	batch := w.job.Units[0].Case == protocol.Batch
-	if !batch {
-		sizes, err := footprints(records)
-		if err != nil {
-			return err
-		}
-		var picked []T
-		for _, i := range workingSet(sizes, rng) {
-			picked = append(picked, records[i])
-		}
-		records = picked
+	rows, err := w.timedRows(records)
+	if err != nil {
+		return err
 	}
-
-	rows := make([]timing.Row, len(w.job.Units))
-	for i, u := range w.job.Units {
-		rows[i].Records = len(records)
-		if batch {
-			rows[i].Turn = turn(w.rows[u.Codec].Batch, [][]T{records})
-		} else {
-			rows[i].Turn = turn(w.rows[u.Codec].Message, records)
-		}
-	}
-
+	touchHeap()
+	order := rand.New(rand.NewPCG(w.job.Input.Seed, uint64(w.job.Round)))
 	begin := func(i int) { w.send(protocol.Event{Unit: w.job.Units[i]}) }
-	for i, outcome := range timing.Round(timing.Host(), rows, w.job.Budget, rng, begin) {
+	for i, outcome := range timing.Round(timing.Host(), rows, w.job.Budget, order, begin) {
 		e := protocol.Event{Unit: w.job.Units[i], Timings: outcome.Timings}
 		if outcome.Err != nil {
 			e.Verdict = new(verify.Failure(outcome.Err))
@@ -49,52 +33,46 @@ func (w worker[T]) time(records []T) error {
 	return nil
 }
 
-// turn returns the function that prepares c's operations on values.
-func turn[T any](c codec.Codec[T], values []T) func() ([]timing.Op, error) {
-	return func() ([]timing.Op, error) {
-		encoded := make([][]byte, len(values))
-		for i := range values {
-			var err error
-			if encoded[i], err = c.Marshal(&values[i]); err != nil {
-				return nil, err
-			}
+// timedRows returns a row for each of the job's units, which are all of one mode.
+func (w worker[T]) timedRows(records []T) ([]timing.Row, error) {
+	batch := w.job.Units[0].Case == protocol.Batch
+	if !batch {
+		sizes, err := footprints(records)
+		if err != nil {
+			return nil, err
 		}
-		return []timing.Op{
-			{Name: "encode", Run: encodeLaps(c.Marshal, values)},
-			{Name: "decode", Run: decodeLaps(c.Unmarshal, encoded)},
-		}, nil
+		var picked []T
+		for _, i := range workingSet(sizes, rand.New(rand.NewPCG(w.job.Input.Seed, uint64(w.job.Round)))) {
+			picked = append(picked, values.Clone(records[i])) // side by side, not strewn among garbage
+		}
+		records = picked
 	}
+
+	primer := records[:min(len(records), 4)]
+	rows := make([]timing.Row, len(w.job.Units))
+	for i, u := range w.job.Units {
+		row := w.rows[u.Codec]
+		rows[i] = timing.Row{Records: len(records), Steady: w.job.Steady[u.Codec], Turn: func() []timing.Op {
+			if batch {
+				return memoryOps(row.Batch, load[[]T]{[][]T{records}, [][]T{primer}})
+			}
+			return memoryOps(row.Message, load[T]{records, primer})
+		}}
+	}
+	return rows, nil
 }
 
-func encodeLaps[T any](marshal func(*T) ([]byte, error), values []T) func(int) error {
-	return func(laps int) error {
-		for range laps {
-			for i := range values {
-				if _, err := marshal(&values[i]); err != nil {
-					return err
-				}
-			}
-		}
-		return nil
+// touchHeap makes the system hand over the memory that the heap is about to grow
+// into. Otherwise the first row of a round would pay for that.
+func touchHeap() {
+	runtime.GC()
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	room := make([]byte, stats.NextGC)
+	for i := 0; i < len(room); i += os.Getpagesize() {
+		room[i] = 1
 	}
-}
-
-// decodeLaps zeroes one target for every decode. That is a fresh value to the
-// library, without an allocation of the harness's in the count.
-func decodeLaps[T any](unmarshal func([]byte, *T) error, encoded [][]byte) func(int) error {
-	target := new(T)
-	return func(laps int) error {
-		for range laps {
-			for _, data := range encoded {
-				var zero T
-				*target = zero
-				if err := unmarshal(data, target); err != nil {
-					return err
-				}
-			}
-		}
-		return nil
-	}
+	runtime.KeepAlive(room)
 }
 
 const (

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"runtime/debug"
 	"strings"
 
@@ -22,7 +23,8 @@ import (
 
 // A Row is one library, ready to carry records of type T.
 type Row[T any] struct {
-	Tag     string // the struct tag that the library reads, if any
+	Tag     string   // the struct tag that the library reads, if any
+	Field   []string // the path to the field that Access reads
 	Message codec.Codec[T]
 	Batch   codec.Codec[[]T]
 }
@@ -30,6 +32,7 @@ type Row[T any] struct {
 // Main serves one job with the given rows, which are keyed by name, and exits.
 func Main[T any](source records.Source[T], rows map[string]Row[T]) {
 	protocol.Serve(func(job protocol.Job, send func(protocol.Event)) error {
+		runtime.MemProfileRate = 0 // sampling costs time, and would count the harness
 		var loaded records.Loaded[T]
 		if err := verify.Guard(func() (err error) { loaded, err = source.Load(job.Input); return err }); err != nil {
 			return err
@@ -43,6 +46,8 @@ func Main[T any](source records.Source[T], rows map[string]Row[T]) {
 			return w.describe(loaded)
 		case protocol.Verify:
 			return w.verify(loaded.Records)
+		case protocol.Profile:
+			return w.profile(loaded.Records)
 		default:
 			return w.time(loaded.Records)
 		}
@@ -94,10 +99,16 @@ func (w worker[T]) verify(records []T) error {
 		w.send(protocol.Event{Unit: u})
 		var verdict protocol.Verdict
 		var encoded [][]byte
-		if row := w.rows[u.Codec]; u.Case == protocol.Batch {
+		row := w.rows[u.Codec]
+		access := row.Message.Access
+		if u.Case == protocol.Batch {
 			verdict, encoded = verify.Batch(row.Batch, row.Tag, records)
+			access = row.Batch.Access
 		} else {
 			verdict, encoded = verify.Messages(row.Message, row.Tag, records)
+		}
+		if access.Read != nil && verdict.Err == "" {
+			verdict = verify.Access(verdict, access, encoded, records, row.Field)
 		}
 		if w.job.Keep != "" && verdict.Err == "" {
 			name := strings.ReplaceAll(u.Codec, ":", "-") + "." + u.Case

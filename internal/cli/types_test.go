@@ -14,7 +14,7 @@ import (
 	"serbench/internal/result"
 )
 
-func goCommand(t *testing.T, dir string, args ...string) string {
+func goCommand(t *testing.T, dir string, args ...string) {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), "go", args...)
 	cmd.Dir = dir
@@ -22,7 +22,6 @@ func goCommand(t *testing.T, dir string, args ...string) string {
 	if err != nil {
 		t.Fatalf("go %s: %v\n%s", strings.Join(args, " "), err, out)
 	}
-	return string(out)
 }
 
 const shop = `

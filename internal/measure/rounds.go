@@ -19,7 +19,7 @@ const (
 	leisure       = 90 * time.Second
 
 	// budget is the time that a round spends on a row, unless one turn takes more.
-	budget = 120 * time.Millisecond
+	budget = 60 * time.Millisecond
 )
 
 // A Timer times rows.
@@ -37,7 +37,7 @@ func (t Timer) Estimate(rows []result.Row) time.Duration {
 	var round time.Duration
 	for _, row := range rows {
 		if row.Status.Works() && row.Mode == protocol.Batch {
-			round += max(budget, time.Duration(row.TotalBytes)*30)
+			round += max(budget, time.Duration(row.TotalBytes)*20)
 		} else if row.Status.Works() {
 			round += budget
 		}
@@ -97,7 +97,7 @@ type group struct {
 // round starts over, so that all the samples of a round are from one process.
 func (t Timer) round(ctx context.Context, g *group, round int) error {
 	for {
-		job := protocol.Job{Task: protocol.Time, Input: t.Inputs[g.Records], Round: round, Budget: budget}
+		job := protocol.Job{Task: protocol.Time, Input: t.Inputs[g.Records], Round: round, Budget: budget, Steady: g.steady()}
 		byUnit := map[protocol.Unit]*result.Row{}
 		for _, row := range g.rows {
 			if u := (protocol.Unit{Codec: row.Codec, Case: row.Mode}); row.Status.Works() {
@@ -128,6 +128,19 @@ func (t Timer) round(ctx context.Context, g *group, round int) error {
 		}
 		return nil
 	}
+}
+
+// steady returns what the first round found out about warming up.
+func (g *group) steady() map[string][]string {
+	ops := map[string][]string{}
+	for row, rounds := range g.samples {
+		for _, timing := range rounds[0] {
+			if timing.Steady {
+				ops[row.Codec] = append(ops[row.Codec], timing.Op)
+			}
+		}
+	}
+	return ops
 }
 
 func (g *group) summarize(baseline string) {
@@ -163,15 +176,15 @@ func summarize(rounds [][]protocol.Timing, i int) result.Op {
 		}
 		return values
 	}
-	ns := column(func(t protocol.Timing) float64 { return t.NS })
-	median := stats.Median(ns)
 	op := result.Op{
-		MedianNS:   median.Median,
-		MeanNS:     stats.Mean(ns),
-		Allocs:     stats.Mean(column(func(t protocol.Timing) float64 { return t.Allocs })),
-		AllocBytes: stats.Mean(column(func(t protocol.Timing) float64 { return t.AllocBytes })),
-		SamplesNS:  ns,
+		SamplesNS:         column(func(t protocol.Timing) float64 { return t.NS }),
+		SamplesCPUNS:      column(func(t protocol.Timing) float64 { return t.CPUNS }),
+		SamplesAllocs:     column(func(t protocol.Timing) float64 { return t.Allocs }),
+		SamplesAllocBytes: column(func(t protocol.Timing) float64 { return t.AllocBytes }),
 	}
+	median := stats.Median(op.SamplesNS)
+	op.MedianNS, op.MeanNS, op.CPUNS = median.Median, stats.Mean(op.SamplesNS), stats.Median(op.SamplesCPUNS).Median
+	op.Allocs, op.AllocBytes = stats.Mean(op.SamplesAllocs), stats.Mean(op.SamplesAllocBytes)
 	op.LowNS, op.HighNS = bounds(median)
 	return op
 }

@@ -112,14 +112,20 @@ const (
 
 // An Op is the cost of one operation, per record.
 type Op struct {
-	MedianNS   float64   `json:"median_ns"`
-	MeanNS     float64   `json:"mean_ns"`
-	LowNS      *float64  `json:"low_ns"` // null with too few rounds
-	HighNS     *float64  `json:"high_ns"`
-	Allocs     float64   `json:"allocs"`
-	AllocBytes float64   `json:"alloc_bytes"`
-	Ratio      *Ratio    `json:"ratio,omitempty"`
-	SamplesNS  []float64 `json:"samples_ns"` // one for each round
+	MedianNS   float64  `json:"median_ns"`
+	MeanNS     float64  `json:"mean_ns"`
+	LowNS      *float64 `json:"low_ns"` // null with too few rounds
+	HighNS     *float64 `json:"high_ns"`
+	CPUNS      float64  `json:"cpu_ns"` // on all cores, the collector's included
+	Allocs     float64  `json:"allocs"`
+	AllocBytes float64  `json:"alloc_bytes"`
+	Ratio      *Ratio   `json:"ratio,omitempty"`
+
+	// These have one value for each round.
+	SamplesNS         []float64 `json:"samples_ns"`
+	SamplesCPUNS      []float64 `json:"samples_cpu_ns"`
+	SamplesAllocs     []float64 `json:"samples_allocs"`
+	SamplesAllocBytes []float64 `json:"samples_alloc_bytes"`
 }
 
 // A Ratio is a time over the baseline's, taken round by round.

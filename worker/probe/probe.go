@@ -33,9 +33,10 @@ type Adapter struct {
 
 // Adapt hides the type of c.
 func Adapt[T any](c codec.Codec[T]) Adapter {
+	marshal := c.Owning()
 	return Adapter{
 		typ:       reflect.TypeFor[*T](),
-		marshal:   func(v any) ([]byte, error) { return c.Marshal(v.(*T)) },
+		marshal:   func(v any) ([]byte, error) { return marshal(v.(*T)) },
 		unmarshal: func(data []byte, v any) error { return c.Unmarshal(data, v.(*T)) },
 	}
 }
@@ -170,4 +171,10 @@ func (t Trial) Deterministic() (protocol.Verdict, error) {
 		}
 	}
 	return protocol.Verdict{}, err
+}
+
+// ReadAs returns a check of whether the value's bytes can be read as want, which is
+// of another version of its type.
+func ReadAs(want any) func(Trial) (protocol.Verdict, error) {
+	return func(t Trial) (protocol.Verdict, error) { return t.readAs(want, func([]byte) {}) }
 }

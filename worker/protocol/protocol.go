@@ -20,6 +20,7 @@ type Task string
 const (
 	Describe Task = "describe" // load the records and report on them; runs no library
 	Verify   Task = "verify"   // round-trip every record through each unit
+	Profile  Task = "profile"  // write the profiles of one unit
 	Time     Task = "time"     // run one round of interleaved timing
 )
 
@@ -41,9 +42,11 @@ type Job struct {
 	Units []Unit
 	Input Input
 
-	Round  int           // Time: which round this is; it varies the order
-	Budget time.Duration // Time: how long to spend on each unit
-	Keep   string        // Verify: a folder for the encoded bytes, or ""
+	Round                  int                 // Time: which round this is; it varies the order
+	Budget                 time.Duration       // Time: how long to spend on each unit
+	Steady                 map[string][]string // Time: by codec, the operations found to be [Timing.Steady]
+	CPUProfile, MemProfile string              // Profile: the files to write, or ""
+	Keep                   string              // Verify: a folder for the encoded bytes, or ""
 }
 
 // Input holds the parameters of a worker's source of records.
@@ -96,7 +99,9 @@ type Change struct {
 // A Timing is the cost of one operation per record, over one round.
 type Timing struct {
 	Op         string
+	Steady     bool // it gains nothing from a warm-up
 	NS         float64
+	CPUNS      float64
 	Allocs     float64
 	AllocBytes float64
 }

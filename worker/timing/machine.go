@@ -6,22 +6,29 @@ import (
 	"time"
 )
 
-// A Machine is the clock and the collector. Tests supply a simulated one.
+// A Machine is the clocks and the collector. Tests supply a simulated one.
 type Machine interface {
 	// Now returns the time since some fixed moment.
 	Now() time.Duration
+	// CPU returns the processor time that the process has used, on all cores.
+	CPU() time.Duration
 	// Collect runs a full garbage collection.
 	Collect()
-	// Heap is a cheap, approximate look at the collector.
 	Heap() Heap
-	// Usage is exact, and too slow to call while the clock runs.
+	// Usage is exact, and makes the next Heap so too.
 	Usage() Usage
 }
 
-// Heap holds the collector's running totals.
+// Heap is the state of the collector.
 type Heap struct {
-	Cycles    uint64 // completed collections
-	Allocated uint64 // bytes
+	// In bytes: what the last collection left, what there is now, and the size by
+	// which the next one has to finish.
+	Live, Size, Goal uint64
+}
+
+// Filled returns how far the heap has come toward its next collection, from 0 to 1.
+func (h Heap) Filled() float64 {
+	return min(1, max(0, float64(h.Size)-float64(h.Live))/max(1, float64(h.Goal)-float64(h.Live)))
 }
 
 // Usage holds the process's running totals.
@@ -30,19 +37,13 @@ type Usage struct {
 	AllocBytes uint64
 }
 
-// add returns u plus what was used between two readings.
-func (u Usage) add(before, after Usage) Usage {
-	u.Allocs += after.Allocs - before.Allocs
-	u.AllocBytes += after.AllocBytes - before.AllocBytes
-	return u
-}
-
 // Host returns the real machine.
 func Host() Machine {
-	return &host{
-		epoch:   time.Now(),
-		samples: []metrics.Sample{{Name: "/gc/cycles/total:gc-cycles"}, {Name: "/gc/heap/allocs:bytes"}},
+	h := &host{epoch: time.Now()}
+	for _, name := range []string{"/gc/heap/live:bytes", "/memory/classes/heap/objects:bytes", "/gc/heap/goal:bytes"} {
+		h.samples = append(h.samples, metrics.Sample{Name: name})
 	}
+	return h
 }
 
 type host struct {
@@ -53,11 +54,14 @@ type host struct {
 
 func (h *host) Now() time.Duration { return time.Since(h.epoch) }
 
+func (*host) CPU() time.Duration { return processTime() }
+
 func (*host) Collect() { runtime.GC() }
 
 func (h *host) Heap() Heap {
 	metrics.Read(h.samples)
-	return Heap{Cycles: h.samples[0].Value.Uint64(), Allocated: h.samples[1].Value.Uint64()}
+	s := h.samples
+	return Heap{Live: s[0].Value.Uint64(), Size: s[1].Value.Uint64(), Goal: s[2].Value.Uint64()}
 }
 
 func (h *host) Usage() Usage {

@@ -1,12 +1,12 @@
 // Package timing runs one round of interleaved measurement.
 //
 // Rows take short turns in shuffled order, so that a busy moment on the machine
-// falls on all of them alike. The hard part is the garbage collector: a turn
-// that is cut anywhere leaves its garbage for a neighbour to pay for. So each
-// operation first runs untimed until its own garbage has caused a collection,
-// and is then timed until it has caused another. What is timed is a whole
-// number of the row's own collection cycles, as in a long testing.B loop, and
-// the untimed part has refilled its pools and caches.
+// falls on all of them alike. The hard part is the garbage collector. A short
+// slice usually ends before it runs, so the garbage is either never paid for or
+// paid for by a neighbour. Here each slice starts on a clean heap and is followed
+// by a collection, which is timed. A slice whose garbage fills a tenth of the room
+// that the heap has before its next collection is charged a tenth of that time,
+// which is what it would pay on average in a long loop.
 package timing
 
 import (
@@ -18,30 +18,31 @@ import (
 )
 
 const (
-	// minSlice is the least time for which an operation is timed in a turn.
-	minSlice = 2 * time.Millisecond
-	// minChunk is the least time between two looks at the clock and collector.
+	// minSlice is the least time for which an operation runs in a turn.
+	minSlice = time.Millisecond
+	// minChunk is the least time between two looks at the clock.
 	minChunk = 100 * time.Microsecond
-	// An operation that causes no collection in patience times the length of
-	// one owes the collector less than 1/patience of its time; stop waiting.
-	patience    = 30
-	minPatience = 20 * time.Millisecond
 )
 
 // An Op is one thing to time.
 type Op struct {
 	Name string
+	// Prepare, if set, runs before each slice, untimed.
+	Prepare func() error
 	// Run does the operation on every record, laps times over.
 	Run func(laps int) error
 }
 
 // A Row is one contestant.
 type Row struct {
-	// Turn prepares the row's operations. It is called anew for each turn, so
-	// that no row's buffers are on the heap while another runs.
-	Turn func() ([]Op, error)
+	// Turn returns the row's operations, which run in order. It is called anew for
+	// each turn, so that no row's buffers are on the heap while another runs.
+	Turn func() []Op
 	// Records is the number of records in a lap.
 	Records int
+	// Steady names the operations that are known to gain nothing from a warm-up.
+	// The others first run an untimed lap, to refill the library's pools.
+	Steady []string
 }
 
 // An Outcome is what a round found for one row.
@@ -75,76 +76,93 @@ func Round(m Machine, rows []Row, budget time.Duration, order *rand.Rand, begin 
 	return outcomes
 }
 
-// A tally adds up an operation's timed slices. None is ever dropped.
+// A tally adds up an operation's slices. None is ever dropped.
 type tally struct {
-	op    string
-	chunk int // laps to run between looks at the clock
-	laps  int
-	time  time.Duration
-	used  Usage
+	op     string
+	steady bool
+	chunk  int // laps to run between looks at the clock
+
+	laps               int
+	wall, cpu          float64 // nanoseconds
+	allocs, allocBytes uint64
 }
 
 func (t tally) perRecord(records int) protocol.Timing {
 	n := float64(t.laps) * float64(records)
 	return protocol.Timing{
-		Op:         t.op,
-		NS:         float64(t.time) / n,
-		Allocs:     float64(t.used.Allocs) / n,
-		AllocBytes: float64(t.used.AllocBytes) / n,
+		Op: t.op, Steady: t.steady,
+		NS: t.wall / n, CPUNS: t.cpu / n, Allocs: float64(t.allocs) / n, AllocBytes: float64(t.allocBytes) / n,
 	}
 }
 
 func turn(m Machine, row Row, tallies []tally) ([]tally, error) {
-	start := m.Now()
-	m.Collect()
-	limit := max(patience*(m.Now()-start), minPatience)
-
-	ops, err := row.Turn()
-	if err != nil {
-		return nil, err
-	}
-	for i, op := range ops {
+	m.Collect() // what the last row held and pooled
+	for i, op := range row.Turn() {
 		if i == len(tallies) {
-			tallies = append(tallies, tally{op: op.Name, chunk: 1})
+			tallies = append(tallies, tally{op: op.Name, steady: slices.Contains(row.Steady, op.Name), chunk: 1})
 		}
-		t := &tallies[i]
-		if _, _, err := t.run(m, op, 0, limit); err != nil {
+		if err := tallies[i].slice(m, op); err != nil {
 			return nil, err
 		}
-		before := m.Usage()
-		laps, elapsed, err := t.run(m, op, minSlice, limit)
-		if err != nil {
-			return nil, err
-		}
-		t.used = t.used.add(before, m.Usage())
-		t.laps += laps
-		t.time += elapsed
 	}
 	return tallies, nil
 }
 
-// run repeats op for at least least, and on to the end of a collection cycle.
-// It gives up on that after limit, or at once if op allocates nothing.
-func (t *tally) run(m Machine, op Op, least, limit time.Duration) (laps int, elapsed time.Duration, err error) {
-	first := m.Heap()
-	for last := first; ; {
-		start := m.Now()
+// slice prepares op, runs it for a moment, and adds the cost to the tally.
+func (t *tally) slice(m Machine, op Op) error {
+	if op.Prepare != nil {
+		if err := op.Prepare(); err != nil {
+			return err
+		}
+	}
+	if m.Heap().Filled() > 0.05 {
+		m.Collect()
+	}
+	// No collection follows the warm-up. The goroutine could wake from it on another
+	// processor, out of reach of what it had put in a sync.Pool.
+	var coldBytes uint64
+	if !t.steady {
+		before := m.Usage()
+		if err := op.Run(1); err != nil {
+			return err
+		}
+		coldBytes = m.Usage().AllocBytes - before.AllocBytes
+	}
+
+	before, heap, cpu := m.Usage(), m.Heap(), m.CPU()
+	laps, wall, err := t.run(m, op)
+	if err != nil {
+		return err
+	}
+	cpu = m.CPU() - cpu
+	// Collections that ran meanwhile have been paid for. If the heap is emptier than
+	// it was, part of one was the warm-up's doing, and the share is a refund.
+	after, share := m.Usage(), m.Heap().Filled()-heap.Filled()
+
+	collectStart, collectCPU := m.Now(), m.CPU()
+	m.Collect()
+	t.wall += float64(wall) + share*float64(m.Now()-collectStart)
+	t.cpu += float64(cpu) + share*float64(m.CPU()-collectCPU)
+	t.laps += laps
+	t.allocs += after.Allocs - before.Allocs
+	t.allocBytes += after.AllocBytes - before.AllocBytes
+
+	// A lap that has to fill a pool allocates more than those that find it full.
+	warmBytes := float64(after.AllocBytes-before.AllocBytes) / float64(laps)
+	t.steady = t.steady || float64(coldBytes) <= 1.01*warmBytes
+	return nil
+}
+
+func (t *tally) run(m Machine, op Op) (laps int, elapsed time.Duration, err error) {
+	for start := m.Now(); elapsed < minSlice; {
 		if err := op.Run(t.chunk); err != nil {
 			return 0, 0, err
 		}
-		took := m.Now() - start
 		laps += t.chunk
-		elapsed += took
-		if took < minChunk {
+		took := m.Now() - start - elapsed
+		if elapsed += took; took < minChunk {
 			t.chunk *= 2
 		}
-
-		now := m.Heap()
-		collected := now.Cycles > last.Cycles
-		idle := now.Allocated == first.Allocated && elapsed >= minSlice
-		if elapsed >= least && (collected || idle || elapsed >= limit) {
-			return laps, elapsed, nil
-		}
-		last = now
 	}
+	return laps, elapsed, nil
 }

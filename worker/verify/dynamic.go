@@ -27,7 +27,7 @@ func (c *Comparer) acrossTypes(was, got reflect.Value) {
 	switch {
 	case was.Kind() == reflect.String && got.Kind() == reflect.String && was.String() == got.String(),
 		was.Kind() == reflect.Bool && got.Kind() == reflect.Bool && was.Bool() == got.Bool(),
-		was.CanFloat() && got.CanFloat() && sameFloat(was, got):
+		was.CanFloat() && sameFloat(was, got):
 		c.report(dynamicType, was, got)
 	case wasNumber && gotNumber && w.Cmp(g) != 0:
 		c.numbers(w, g, was, got)
@@ -93,7 +93,14 @@ func exactNumber(v reflect.Value) (*big.Rat, bool) {
 // sameFloat reports whether got still gives was at was's own width: JSON turns
 // float32(0.1) into float64(0.1), from which the original is recovered.
 func sameFloat(was, got reflect.Value) bool {
-	w, g := was.Float(), got.Float()
+	w, g := was.Float(), 0.0
+	if number, ok := reflect.TypeAssert[json.Number](got); ok {
+		g, _ = number.Float64()
+	} else if got.CanFloat() {
+		g = got.Float()
+	} else {
+		return false
+	}
 	if was.Kind() == reflect.Float32 {
 		g = float64(float32(g))
 	}

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
+	"strings"
 
 	"serbench/worker/codec"
 	"serbench/worker/protocol"
@@ -32,6 +34,37 @@ func Batch[T any](c codec.Codec[[]T], tag string, records []T) (protocol.Verdict
 		}
 	})
 	return verdict(cmp, encoded, err), encoded
+}
+
+// Access returns v, the verdict on a round trip, unless reading one field of each
+// record goes wrong where decoding them did not. field is its path of Go names.
+func Access[T any](v protocol.Verdict, a codec.Access, encoded [][]byte, records []T, field []string) protocol.Verdict {
+	path := strings.Join(field, ".")
+	err := Guard(func() error {
+		got, err := a.Read(encoded)
+		if err != nil {
+			return err
+		}
+		if got.Len() != len(records) {
+			return fmt.Errorf("%d values for %d records", got.Len(), len(records))
+		}
+		var cmp Comparer
+		for i := range records {
+			want := reflect.ValueOf(&records[i]).Elem()
+			for _, name := range field {
+				want = want.FieldByName(name)
+			}
+			cmp.Values(want, got.Index(i))
+		}
+		if cmp.losses > 0 && !slices.ContainsFunc(v.Changes, func(c protocol.Change) bool { return c.Lossy && c.Path == path }) {
+			return fmt.Errorf("read %s for %s", cmp.Changes()[0].Got, cmp.Changes()[0].Was)
+		}
+		return nil
+	})
+	if err != nil {
+		return Failure(fmt.Errorf("access to %s: %w", path, err))
+	}
+	return v
 }
 
 func verdict(cmp *Comparer, encoded [][]byte, err error) protocol.Verdict {
@@ -62,10 +95,10 @@ func roundTrips[T any](c codec.Codec[T], originals []T, cmp *Comparer, compare f
 
 	// All are encoded before any is decoded: bytes that the library went on
 	// using for the next record are then found damaged.
-	encoded := make([][]byte, len(originals))
+	encoded, marshal := make([][]byte, len(originals)), c.Owning()
 	for i := range originals {
 		v := values.Clone(originals[i])
-		if err := Guard(func() (err error) { encoded[i], err = c.Marshal(&v); return err }); err != nil {
+		if err := Guard(func() (err error) { encoded[i], err = marshal(&v); return err }); err != nil {
 			return fail(i, "encode", err)
 		}
 	}

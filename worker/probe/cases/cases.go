@@ -11,7 +11,8 @@ import (
 	"serbench/worker/probe"
 )
 
-// The probed types.
+//revive:disable:exported Each type is its own description.
+
 type (
 	Slice         struct{ V []int }
 	Map           struct{ V map[string]int }
@@ -26,7 +27,16 @@ type (
 	Time          struct{ V time.Time }
 	String        struct{ V string }
 	IntMap        struct{ V map[int]string }
-	Chain         struct {
+	Old           struct {
+		ID   int64
+		Name string
+	}
+	New struct {
+		ID    int64
+		Name  string
+		Added string
+	}
+	Chain struct {
 		N    int
 		Next *Chain
 	}
@@ -74,6 +84,8 @@ func All() []probe.Case {
 		{Name: "alias_any_and_map_key", Value: &AnyMap{map[string]any{"some key": "some value"}}, Check: probe.Trial.Unaliased},
 		{Name: "time_nanos_host_TZ_Tokyo", Value: &Time{nanos}, Check: probe.Trial.InTokyo},
 		{Name: "time_zero_host_TZ_Tokyo", Value: &Time{}, Check: probe.Trial.InTokyo},
+		{Name: "field_added", Value: &Old{7, "a"}, Check: probe.ReadAs(&New{7, "a", ""})},
+		{Name: "field_removed", Value: &New{7, "a", "b"}, Check: probe.ReadAs(&Old{7, "a"})},
 	}
 }
 

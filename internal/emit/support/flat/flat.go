@@ -31,7 +31,7 @@ func Root(data []byte) Table {
 	return t.Child(0)
 }
 
-// Recover, when deferred, turns a panic from reading damaged data into an error.
+// Recover turns a panic from reading damaged data into an error. Defer it.
 func Recover(err *error) {
 	if p := recover(); p != nil {
 		*err = fmt.Errorf("damaged FlatBuffer: %v", p)

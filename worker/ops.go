@@ -1,0 +1,49 @@
+package worker
+
+import (
+	"serbench/worker/codec"
+	"serbench/worker/timing"
+)
+
+// A load is some values to carry, and a few like them for priming.
+type load[T any] struct {
+	values, primer []T
+}
+
+// memoryOps returns the operations of one turn in message or batch mode.
+func memoryOps[T any](c codec.Codec[T], l load[T]) []timing.Op {
+	encoded := make([][]byte, len(l.values))
+	ops := []timing.Op{
+		{Name: "encode", Prepare: l.prime(c), Run: codec.EncodeLaps(c.Encoder(), l.values, encoded)},
+		{Name: "decode", Prepare: l.prime(c), Run: codec.DecodeLaps(c.Unmarshal, encoded)},
+	}
+	if c.Reuse != nil && len(l.values) > 1 {
+		ops[1].Prepare = func() error { return codec.EncodeLaps(c.Owning(), l.values, encoded)(1) }
+	}
+	if c.Access.Laps != nil {
+		ops = append(ops, timing.Op{Name: "access", Run: c.Access.Laps(encoded)})
+	}
+	if c.Native.Encode != nil {
+		var encode codec.Laps
+		ops = append(ops,
+			timing.Op{Name: "decode_native", Run: c.Native.Decode(encoded)},
+			timing.Op{
+				Name:    "encode_native",
+				Prepare: func() (err error) { encode, err = c.Native.Encode(l.values); return err },
+				Run:     func(laps int) error { return encode(laps) },
+			})
+	}
+	return ops
+}
+
+// prime returns a function that sends the primer through c. That gets a library's
+// one-time work on the type, such as compiling it, out of the way.
+func (l load[T]) prime(c codec.Codec[T]) func() error {
+	return func() error {
+		encoded := make([][]byte, len(l.primer))
+		if err := codec.EncodeLaps(c.Owning(), l.primer, encoded)(1); err != nil {
+			return err
+		}
+		return codec.DecodeLaps(c.Unmarshal, encoded)(1)
+	}
+}
