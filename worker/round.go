@@ -52,6 +52,9 @@ func (w worker[T]) timedRows(records []T) ([]timing.Row, error) {
 	rows := make([]timing.Row, len(w.job.Units))
 	for i, u := range w.job.Units {
 		row := w.rows[u.Codec]
+		if slices.Contains(w.job.Copy, u.Codec) {
+			row.Message, row.Batch = row.Message.Copying(), row.Batch.Copying()
+		}
 		rows[i] = timing.Row{Records: len(records), Steady: w.job.Steady[u.Codec], Turn: func() []timing.Op {
 			if batch {
 				return memoryOps(row.Batch, load[[]T]{[][]T{records}, [][]T{primer}})

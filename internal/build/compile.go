@@ -8,6 +8,7 @@ import (
 	"path"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -26,6 +27,9 @@ func (b *Builder) download(ctx context.Context, needs []string, rows []row) ([]g
 	defer stage.End()
 	for i, r := range rows {
 		stage.Set(float64(i)/float64(len(rows)+1), r.Module)
+		if len(r.Packages()) == 0 {
+			continue
+		}
 		if _, err := b.Scratch.List(ctx, false, r.Packages()...); err != nil {
 			return nil, fmt.Errorf("cannot download the modules for %s (check the network and GOPROXY, or choose other -codecs): %w", r.Name, err)
 		}
@@ -80,7 +84,9 @@ func (b *Builder) compileLibraries(ctx context.Context, needs []string) error {
 // which either fails.
 func (b *Builder) assemble(ctx context.Context, p Program, rows []row, w *Worker) error {
 	generated := slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return r.adapter.Generate == nil })
-	const linkSteps = 3 // compiling and linking take about as long as three generators
+	slices.SortStableFunc(generated, func(a, b row) int { return strings.Compare(a.dir, b.dir) })
+	generated = slices.CompactFunc(generated, func(a, b row) bool { return a.dir == b.dir }) // variants may share an adapter
+	const linkSteps = 3                                                                      // compiling and linking take about as long as three generators
 	steps := float64(len(generated) + linkSteps)
 	stage := b.progress.Start("building the "+p.dir, time.Duration(steps)*time.Second)
 	defer stage.End()
@@ -94,9 +100,12 @@ func (b *Builder) assemble(ctx context.Context, p Program, rows []row, w *Worker
 			err := b.generate(ctx, r)
 			mu.Lock()
 			defer mu.Unlock()
-			if done++; err != nil {
-				w.Missing[r.Name] = Failure{Reason: "its generator failed: " + err.Error()}
+			for _, user := range rows {
+				if err != nil && user.dir == r.dir {
+					w.Missing[user.Name] = Failure{Reason: "its generator failed: " + err.Error()}
+				}
 			}
+			done++
 			stage.Set(float64(done)/steps, "")
 			return ctx.Err()
 		})

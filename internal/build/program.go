@@ -1,6 +1,7 @@
 package build
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
@@ -24,13 +25,21 @@ type Program struct {
 // source is a Go expression for their records.Source, and files, which are
 // below the folder "worker", declare t if it was inferred.
 func ForRecords(t *schema.Type, source string, files emit.Files) Program {
-	one, batch := schema.Root{Type: t}, schema.Root{Name: "Batch", Type: schema.ListOf(t)}
+	roots := schema.RecordRoots(t)
+	var field []string
+	for _, f := range schema.AccessPath(t) {
+		field = append(field, f.Name)
+	}
 	return Program{
-		dir: "worker", files: files, roots: []schema.Root{one, batch},
+		dir: "worker", files: files, roots: roots,
 		main: func(f *emit.File, rows []row) {
 			f.P("worker.Main(%s, map[string]worker.Row[%s]{", source, t.Go)
 			for _, r := range rows {
-				f.P("%q: {\nTag: %q,\nMessage: %s,\nBatch: %s,\n},", r.Name, r.Tag(), r.codec(one), r.codec(batch))
+				f.P("%q: {\nTag: %q,", r.Name, r.Tag())
+				if r.Access = r.Access && field != nil; r.Access {
+					f.P("Field: %#v,", field)
+				}
+				f.P("Message: %s,\nBatch: %s,\n},", r.codec(roots[0]), r.codec(roots[1]))
 			}
 			f.P("})")
 		},
@@ -48,6 +57,7 @@ func ForProbes(cases string, types []*schema.Type) Program {
 		f.P("probe.Main(%s(), map[string]probe.Row{", cases)
 		for _, r := range rows {
 			f.P("%q: {\nTag: %q,\nAdapters: []probe.Adapter{", r.Name, r.Tag())
+			r.Native, r.Access = false, false
 			for _, root := range r.roots {
 				f.P("probe.Adapt(%s),", r.codec(root))
 			}
@@ -88,9 +98,19 @@ func (r row) codec(root schema.Root) string {
 	if r.Emit == nil {
 		suffix = "[" + root.Type.Go + "]"
 	}
-	return "codec.Codec[" + root.Type.Go + "]{\n" +
-		"Marshal: " + schema.Qualify(r.path, "Marshal") + suffix + ",\n" +
-		"Unmarshal: " + schema.Qualify(r.path, "Unmarshal") + suffix + ",\n}"
+	function := func(name string) string { return schema.Qualify(r.path, name) + suffix }
+	encoder := "Marshal"
+	if r.Variant == catalog.ReuseVariant {
+		encoder = "Reuse"
+	}
+	text := fmt.Sprintf("codec.Codec[%s]{\n%s: %s,\nUnmarshal: %s,\n", root.Type.Go, encoder, function(encoder), function("Unmarshal"))
+	if r.Native {
+		text += fmt.Sprintf("Native: codec.NativeOf(%s, %s, %s),\n", function("ToNative"), function("MarshalNative"), function("UnmarshalNative"))
+	}
+	if r.Access {
+		text += fmt.Sprintf("Access: codec.AccessOf(%s),\n", function("Access"))
+	}
+	return text + "}"
 }
 
 // plan works out a row, and emits its adapter.
@@ -111,7 +131,7 @@ func (p Program) plan(module string, e catalog.Entry) (row, *Failure) {
 	}
 	r.dir = p.dir + "/" + e.Folder()
 	r.path = module + "/" + r.dir
-	request := emit.Request{Schema: schema.New(r.roots...), Path: r.path}
+	request := emit.Request{Schema: schema.New(r.roots...), Path: r.path, Extras: !p.partial}
 	if err := verify.Guard(func() (err error) { r.adapter, err = e.Emit(request); return err }); err != nil {
 		return r, &Failure{Reason: "serbench could not write the adapter: " + err.Error()}
 	}

@@ -15,6 +15,15 @@ type Entry struct {
 	Name   string // as given to -codecs
 	Label  string // in the CSV files
 	Module string // or the package, for the standard library
+	Format Format
+
+	Library string // the name of the plain row
+	Variant string // "" for the plain row
+	Safe    *Safe
+	NoReuse bool // it has no API for reusing a buffer
+
+	Deprecated string // the evidence, if it is no longer maintained
+	Caveat     string // what must be said wherever the row is shown
 
 	Tags  []string       // the struct tags that it reads, its own first
 	Calls schema.Methods // the types' own marshaling methods that it calls
@@ -24,6 +33,8 @@ type Entry struct {
 	Emit emit.Emitter
 	// Needs lists the packages and programs that Emit's output depends on.
 	Needs []string
+	// Native and Access are set if the adapter has those functions; see package emit.
+	Native, Access bool
 
 	// Tolerates lists the Go types outside the model that the library can be
 	// given. Refuse applies to every type in a record, and RefuseRoot, if set, to
@@ -44,8 +55,13 @@ func (e Entry) Tag() string {
 	return e.Tags[0]
 }
 
-// Folder returns the row's name as a folder and package name.
-func (e Entry) Folder() string { return strings.Join(schema.Words(e.Name), "") }
+// Folder returns the name of the adapter's folder and package.
+func (e Entry) Folder() string {
+	if e.Variant == ReuseVariant {
+		e.Name = e.Library
+	}
+	return strings.Join(schema.Words(e.Name), "")
+}
 
 // Adapter returns the import path of a row that has no [Entry.Emit].
 func (e Entry) Adapter() string { return "serbench/worker/codec/" + e.Folder() }

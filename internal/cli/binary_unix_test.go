@@ -24,7 +24,7 @@ func install(t *testing.T) string {
 		t.Fatal(err)
 	}
 	t.Setenv("GOBIN", bin)
-	goCommand(t, clone, "install", "./cmd/serbench")
+	runTool(t, clone, "", "go", "install", "./cmd/serbench")
 	if err := os.RemoveAll(clone); err != nil {
 		t.Fatal(err)
 	}

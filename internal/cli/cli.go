@@ -110,7 +110,10 @@ func (a *App) command() *cli.Command {
 		Action:  a.action(a.measure),
 		Commands: []*cli.Command{
 			{Name: "check", Usage: "verify round trips and show sizes and every probe; time nothing", ArgsUsage: "[INPUT]", Action: a.action(a.check)},
-			{Name: "schema", Usage: "print the type as read or inferred, and the record count", ArgsUsage: "INPUT", Action: a.action(a.schema)},
+			{
+				Name: "schema", Usage: "print the type as read or inferred, and the record count", ArgsUsage: "INPUT", Action: a.action(a.schema),
+				Flags: []cli.Flag{&cli.StringFlag{Name: "as", Usage: "the `LANGUAGE`: go, " + strings.Join(a.languages(), ", "), Value: "go"}},
+			},
 			{Name: "list", Usage: "list the workloads and codecs", Action: a.list},
 			{Name: "clean", Usage: "empty the cache of built workers", Action: a.clean},
 		},

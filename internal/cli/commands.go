@@ -14,11 +14,13 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"serbench/internal/cache"
+	"serbench/internal/catalog"
 	"serbench/internal/emit/gotypes"
 	"serbench/internal/output"
 	"serbench/internal/printable"
 	"serbench/internal/report"
 	"serbench/internal/result"
+	"serbench/internal/schema"
 )
 
 // action wraps a command that takes an INPUT.
@@ -95,6 +97,7 @@ func (a *App) finish(s *session, style report.Options, err error) error {
 func files(d *result.Document, document []byte) []output.File {
 	return slices.DeleteFunc([]output.File{
 		{Prefix: "result_", Suffix: ".json", Data: document},
+		{Prefix: "benchmarks_", Suffix: ".txt", Data: report.Benchfmt(d)},
 		{Prefix: "serialization_results_", Suffix: ".csv", Data: report.SerializationCSV(d)},
 		{Prefix: "symmetry_results_", Suffix: ".csv", Data: report.SymmetryCSV(d)},
 	}, func(f output.File) bool { return f.Data == nil })
@@ -102,6 +105,14 @@ func files(d *result.Document, document []byte) []output.File {
 
 func (a *App) schema(ctx context.Context, s *session) error {
 	in := s.input
+	if i := slices.IndexFunc(a.Catalog, func(e catalog.Entry) bool { return e.Format.As == s.as }); i >= 0 {
+		e := a.Catalog[i]
+		if why := e.Refusal(in.Type); why != "" {
+			return fmt.Errorf("%s cannot express the type: %s", e.Format.Name, why)
+		}
+		_, err := io.WriteString(a.stdout, e.Format.Schema(schema.New(schema.RecordRoots(in.Type)...)))
+		return err
+	}
 	if in.Records == 0 {
 		if err := s.countRecords(ctx); err != nil {
 			return err

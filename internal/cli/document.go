@@ -14,6 +14,7 @@ import (
 	"serbench/internal/catalog"
 	"serbench/internal/printable"
 	"serbench/internal/result"
+	"serbench/internal/schema"
 )
 
 // startDocument fills in all that is known before anything is measured.
@@ -33,7 +34,17 @@ func (s *session) startDocument() {
 		Baseline: catalog.Baseline, Probes: []result.Probe{}, Advice: []result.Advice{},
 	}
 	for _, e := range s.codecs {
-		s.doc.Codecs = append(s.doc.Codecs, result.Codec{Name: e.Name, Label: e.Label})
+		s.doc.Codecs = append(s.doc.Codecs, result.Codec{
+			Name: e.Name, Label: e.Label, Format: e.Format.Name, Variant: e.Variant, Options: e.Options(),
+			Generated: e.Emit != nil, CrossLanguage: e.Format.CrossLanguage, SelfDescribing: e.Format.SelfDescribing,
+			Deprecated: e.Deprecated, Reference: e.Module == catalog.OwnModule,
+		})
+		if e.Caveat != "" {
+			s.note(e.Caveat)
+		}
+	}
+	for _, f := range schema.AccessPath(s.input.Type) {
+		s.doc.Input.AccessField = strings.TrimPrefix(s.doc.Input.AccessField+"."+f.Name, ".")
 	}
 	s.note(s.input.Notes...)
 	s.noteOwnMethods()
@@ -52,6 +63,9 @@ func (s *session) noteOwnMethods() {
 	var order []string
 	rows := map[string][]string{} // by the list of methods that they call
 	for _, e := range s.codecs {
+		if e.Variant != "" && !s.named {
+			continue
+		}
 		var methods []string
 		for _, t := range e.Delegates(s.input.Type) {
 			methods = append(methods, t.String()+"."+(t.Methods&e.Calls).Preferred().Marshal)

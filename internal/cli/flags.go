@@ -30,9 +30,12 @@ func flags() []cli.Flag {
 		&cli.StringSliceFlag{Name: "cpu", Usage: "time with GOMAXPROCS set to `N`; a list sweeps", DefaultText: "Go's own"},
 		&cli.StringFlag{Name: "iterations", Usage: "`N` independent rounds; an interval needs 6", DefaultText: "6 to 10"},
 		&cli.StringFlag{Name: "seed", Usage: "seed `N` for the data and the order", Value: "1"},
-		&cli.StringFlag{Name: "data", Usage: "values for a Go type: a sample `FILE`, or a function such as ./fixtures.Orders", DefaultText: "fakes"},
+		&cli.StringFlag{Name: "data", Usage: "values for a Go type: a sample `FILE`, or a function such as ./fixtures.Orders; for images, a folder", DefaultText: "fakes"},
 		&cli.StringFlag{Name: "records", Usage: "the `PATH` to the records in a JSON envelope, such as data.items"},
 		&cli.StringFlag{Name: "encoding", Usage: "the `NAME` of a sample's text encoding, such as windows-1252", DefaultText: "utf-8"},
+		&cli.BoolFlag{Name: "reuse", Usage: "add a :reuse row for each library that can reuse a buffer"},
+		&cli.StringFlag{Name: "cpuprofile", Usage: "write a CPU profile of each row into `DIR`"},
+		&cli.StringFlag{Name: "memprofile", Usage: "write an allocation profile of each row into `DIR`"},
 		&cli.StringFlag{Name: "output", Usage: "save the results in `DIR`", DefaultText: "./results; check saves nothing"},
 		&cli.StringFlag{Name: "keep", Usage: "keep the generated module, schemas and encoded bytes in a new folder in `DIR`"},
 		&cli.BoolFlag{Name: "json", Usage: "print the result document instead of tables"},
@@ -43,20 +46,23 @@ func flags() []cli.Flag {
 
 // options are the flags, checked, with the input's defaults filled in.
 type options struct {
-	spec       input.Spec
-	codecs     []catalog.Entry
-	modes      []string
-	counts     []int
-	countGiven bool
-	cpus       []int // just 0 for Go's own
-	rounds     int   // 0 to choose
-	seed       uint64
-	records    string
-	encoding   string
-	output     string
-	keep       string
-	json       bool
-	timeout    time.Duration // 0 to choose
+	spec                   input.Spec
+	codecs                 []catalog.Entry
+	named                  bool // the rows were named with -codecs
+	modes                  []string
+	as                     string
+	cpuProfile, memProfile string
+	counts                 []int
+	countGiven             bool
+	cpus                   []int // just 0 for Go's own
+	rounds                 int   // 0 to choose
+	seed                   uint64
+	records                string
+	encoding               string
+	output                 string
+	keep                   string
+	json                   bool
+	timeout                time.Duration // 0 to choose
 }
 
 func (a *App) options(cmd *cli.Command) (o options, err error) {
@@ -66,6 +72,7 @@ func (a *App) options(cmd *cli.Command) (o options, err error) {
 	o = options{
 		records: cmd.String("records"), encoding: cmd.String("encoding"), output: cmd.String("output"),
 		keep: cmd.String("keep"), json: cmd.Bool("json"), timeout: cmd.Duration("timeout"), countGiven: cmd.IsSet("count"),
+		named: cmd.IsSet("codecs"), as: cmd.String("as"), cpuProfile: cmd.String("cpuprofile"), memProfile: cmd.String("memprofile"),
 	}
 	var commands []string
 	for _, c := range cmd.Root().Commands {
@@ -99,17 +106,40 @@ func (a *App) options(cmd *cli.Command) (o options, err error) {
 	if o.modes, err = choose("mode", cmd.StringSlice("mode"), []string{protocol.Message, protocol.Batch}, o.spec.Modes); err != nil {
 		return o, err
 	}
-	o.codecs, err = a.chooseCodecs(cmd)
+	if o.as != "" && o.as != "go" && !slices.Contains(a.languages(), o.as) {
+		return o, usageError{suggest.Unknown("schema language", o.as, append(a.languages(), "go"))}
+	}
+	reuse := cmd.Bool("reuse") || o.spec.Reuse && !cmd.IsSet("reuse") && !o.named
+	o.codecs, err = a.chooseCodecs(cmd.StringSlice("codecs"), reuse)
 	return o, err
 }
 
-func (a *App) chooseCodecs(cmd *cli.Command) ([]catalog.Entry, error) {
-	var known []string
+func (a *App) chooseCodecs(given []string, reuse bool) ([]catalog.Entry, error) {
+	var known, usual []string
 	for _, e := range a.Catalog {
-		known = append(known, e.Name)
+		if known = append(known, e.Name); e.Variant != catalog.ReuseVariant {
+			usual = append(usual, e.Name)
+		}
 	}
-	names, err := choose("codec", cmd.StringSlice("codecs"), known, known)
-	return slices.DeleteFunc(slices.Clone(a.Catalog), func(e catalog.Entry) bool { return !slices.Contains(names, e.Name) }), err
+	if slices.Contains(given, "all") {
+		given = append(slices.DeleteFunc(slices.Clone(given), func(name string) bool { return name == "all" }), usual...)
+	}
+	names, err := choose("codec", given, known, usual)
+	return slices.DeleteFunc(slices.Clone(a.Catalog), func(e catalog.Entry) bool {
+		added := reuse && e.Variant == catalog.ReuseVariant && slices.Contains(names, e.Library)
+		return !added && !slices.Contains(names, e.Name)
+	}), err
+}
+
+// languages returns the names of the schema languages.
+func (a *App) languages() []string {
+	var names []string
+	for _, e := range a.Catalog {
+		if e.Format.As != "" && !slices.Contains(names, e.Format.As) {
+			names = append(names, e.Format.As)
+		}
+	}
+	return names
 }
 
 // choose returns the known names that were given, in their usual order.

@@ -3,7 +3,9 @@ package cli
 import (
 	"context"
 	"fmt"
+	"io"
 	"io/fs"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -11,6 +13,7 @@ import (
 	"golang.org/x/mod/modfile"
 
 	"serbench"
+	"serbench/internal/catalog"
 	"serbench/internal/input"
 )
 
@@ -27,11 +30,62 @@ func (a *App) list(_ context.Context, cmd *cli.Command) error {
 	for _, workload := range input.Workloads() {
 		fmt.Fprintf(w, "  %s\t%s\n", workload.Name, workload.About)
 	}
+	libraries := slices.DeleteFunc(slices.Clone(a.Catalog), func(e catalog.Entry) bool { return e.Variant != "" })
 	fmt.Fprintln(w, "\nCodecs")
-	for _, e := range a.Catalog {
-		fmt.Fprintf(w, "  %s\t%s\t%s\n", e.Name, e.Module, libraryVersion(e.Module, pinned, "standard library"))
+	for _, e := range libraries {
+		var variants []string
+		for _, v := range a.Catalog {
+			if v.Library == e.Name && v.Variant != "" {
+				variants = append(variants, ":"+v.Variant)
+			}
+		}
+		fmt.Fprintf(w, "  %s\t%s\t%s\t%s\n", e.Name, e.Module, libraryVersion(e.Module, pinned, "standard library"), strings.Join(variants, " "))
 	}
+	listTraits(w, libraries)
 	return w.Flush()
+}
+
+func listTraits(w io.Writer, libraries []catalog.Entry) {
+	mark := map[bool]string{true: "\tyes", false: "\t-"}
+	fmt.Fprint(w, "\nTraits\tcodegen\tlanguages\tself-describing")
+	for _, p := range catalog.ProbedTraits() {
+		fmt.Fprint(w, "\t", p.Name)
+	}
+	fmt.Fprintln(w, "\tdeprecated")
+	var formats, remarks []string
+	for _, e := range libraries {
+		fmt.Fprint(w, "  ", e.Name, mark[e.Emit != nil], mark[e.Format.CrossLanguage], mark[e.Format.SelfDescribing])
+		for _, p := range catalog.ProbedTraits() {
+			fmt.Fprint(w, mark[e.Has(p)])
+		}
+		fmt.Fprintln(w, mark[e.Deprecated != ""])
+		if source := e.Format.Name + ": " + e.Format.Source; !slices.Contains(formats, source) {
+			formats = append(formats, source)
+		}
+		if e.Deprecated != "" {
+			remarks = append(remarks, e.Name+": "+e.Deprecated)
+		}
+	}
+
+	fmt.Fprintf(w, `
+Sources
+  codegen	needs generated code: serbench has to generate some for it
+  languages, self-describing	readable from other languages; readable without a schema. From:
+  	  %s
+  added, removed	reads old bytes after a field is added, or removed, at the end:
+  	  the probes field_added and field_removed. Avro can, too, when
+  	  it is given the writer's schema
+  deterministic	equal values give equal bytes: the probe deterministic_20_key_map
+  copies	the decoded value doesn't alias the input: the alias probes
+  deprecated	%s
+
+The probes were run at the versions above; serbench check runs them again.
+`, strings.Join(formats, "\n  \t  "), strings.Join(remarks, "\n  \t"))
+	for _, e := range libraries {
+		if e.Caveat != "" {
+			fmt.Fprintln(w, e.Caveat)
+		}
+	}
 }
 
 // pinnedVersions returns the versions that workers get unless the user's module
@@ -56,6 +110,9 @@ func pinnedVersions() (map[string]string, error) {
 func libraryVersion(module string, versions map[string]string, standard string) string {
 	if strings.HasPrefix(module, "encoding/") {
 		return standard
+	}
+	if module == catalog.OwnModule {
+		return version()
 	}
 	return versions[module]
 }

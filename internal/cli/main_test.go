@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -125,7 +126,7 @@ func wantStatus(t *testing.T, d *result.Document, codec string, status result.St
 func wantSoundAdapters(t *testing.T, d *result.Document) {
 	t.Helper()
 	for _, r := range d.Rows {
-		mustWork := slices.Contains([]string{"json", "protobuf", "flatbuffers"}, r.Codec)
+		mustWork := slices.Contains([]string{"json", "protobuf", "flatbuffers", "vtproto", "gogoproto", "avro", "gencode-wire"}, r.Codec)
 		unbuilt := slices.ContainsFunc([]string{"does not compile", "does not start", "generator failed", "could not write"},
 			func(s string) bool { return strings.Contains(r.Reason, s) })
 		if unbuilt || mustWork && r.Status != result.Exact && r.Status != result.Equivalent {
@@ -195,4 +196,54 @@ func shared(t *testing.T) string {
 		t.Skip("SERBENCH_TEST_DATA is not set")
 	}
 	return dir
+}
+
+// tool returns the path of a program that some tests need. Without it they are
+// skipped, except in CI.
+func tool(t *testing.T, name string) string {
+	t.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil {
+		missing(t, name)
+	}
+	return path
+}
+
+func missing(t *testing.T, what string) {
+	t.Helper()
+	if os.Getenv("CI") == "true" {
+		t.Fatalf("%s is not installed", what)
+	}
+	t.Skipf("%s is not installed", what)
+}
+
+// runTool runs a program in dir, and returns its standard output.
+func runTool(t *testing.T, dir, stdin, name string, args ...string) string {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), tool(t, name), args...)
+	var stderr strings.Builder
+	cmd.Dir, cmd.Stdin, cmd.Stderr = dir, strings.NewReader(stdin), &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		t.Fatalf("%s %s: %v\n%s%s", name, strings.Join(args, " "), err, out, &stderr)
+	}
+	return string(out)
+}
+
+// python runs a script that needs a module.
+func python(t *testing.T, dir, module, script string) string {
+	t.Helper()
+	if exec.CommandContext(t.Context(), tool(t, "python3"), "-c", "import "+module).Run() != nil {
+		missing(t, "the Python module "+module)
+	}
+	return strings.TrimSpace(runTool(t, dir, script, "python3", "-"))
+}
+
+// keep runs serbench with -keep, and returns the folder that it made too.
+func (c call) keep(t *testing.T, args ...string) (*result.Document, string) {
+	t.Helper()
+	dir := t.TempDir()
+	d := c.document(t, append(args, "-keep", dir)...)
+	kept, _ := filepath.Glob(filepath.Join(dir, "serbench_*"))
+	return d, kept[0]
 }

@@ -61,7 +61,7 @@ func (s *session) load(ctx context.Context, stdin io.Reader) (err error) {
 
 // run builds, verifies, probes and, if timed is set, times. It fills s.doc as it goes.
 func (s *session) run(ctx context.Context, timed bool) error {
-	for _, dir := range []string{s.output, s.keep} {
+	for _, dir := range []string{s.output, s.keep, s.cpuProfile, s.memProfile} {
 		if dir != "" {
 			if err := output.Check(dir); err != nil {
 				return err
@@ -92,14 +92,40 @@ func (s *session) run(ctx context.Context, timed bool) error {
 			return err
 		}
 	}
-	if err := s.probe(ctx, prober); err != nil || !timed {
+	s.dropIdleVariants()
+	if err := s.probe(ctx, prober); err != nil {
 		return err
 	}
+	if timed {
+		err = s.stage("measuring", timer.Estimate(s.doc.Rows), &timer, func() error { return timer.Time(ctx, s.doc.Rows) })
+	}
+	if err == nil && s.cpuProfile+s.memProfile != "" {
+		err = s.stage("profiling", time.Duration(len(s.doc.Rows))*time.Second, &timer, func() error {
+			return timer.Profile(ctx, s.doc.Rows, s.cpuProfile, s.memProfile)
+		})
+	}
+	return err
+}
 
-	stage := s.progress.Start("measuring", timer.Estimate(s.doc.Rows))
+// stage shows the timer's progress while work runs.
+func (s *session) stage(label string, guess time.Duration, timer *measure.Timer, work func() error) error {
+	stage := s.progress.Start(label, guess)
 	defer stage.End()
 	timer.Progress = stage.Set
-	return timer.Time(ctx, s.doc.Rows)
+	return work()
+}
+
+// dropIdleVariants leaves out the safe rows that nobody asked for, and whose options
+// make no difference to this input.
+func (s *session) dropIdleVariants() {
+	s.codecs = slices.DeleteFunc(s.codecs, func(e catalog.Entry) bool {
+		if s.named || e.Variant != catalog.SafeVariant || e.Safe.Always || s.doc.Improves(e.Name, e.Library) {
+			return false
+		}
+		s.doc.Rows = slices.DeleteFunc(s.doc.Rows, func(r result.Row) bool { return r.Codec == e.Name })
+		s.doc.Codecs = slices.DeleteFunc(s.doc.Codecs, func(c result.Codec) bool { return c.Name == e.Name })
+		return true
+	})
 }
 
 func (s *session) buildWorker(ctx context.Context, codecs []catalog.Entry) (*build.Worker, error) {
@@ -191,6 +217,9 @@ func (s *session) addRows(d protocol.Description, verdicts map[protocol.Unit]pro
 					}
 					measure.Judge(&row, v)
 					s.doc.Rows = append(s.doc.Rows, row)
+					if row.InputCopied {
+						s.note(e.Library + " keeps or overwrites the bytes that it decodes, so its decoding includes a copy of them.")
+					}
 				}
 			}
 		}
@@ -207,6 +236,9 @@ func (s *session) probe(ctx context.Context, prober *build.Worker) error {
 	}
 	var job protocol.Job
 	for _, e := range s.codecs {
+		if e.Variant == catalog.ReuseVariant && slices.ContainsFunc(s.codecs, func(p catalog.Entry) bool { return p.Name == e.Library }) {
+			continue // it would only repeat the plain row
+		}
 		if failure, missing := prober.Missing[e.Name]; missing {
 			s.note(fmt.Sprintf("%s was not probed: %s", e.Name, failure.Reason))
 			continue

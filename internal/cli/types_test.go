@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,16 +12,6 @@ import (
 	"serbench/internal/randomdata"
 	"serbench/internal/result"
 )
-
-func goCommand(t *testing.T, dir string, args ...string) {
-	t.Helper()
-	cmd := exec.CommandContext(t.Context(), "go", args...)
-	cmd.Dir = dir
-	out, err := cmd.CombinedOutput()
-	if err != nil {
-		t.Fatalf("go %s: %v\n%s", strings.Join(args, " "), err, out)
-	}
-}
 
 const shop = `
 -- go.mod --
@@ -304,7 +293,7 @@ func TestRealTypes(t *testing.T) {
 		t.Skip("this downloads and compiles Kubernetes' API; set CI=true to run it")
 	}
 	dir := enter(t, "-- go.mod --\nmodule real\n\ngo 1.26\n")
-	goCommand(t, dir, "get", "k8s.io/api/core/v1@v0.37.2", "github.com/google/go-github/v93/github@v93.0.0")
+	runTool(t, dir, "", "go", "get", "k8s.io/api/core/v1@v0.37.2", "github.com/google/go-github/v93/github@v93.0.0")
 	for _, typ := range []string{"k8s.io/api/core/v1.Pod", "github.com/google/go-github/v93/github.Repository"} {
 		wantSoundAdapters(t, call{}.document(t, "check", typ, "-count=40"))
 	}

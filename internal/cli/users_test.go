@@ -139,5 +139,5 @@ func TestKeepLeavesAModuleThatBuilds(t *testing.T) {
 		t.Errorf("schema.proto:\n%s", schema)
 	}
 	kept, _ := os.ReadDir(dir)
-	goCommand(t, filepath.Join(dir, kept[0].Name()), "vet", "./...")
+	runTool(t, filepath.Join(dir, kept[0].Name()), "", "go", "vet", "./...")
 }

@@ -3,7 +3,9 @@
 //
 //	func MarshalName(v *T) ([]byte, error)
 //	func UnmarshalName(data []byte, v *T) error
+//	func ReuseName() func(v *T) ([]byte, error)
 //
+// and, if its catalog entry says so, those of [Request.Native] and [Request.Access].
 // An adapter imports its library and the user's types, and nothing of serbench.
 package emit
 
@@ -23,6 +25,8 @@ type Emitter func(r Request) (Package, error)
 type Request struct {
 	Schema *schema.Schema
 	Path   string // the adapter's import path
+	// Extras asks for the functions that only serve to measure.
+	Extras bool
 }
 
 // Files maps slash-separated paths to contents.
@@ -76,7 +80,7 @@ func (r Request) NewFile(library string, imports ...string) *File {
 // Marshal writes a root's Marshal function around body, in which the value is v.
 func Marshal(f *File, root schema.Root, body string, args ...any) {
 	f.P("\n// Marshal%s encodes v into bytes that the caller owns.", root.Name)
-	f.P("func Marshal%s(v *%s) ([]byte, error) {", root.Name, root.Type.Go)
+	f.P("func Marshal%s(v *%s) (data []byte, err error) {", root.Name, root.Type.Go)
 	f.P(body, args...)
 	f.P("}")
 }
@@ -87,5 +91,39 @@ func Unmarshal(f *File, root schema.Root, body string, args ...any) {
 	f.P("\n// Unmarshal%s decodes data into v, which must be zero. It keeps no reference to data.", root.Name)
 	f.P("func Unmarshal%s(data []byte, v *%s) (err error) {", root.Name, root.Type.Go)
 	f.P(body, args...)
+	f.P("}")
+}
+
+// Reuse writes a root's Reuse function. setup declares what the encoder keeps
+// between calls, and body is as for [Marshal].
+func Reuse(f *File, root schema.Root, setup, body string, args ...any) {
+	f.P("\n// Reuse%s returns an encoder whose bytes last until its next call.", root.Name)
+	f.P("func Reuse%s() func(v *%s) ([]byte, error) {\n%s", root.Name, root.Type.Go, setup)
+	f.P("return func(v *%s) (data []byte, err error) {", root.Type.Go)
+	f.P(body, args...)
+	f.P("}\n}")
+}
+
+// Native writes the functions with which a root's generated type, native, is timed
+// alone. The three bodies convert v into m, encode m, and decode data into m.
+func (r Request) Native(f *File, root schema.Root, native, convert, marshal, unmarshal string) {
+	if !r.Extras {
+		return
+	}
+	f.P("\nfunc ToNative%s(v *%s, m *%s) error {\n%s\n}", root.Name, root.Type.Go, native, convert)
+	f.P("\nfunc MarshalNative%s(m *%s) ([]byte, error) {\n%s\n}", root.Name, native, marshal)
+	f.P("\nfunc UnmarshalNative%s(data []byte, m *%s) (err error) {\n%s\n}", root.Name, native, unmarshal)
+}
+
+// Access writes the function that appends to `to` the [schema.AccessPath] field of
+// each record in data, if there is such a field. The first root is the record, and
+// any other a batch of them.
+func (r Request) Access(f *File, root schema.Root, body func(path []schema.Field, batch bool)) {
+	path := schema.AccessPath(r.Schema.Roots[0].Type)
+	if !r.Extras || path == nil {
+		return
+	}
+	f.P("\nfunc Access%s(data []byte, to []%s) (_ []%[2]s, err error) {", root.Name, path[len(path)-1].Type.Go)
+	body(path, root != r.Schema.Roots[0])
 	f.P("}")
 }

@@ -10,7 +10,12 @@ import (
 type Expr string
 
 // Deref returns *e.
-func (e Expr) Deref() Expr { return "*" + e }
+func (e Expr) Deref() Expr {
+	if value, ok := strings.CutPrefix(string(e), "&"); ok {
+		return Expr(value)
+	}
+	return "*" + e
+}
 
 // Addr returns &e.
 func (e Expr) Addr() Expr {

@@ -29,7 +29,7 @@ type File struct {
 	Taken   []string // names that the package's other files declare
 
 	path  string
-	body  strings.Builder
+	body  []byte
 	names map[string]string // by import path
 	used  map[string]bool   // by import path, once the source is made
 }
@@ -51,8 +51,17 @@ func NewFile(importPath string, imports ...string) *File {
 
 // P writes a line.
 func (f *File) P(format string, args ...any) {
-	fmt.Fprintf(&f.body, format, args...)
-	f.body.WriteByte('\n')
+	f.body = append(fmt.Appendf(f.body, format, args...), '\n')
+}
+
+// Capture returns the lines that write writes, and keeps them out of the file.
+func (f *File) Capture(write func()) string {
+	outer := f.body
+	f.body = nil
+	write()
+	captured := string(f.body)
+	f.body = outer
+	return captured
 }
 
 // Uses reports whether the file's [File.Source] imports a package.
@@ -60,7 +69,7 @@ func (f *File) Uses(importPath string) bool { return f.used[importPath] }
 
 // Source returns the formatted file.
 func (f *File) Source() ([]byte, error) {
-	body := "package " + f.Package + "\n" + f.body.String()
+	body := "package " + f.Package + "\n" + string(f.body)
 	idents := map[string]bool{}
 	for _, ident := range append(identifier.FindAllString(withoutText.ReplaceAllString(body, " "), -1), f.Taken...) {
 		idents[ident] = true

@@ -2,6 +2,7 @@ package emit
 
 import (
 	"iter"
+	"strings"
 
 	"serbench/internal/schema"
 )
@@ -90,12 +91,10 @@ func VariantMembers() []Member {
 	return members
 }
 
-// SwitchAny writes a switch on what the `any` *v holds. The code for nil comes
-// from onNil, and that for each variant from onVariant. Any other type is widened
-// to a variant's by the convert.Status named status, into wide, for again to pass on.
-func SwitchAny(f *File, status string, onNil func(), onVariant func(m Member), again string) {
-	f.P("switch x := (*v).(type) {\ncase nil:")
-	onNil()
+// SwitchAny writes a switch on what the `any` *v holds, which it calls x. It is
+// given the code for nil and for other types, and has onVariant write the rest.
+func SwitchAny(f *File, onNil string, onVariant func(m Member), onOther string) {
+	f.P("switch x := (*v).(type) {\ncase nil:\n%s", strings.TrimSpace(onNil))
 	for i, m := range VariantMembers() {
 		for _, t := range append([]*schema.Type{m.Type}, schema.Variants()[i].Also...) {
 			f.P("case %s:", t.Go)
@@ -103,5 +102,5 @@ func SwitchAny(f *File, status string, onNil func(), onVariant func(m Member), a
 			onVariant(m)
 		}
 	}
-	f.P("default:\nwide := %s.Widen(x)\n%s\n}", status, again)
+	f.P("default:\n%s\n}", strings.TrimSpace(onOther))
 }

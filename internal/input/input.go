@@ -90,6 +90,9 @@ func (s Spec) loadType(ctx context.Context, in *Input, o Options) error {
 	defer stage.End()
 	if w := s.workload; w != nil {
 		in.Records, in.Values = o.Count, "generated from the seed"
+		if s.folder != "" {
+			in.Records, in.Values, in.Path = 0, "from the files in "+s.folder, s.folder
+		}
 		_, err := readType(ctx, scratch, in, w.ref(w.typ), new(w.ref(w.generate)), false)
 		return err
 	}

@@ -31,6 +31,7 @@ type Spec struct {
 	inferred bool
 	// What gives the values: at most one is set.
 	file     string
+	folder   string
 	function *gotype.Ref
 }
 
@@ -50,6 +51,10 @@ func parse(arg, data string, commands []string) (Spec, error) {
 	for _, w := range Workloads() {
 		if known = append(known, w.Name); w.Name == arg {
 			s.workload, s.Defaults = &w, w.Defaults
+			if w.checkFolder != nil && data != "" {
+				s.folder = data
+				return s, w.checkFolder(data)
+			}
 			return s, s.refuseData(data)
 		}
 	}

@@ -3,6 +3,7 @@ package input
 import (
 	"serbench/internal/input/gotype"
 	"serbench/worker/protocol"
+	"serbench/workloads/images"
 )
 
 // A Workload is a built-in input: a Go type and a function that makes values of
@@ -13,22 +14,41 @@ type Workload struct {
 	Defaults
 
 	pkg, typ, generate string
+	// checkFolder is set if -data may name a folder, which generate is then given.
+	checkFolder func(dir string) error
 }
 
 // Defaults are the settings that an input has unless flags say otherwise.
 type Defaults struct {
 	Counts []int
 	Modes  []string
+	Reuse  bool
 }
 
 // Workloads returns the built-in inputs, the default first.
 func Workloads() []Workload {
+	message := []string{protocol.Message}
+	spans := Defaults{Counts: []int{1000}, Modes: message}
 	return []Workload{
 		{
 			Name: "users", About: "user accounts with nested structs, lists, maps and a time",
 			Defaults: Defaults{Counts: []int{10_000}, Modes: []string{protocol.Message, protocol.Batch}},
 			pkg:      "users", typ: "User", generate: "Generate",
 		},
+		{
+			Name: "colors", About: "one RPC-sized message",
+			Defaults: Defaults{Counts: []int{1000}, Modes: message, Reuse: true},
+			pkg:      "colors", typ: "ColorGroup", generate: "Generate",
+		},
+		{
+			Name: "images", About: "JPEGs of about 20 kB, or with -data DIR your own files",
+			Defaults: Defaults{Counts: []int{4, 10, 20, 50, 100, 150}, Modes: []string{protocol.Batch}},
+			pkg:      "images", typ: "Image", generate: "Generate",
+			checkFolder: func(dir string) error { _, err := images.Files(dir); return err },
+		},
+		{Name: "spans", About: "Jaeger trace spans with lists of tags", Defaults: spans, pkg: "spans", typ: "Span", generate: "Generate"},
+		{Name: "spans-unicode", About: "spans whose tags aren't ASCII", Defaults: spans, pkg: "spans", typ: "Span", generate: "GenerateUnicode"},
+		{Name: "spans-tagmap", About: "spans with maps of tags", Defaults: spans, pkg: "spans", typ: "Span", generate: "GenerateTagMap"},
 	}
 }
 

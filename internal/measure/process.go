@@ -92,10 +92,12 @@ func Program(path string, timeout time.Duration) Executor {
 	}
 }
 
-// environ gives every worker the runtime's default settings, whatever the user's
-// shell has. cpu is its GOMAXPROCS, or 0 to leave that as it is.
+// environ gives every worker the same settings, whatever the user's shell has.
+// They are the runtime's defaults but for madvdontneed: the collections between
+// slices make the heap look idle, and rows would pay to get its pages back.
+// cpu is its GOMAXPROCS, or 0 to leave that as it is.
 func environ(cpu int) []string {
-	env := slices.Concat(os.Environ(), []string{"TZ=UTC", "GOGC=100", "GOMEMLIMIT=off", "GODEBUG=", "GOTRACEBACK=single"})
+	env := slices.Concat(os.Environ(), []string{"TZ=UTC", "GOGC=100", "GOMEMLIMIT=off", "GODEBUG=madvdontneed=0", "GOTRACEBACK=single"})
 	if cpu > 0 {
 		env = append(env, fmt.Sprint("GOMAXPROCS=", cpu))
 	}

@@ -102,6 +102,9 @@ func (t Timer) round(ctx context.Context, g *group, round int) error {
 		for _, row := range g.rows {
 			if u := (protocol.Unit{Codec: row.Codec, Case: row.Mode}); row.Status.Works() {
 				job.Units, byUnit[u] = append(job.Units, u), row
+				if row.InputCopied {
+					job.Copy = append(job.Copy, row.Codec)
+				}
 			}
 		}
 		if len(job.Units) == 0 {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
+	"sync"
 
 	"serbench/internal/printable"
 	"serbench/internal/result"
@@ -29,9 +31,11 @@ func Table(d *result.Document, o Options) string {
 	for _, g := range groups {
 		p.heading("%s", title(g, groups))
 		p.group(g, d.Baseline)
+		p.extras(g, d.Input.AccessField)
 	}
 	p.legend(d, groups)
 	p.findings(d, o.Full)
+	p.options(d)
 	if o.Full {
 		p.allProbes(d)
 	} else {
@@ -84,7 +88,7 @@ func (p *page) group(g result.Group, baseline string) {
 		sizeHeading, per = "total", 1
 	}
 
-	rows := [][]cell{cells(faint, "#", "codec", "status", "encode", "±", versus, "decode", "±", versus, sizeHeading, versus, "allocs")}
+	rows := [][]cell{cells(faint, "#", "codec", "status", "encode", "±", versus, "cpu", "decode", "±", versus, "cpu", sizeHeading, versus, "allocs")}
 	for i, r := range g.Rows {
 		rank := ""
 		if r.Tied {
@@ -105,14 +109,46 @@ func (p *page) group(g result.Group, baseline string) {
 		}
 		rows = append(rows, row)
 	}
-	p.grid("rllrrrrrrrRR", rows)
+	p.grid("rllrrrrrrrrrRR", rows)
 }
 
-// opCells returns an operation's median, its interval and its ratio.
+// extras writes the operations that are not the whole job, apart from those that are.
+func (p *page) extras(g result.Group, field string) {
+	rows := [][]cell{cells(faint, "not the whole job", "encode native", "decode native", "access "+columns.Truncate(field, 40, "…"))}
+	for _, r := range g.Rows {
+		row := cells(plain, r.Codec)
+		for _, name := range []string{result.EncodeNative, result.DecodeNative, result.Access} {
+			row = append(row, opCells(r.Ops[name])[0])
+		}
+		if row[1].text+row[3].text != "" {
+			rows = append(rows, row)
+		}
+	}
+	if len(rows) > 1 {
+		p.out.WriteString("\n")
+		p.grid("lrrr", rows)
+	}
+}
+
+// options writes what sets each safe row apart, ready to copy.
+func (p *page) options(d *result.Document) {
+	heading := sync.OnceFunc(func() { p.heading("Options of the :safe rows") })
+	for _, c := range d.Codecs {
+		if c.Options != "" {
+			heading()
+			p.paragraph(plain, 0, "%s", c.Name)
+			for line := range strings.Lines(c.Options) {
+				p.paragraph(plain, 2, "%s", strings.TrimSuffix(line, "\n"))
+			}
+		}
+	}
+}
+
+// opCells returns an operation's median, its interval, its ratio and its CPU time.
 func opCells(op result.Op) []cell {
-	row := []cell{{}, {style: faint}, {}}
+	row := []cell{{}, {style: faint}, {}, {style: faint}}
 	if len(op.SamplesNS) > 0 {
-		row[0].text = duration(op.MedianNS)
+		row[0].text, row[3].text = duration(op.MedianNS), duration(op.CPUNS)
 	}
 	if op.LowNS != nil && op.HighNS != nil {
 		row[1].text = fmt.Sprintf("%.0f%%", 100*max(op.MedianNS-*op.LowNS, *op.HighNS-op.MedianNS)/op.MedianNS)
@@ -132,7 +168,11 @@ func (p *page) legend(d *result.Document, groups []result.Group) {
 		return
 	}
 	p.out.WriteString("\n")
-	p.paragraph(faint, 0, "Times are medians per record, and allocs are per record for encode/decode. Rows go by encode plus decode.")
+	p.paragraph(faint, 0, "Times are medians per record; cpu counts all cores. Rows go by encode plus decode.")
+	p.paragraph(faint, 0, "allocs are per record, for encode/decode.")
+	if slices.ContainsFunc(d.Rows, func(r result.Row) bool { return len(r.Ops) > 2 }) {
+		p.paragraph(faint, 0, "native leaves out converting to and from the generated type. access reads one field only.")
+	}
 	if slices.ContainsFunc(timed, func(g result.Group) bool { return rounds(g) >= stats.MinRounds }) {
 		p.paragraph(faint, 0, "± is the 95%% interval. = marks a tie: the row cannot be told from the one above it.")
 	}

@@ -85,3 +85,15 @@ func (g Group) Find(codec string) (Row, bool) {
 	}
 	return g.Rows[i].Row, true
 }
+
+// Improves reports whether in some setting a codec has a better status than another,
+// or the same status with fewer changes.
+func (d *Document) Improves(codec, other string) bool {
+	order := []Status{Exact, Equivalent, Lossy}
+	badness := func(r Row) int { return (slices.Index(order, r.Status) + 4) % 4 } // 3 if it doesn't work
+	return slices.ContainsFunc(d.Groups(), func(g Group) bool {
+		a, foundA := g.Find(codec)
+		b, foundB := g.Find(other)
+		return foundA && foundB && cmp.Or(cmp.Compare(badness(a), badness(b)), cmp.Compare(len(a.Changes), len(b.Changes))) < 0
+	})
+}

@@ -40,6 +40,8 @@ type Input struct {
 	Name    string `json:"name"`
 	Records int    `json:"records"`
 	Values  string `json:"values"` // where they came from, in words
+	// AccessField is the field that the access operation reads.
+	AccessField string `json:"access_field,omitempty"`
 }
 
 // Environment says where it was measured.
@@ -54,8 +56,17 @@ type Environment struct {
 
 // A Codec describes a library that has rows.
 type Codec struct {
-	Name  string `json:"name"`
-	Label string `json:"label"`
+	Name    string `json:"name"`
+	Label   string `json:"label"`
+	Format  string `json:"format"`
+	Variant string `json:"variant,omitempty"`
+	Options string `json:"options,omitempty"` // those of a safe row, as Go source
+
+	Generated      bool   `json:"needs_generated_code"`
+	CrossLanguage  bool   `json:"cross_language"`
+	SelfDescribing bool   `json:"self_describing"`
+	Deprecated     string `json:"deprecated,omitempty"` // the evidence
+	Reference      bool   `json:"reference,omitempty"`  // a yardstick, not a library to adopt
 }
 
 // A Status sums up a row's round trips.
@@ -79,11 +90,14 @@ type Row struct {
 	Library        string `json:"library"`
 	LibraryVersion string `json:"library_version"`
 	Setting
-	Status     Status        `json:"status"`
-	Reason     string        `json:"reason"`
-	Changes    []Change      `json:"changes"`
-	TotalBytes int64         `json:"total_bytes"`
-	Ops        map[string]Op `json:"ops"`
+	Status  Status   `json:"status"`
+	Reason  string   `json:"reason"`
+	Changes []Change `json:"changes"`
+	// InputCopied is set if decoding includes a copy of the input, which the library
+	// would otherwise keep or overwrite.
+	InputCopied bool          `json:"input_copied,omitempty"`
+	TotalBytes  int64         `json:"total_bytes"`
+	Ops         map[string]Op `json:"ops"`
 }
 
 // A Setting is what rows must share to be compared.
@@ -108,6 +122,13 @@ type Change struct {
 const (
 	Encode = "encode"
 	Decode = "decode"
+)
+
+// The operations that some rows have.
+const (
+	EncodeNative = "encode_native"
+	DecodeNative = "decode_native"
+	Access       = "access"
 )
 
 // An Op is the cost of one operation, per record.

@@ -12,6 +12,9 @@ type Root struct {
 	Type *Type
 }
 
+// RecordRoots returns the roots for records of type t: one alone, and a batch.
+func RecordRoots(t *Type) []Root { return []Root{{Type: t}, {Name: "Batch", Type: ListOf(t)}} }
+
 // A Schema is a set of roots, with a name settled for every type in them. Names
 // are ASCII, start with a capital, and differ in more than case, so they are
 // safe in Go and in every schema language.

@@ -44,6 +44,7 @@ type Job struct {
 
 	Round                  int                 // Time: which round this is; it varies the order
 	Budget                 time.Duration       // Time: how long to spend on each unit
+	Copy                   []string            // Time, Profile: the codecs with [Verdict.NeedsCopy]
 	Steady                 map[string][]string // Time: by codec, the operations found to be [Timing.Steady]
 	CPUProfile, MemProfile string              // Profile: the files to write, or ""
 	Keep                   string              // Verify: a folder for the encoded bytes, or ""
@@ -82,6 +83,7 @@ type Description struct {
 type Verdict struct {
 	Err         string // the library's error or panic; nothing else is set with it
 	Unsupported bool   // Err is about a value that the format can't express
+	NeedsCopy   bool   // the decoder keeps or overwrites its input, so it gets a copy
 	Bytes       int64
 	Changes     []Change
 }

@@ -16,24 +16,23 @@ import (
 // Messages sends each record alone through c, and returns the encodings too.
 // The library only ever sees copies, so records stay fit to compare against.
 func Messages[T any](c codec.Codec[T], tag string, records []T) (protocol.Verdict, [][]byte) {
-	cmp := &Comparer{Tag: tag}
-	encoded, err := roundTrips(c, records, cmp, Compare[T])
-	return verdict(cmp, encoded, err), encoded
+	return judge(c, tag, records, Compare[T])
 }
 
 // Batch is [Messages] for the whole slice as one value.
 func Batch[T any](c codec.Codec[[]T], tag string, records []T) (protocol.Verdict, [][]byte) {
-	cmp := &Comparer{Tag: tag}
-	encoded, err := roundTrips(c, [][]T{records}, cmp, func(cmp *Comparer, was, got *[]T) {
-		if len(*was) != len(*got) {
-			cmp.record++
-			cmp.report(length, reflect.ValueOf(len(*was)), reflect.ValueOf(len(*got)))
-		}
-		for i := range min(len(*was), len(*got)) {
-			Compare(cmp, &(*was)[i], &(*got)[i])
-		}
-	})
-	return verdict(cmp, encoded, err), encoded
+	return judge(c, tag, [][]T{records}, Slices[T])
+}
+
+// Slices compares two slices record by record.
+func Slices[T any](cmp *Comparer, was, got *[]T) {
+	if len(*was) != len(*got) {
+		cmp.record++
+		cmp.report(length, reflect.ValueOf(len(*was)), reflect.ValueOf(len(*got)))
+	}
+	for i := range min(len(*was), len(*got)) {
+		Compare(cmp, &(*was)[i], &(*got)[i])
+	}
 }
 
 // Access returns v, the verdict on a round trip, unless reading one field of each
@@ -67,15 +66,25 @@ func Access[T any](v protocol.Verdict, a codec.Access, encoded [][]byte, records
 	return v
 }
 
-func verdict(cmp *Comparer, encoded [][]byte, err error) protocol.Verdict {
-	if err != nil {
-		return Failure(err)
+// errInput is a decoder's misuse of the bytes that it was lent.
+var errInput = errors.New("the decoder keeps or overwrites its input")
+
+func judge[T any](c codec.Codec[T], tag string, originals []T, compare func(*Comparer, *T, *T)) (protocol.Verdict, [][]byte) {
+	var v protocol.Verdict
+	cmp := &Comparer{Tag: tag}
+	encoded, err := roundTrips(c, originals, cmp, compare)
+	if v.NeedsCopy = errors.Is(err, errInput); v.NeedsCopy {
+		cmp = &Comparer{Tag: tag}
+		encoded, err = roundTrips(c.Copying(), originals, cmp, compare)
 	}
-	v := protocol.Verdict{Changes: cmp.Changes()}
+	if err != nil {
+		return Failure(err), nil
+	}
+	v.Changes = cmp.Changes()
 	for _, data := range encoded {
 		v.Bytes += int64(len(data))
 	}
-	return v
+	return v, encoded
 }
 
 // Failure is the verdict on a unit that ended in err.
@@ -111,7 +120,7 @@ func roundTrips[T any](c codec.Codec[T], originals []T, cmp *Comparer, compare f
 			return fail(i, "decode", err)
 		}
 		if !bytes.Equal(input, data) {
-			return fail(i, "decode", errors.New("the decoder overwrote its input"))
+			return fail(i, "decode", errInput)
 		}
 		Scramble(input)
 		losses := cmp.losses
@@ -121,7 +130,7 @@ func roundTrips[T any](c codec.Codec[T], originals []T, cmp *Comparer, compare f
 			copy(input, data)
 			healed := &Comparer{Tag: cmp.Tag, types: cmp.types, countOnly: true}
 			if compare(healed, &originals[i], &got); healed.losses < cmp.losses-losses {
-				return fail(i, "decode", errors.New("the decoded value points into its input"))
+				return fail(i, "decode", errInput)
 			}
 		}
 	}

@@ -137,8 +137,8 @@ func TestContract(t *testing.T) {
 	shared := make([]byte, 3)
 	for name, c := range map[string]struct {
 		codec.Codec[[]string]
-		err   string
-		lossy bool
+		err           string
+		lossy, copied bool
 	}{
 		"sound": {Codec: codec.Codec[[]string]{Marshal: encode, Unmarshal: decode}},
 		"panics": {err: "decode record 1: panic: boom", Codec: codec.Codec[[]string]{
@@ -147,11 +147,11 @@ func TestContract(t *testing.T) {
 		"errs": {err: "encode record 1: no", Codec: codec.Codec[[]string]{
 			Marshal: func(*[]string) ([]byte, error) { return nil, errors.New("no") },
 		}},
-		"aliases its input": {err: "decode record 1: the decoded value points into its input", Codec: codec.Codec[[]string]{
+		"aliases its input": {copied: true, Codec: codec.Codec[[]string]{
 			Marshal:   encode,
 			Unmarshal: func(data []byte, v *[]string) error { *v = []string{unsafe.String(&data[0], len(data))}; return nil },
 		}},
-		"overwrites its input": {err: "decode record 1: the decoder overwrote its input", Codec: codec.Codec[[]string]{
+		"overwrites its input": {copied: true, Codec: codec.Codec[[]string]{
 			Marshal:   encode,
 			Unmarshal: func(data []byte, v *[]string) error { defer clear(data); return decode(data, v) },
 		}},
@@ -165,7 +165,7 @@ func TestContract(t *testing.T) {
 		}},
 	} {
 		v, _ := Messages(c.Codec, "", [][]string{{"one"}, {"two"}})
-		if v.Err != c.err || (len(v.Changes) > 0) != c.lossy || v.Err == "" && v.Bytes != 6 {
+		if v.Err != c.err || v.NeedsCopy != c.copied || (len(v.Changes) > 0) != c.lossy || v.Err == "" && v.Bytes != 6 {
 			t.Errorf("a codec that %s: got %+v", name, v)
 		}
 	}

@@ -49,7 +49,7 @@ func RefuseRoot(t *schema.Type) string {
 // Emit writes the adapter.
 func Emit(r emit.Request) (emit.Package, error) {
 	wirePath := r.Path + "/wire"
-	code := r.NewFile("mailru/easyjson", Runtime, wirePath)
+	code := r.NewFile("mailru/easyjson", "bytes", Runtime, Runtime+"/jwriter", wirePath)
 	wire := emit.NewFile(wirePath)
 	main := emit.NewFile(r.Path+"/main", "log", "os", Generator, wirePath)
 	main.Build = "ignore"
@@ -62,6 +62,7 @@ func Emit(r emit.Request) (emit.Package, error) {
 		case t.Methods.Has(schema.EasyJSONMethods):
 		case t.Methods.Has(schema.JSONMethods): // as easyjson does for such a type in a field
 			emit.Marshal(code, root, "return v.MarshalJSON()")
+			emit.Reuse(code, root, "", "return v.MarshalJSON()")
 			emit.Unmarshal(code, root, "return v.UnmarshalJSON(data)")
 			continue
 		default:
@@ -71,6 +72,13 @@ func Emit(r emit.Request) (emit.Package, error) {
 			main.P("g.Add(new(wire.%s))", name)
 		}
 		emit.Marshal(code, root, "return easyjson.Marshal(%s)", v)
+		emit.Reuse(code, root, "var buf bytes.Buffer", `var w jwriter.Writer
+			if %s.MarshalEasyJSON(&w); w.Error != nil {
+				return nil, w.Error
+			}
+			buf.Reset()
+			_, err = w.DumpTo(&buf)
+			return buf.Bytes(), err`, v)
 		emit.Unmarshal(code, root, "return easyjson.Unmarshal(data, %s)", v)
 		for _, part := range schema.Reachable(t) {
 			if part.Reflected != "" && !slices.ContainsFunc(renamed, func(t *schema.Type) bool { return t.Go == part.Go }) {

@@ -18,11 +18,11 @@ type builder struct {
 func (b builder) table(t *schema.Type) {
 	b.P("\nfunc (c *converter) build%s(b *flatbuffers.Builder, v *%s) flat.Offset {", b.schema.Name(t), t.Go)
 	if t.Kind == schema.Any {
-		emit.SwitchAny(b.File, "c", func() { b.P("b.StartObject(0)") }, func(m emit.Member) {
+		emit.SwitchAny(b.File, "b.StartObject(0)", func(m emit.Member) {
 			m.Index++
 			b.object([]emit.Member{m})
 			b.P("b.PrependUint8Slot(%d, %d, 0)", kindSlot, m.Index)
-		}, "return c.build"+schema.AnyName+"(b, &wide)")
+		}, "wide := c.Widen(x)\nreturn c.build"+schema.AnyName+"(b, &wide)")
 	} else {
 		b.object(emit.Members(t, nil))
 	}

@@ -1,6 +1,9 @@
 package flatbuffers
 
-import "serbench/internal/emit"
+import (
+	"serbench/internal/emit"
+	"serbench/internal/schema"
+)
 
 // Runtime is the package that the flatbuffers row is built on.
 const Runtime = "github.com/google/flatbuffers/go"
@@ -20,6 +23,11 @@ func Emit(r emit.Request) (emit.Package, error) {
 			var c converter
 			c.read%s(flat.Root(data), %s)
 			return c.Err`, name, v)
+		emit.Reuse(f, root, "b := flatbuffers.NewBuilder(1024)", `var c converter
+			b.Reset()
+			b.Finish(c.build%s(b, %s))
+			return b.FinishedBytes(), c.Err`, name, v)
+		r.Access(f, root, func(path []schema.Field, batch bool) { reader{f, r.Schema}.access(path, batch) })
 	}
 	f.P("\n// A converter copies between Go values and a FlatBuffer.\ntype converter struct{ convert.Status }")
 	b, rd := builder{f, r.Schema}, reader{f, r.Schema}

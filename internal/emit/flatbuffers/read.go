@@ -2,6 +2,8 @@ package flatbuffers
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"serbench/internal/emit"
 	"serbench/internal/schema"
@@ -98,4 +100,26 @@ func (r reader) vector(t *schema.Type) {
 		r.fields(emit.EntryMembers(t))
 		r.P("}")
 	}
+}
+
+// access writes the body of a function that reads one field of each record.
+func (r reader) access(path []schema.Field, batch bool) {
+	r.P("defer flat.Recover(&err)\nt := flat.Root(data)")
+	if batch {
+		r.P("p, n := t.List(t.Field(0), %d)\nfor i := 0; i < n; i, p = i+1, p+%[1]d {\nt := t.Child(p)", offsetSize)
+	}
+	holder, last := r.schema.Roots[0].Type, path[len(path)-1]
+	r.P("var field %s", last.Type.Go)
+	for _, f := range path {
+		r.P("if p := t.Field(%d); p != 0 {", slices.IndexFunc(holder.Fields, func(g schema.Field) bool { return g.Name == f.Name }))
+		if holder = f.Type; holder.Kind == schema.Struct {
+			r.P("t := t.Child(p)")
+		}
+	}
+	r.value(last.Type, natural(last.Type), "field")
+	r.P("%sto = append(to, field)", strings.Repeat("}\n", len(path)))
+	if batch {
+		r.P("}")
+	}
+	r.P("return to, nil")
 }

@@ -25,22 +25,43 @@ const (
 	Generator = "github.com/tinylib/msgp"
 )
 
-// Emit writes the adapter.
-func Emit(r emit.Request) (emit.Package, error) {
+// Emit writes the adapter with the generator at its defaults.
+func Emit(r emit.Request) (emit.Package, error) { return write(r, false) }
+
+// EmitSafe writes the adapter with the generator told to keep nil apart from empty,
+// and to take maps with any keys.
+func EmitSafe(r emit.Request) (emit.Package, error) { return write(r, true) }
+
+// What [EmitSafe] adds to the source that the generator reads.
+const (
+	SafeDirectives = "//msgp:maps binkeys\n//msgp:timezone utc\n"
+	SafeOption     = "allownil"
+)
+
+func write(r emit.Request, safe bool) (emit.Package, error) {
 	t := &twins{
+		safe:   safe,
 		schema: r.Schema,
 		local:  map[string]string{},
-		code:   r.NewFile("tinylib/msgp", Runtime),
+		code:   r.NewFile("tinylib/msgp", Runtime, r.SupportPath("raise")),
 		spec:   emit.NewFile(r.Path, "time", "encoding/json"),
 	}
 	t.spec.Build = "ignore"
+	if safe {
+		t.directives.WriteString(SafeDirectives)
+	}
 	for _, root := range r.Schema.Roots {
 		v := "v"
 		if !root.Type.Methods.Has(schema.MsgpMethods) {
 			v = fmt.Sprintf("(*%s)(v)", t.twin(root.Type))
 		}
-		emit.Marshal(t.code, root, "return %s.MarshalMsg(nil)", v)
-		emit.Unmarshal(t.code, root, "_, err = %s.UnmarshalMsg(data)\nreturn err", v)
+		guard := ""
+		if safe && slices.ContainsFunc(schema.Reachable(root.Type), func(t *schema.Type) bool { return t.Key != nil && isShimmed(t.Key) }) {
+			guard = "defer raise.Recover(&err)\n"
+		}
+		emit.Marshal(t.code, root, guard+"return %s.MarshalMsg(nil)", v)
+		emit.Reuse(t.code, root, "var buf []byte", guard+"buf, err = %s.MarshalMsg(buf[:0])\nreturn buf, err", v)
+		emit.Unmarshal(t.code, root, guard+"_, err = %s.UnmarshalMsg(data)\nreturn err", v)
 	}
 	for typ := range t.wanted.Drain() {
 		t.declare(typ)
@@ -70,13 +91,18 @@ func Refuse(t *schema.Type) string {
 
 // RefuseRoot returns why msgp can't encode records of type t, or "".
 func RefuseRoot(t *schema.Type) string {
-	switch {
-	case t.Kind == schema.Optional || t.Kind == schema.Any || t.Kind == schema.Time:
+	if t.Kind == schema.Optional || t.Kind == schema.Any || t.Kind == schema.Time {
 		return "msgp generates methods, and none can be declared on a " + t.String()
-	case skipped(t):
-		return "msgp generates nothing for a map whose keys aren't plain strings"
 	}
 	return ""
+}
+
+// RefusePlainRoot is [RefuseRoot] for the generator at its defaults.
+func RefusePlainRoot(t *schema.Type) string {
+	if skipped(t) {
+		return "msgp generates nothing for a map whose keys aren't plain strings"
+	}
+	return RefuseRoot(t)
 }
 
 // skipped reports whether the generator passes over a field or type like t.
@@ -91,6 +117,7 @@ func skipped(t *schema.Type) bool {
 }
 
 type twins struct {
+	safe   bool
 	schema *schema.Schema
 	code   *emit.File
 	spec   *emit.File
@@ -116,7 +143,7 @@ func (w *twins) declare(t *schema.Type) {
 	case schema.Struct:
 		w.spec.P("\ntype %s struct {", name)
 		for _, f := range t.Fields {
-			w.spec.P("%s %s %s", f.Name, w.spell(f.Type), tag(f))
+			w.spec.P("%s %s %s", f.Name, w.spell(f.Type), w.tag(f))
 		}
 		w.spec.P("}")
 	default:
@@ -125,9 +152,12 @@ func (w *twins) declare(t *schema.Type) {
 }
 
 // tag returns the field's own msg tag, less the options that need its source.
-func tag(f schema.Field) string {
+func (w *twins) tag(f schema.Field) string {
 	key, options := f.Key("msg")
 	options = slices.DeleteFunc(options, func(o string) bool { return o == "flatten" || o == "extension" })
+	if k := f.Type.Kind; w.safe && (k == schema.List || k == schema.Map || k == schema.Bytes) {
+		options = append(options, SafeOption)
+	}
 	if strings.Contains(key, "`") || key == "" && len(options) == 0 {
 		return ""
 	}
@@ -162,7 +192,7 @@ func (w *twins) spell(t *schema.Type) string {
 		return t.Go // known to the generator, for better or worse
 	case t.Kind == schema.Optional, t.Kind != schema.Struct && t.Declared == "":
 		return w.structure(t)
-	case skipped(t) && !t.Methods.Has(schema.MsgpMethods):
+	case !w.safe && skipped(t) && !t.Methods.Has(schema.MsgpMethods):
 		return "map[int]bool" // stands for any type that the generator drops
 	}
 	return w.alias(t)
@@ -178,14 +208,42 @@ func (w *twins) structure(t *schema.Type) string {
 		}
 		return fmt.Sprintf("[%d]%s", t.Len, w.spell(t.Elem))
 	case schema.Map:
-		return fmt.Sprintf("map[%s]%s", w.spell(t.Key), w.spell(t.Elem))
+		return fmt.Sprintf("map[%s]%s", w.key(t.Key), w.spell(t.Elem))
 	case schema.Optional:
-		if t.Elem.Kind == schema.Map && !skipped(t) {
+		if t.Elem.Kind == schema.Map && (w.safe || !skipped(t)) {
 			return "*" + w.alias(t.Elem) // the code for a plain *map doesn't compile
 		}
 		return "*" + w.spell(t.Elem)
 	}
 	return t.Underlying()
+}
+
+// key spells a map's key. The generator's code for a twin as a key doesn't compile,
+// so such a key goes through a shim, as the bytes of its own encoding.
+func (w *twins) key(t *schema.Type) string {
+	if !w.safe || !isShimmed(t) {
+		return w.spell(t)
+	}
+	name := "key" + w.schema.Name(t)
+	if w.local[name] == "" {
+		w.local[name] = name
+		fmt.Fprintf(&w.directives, "//msgp:shim %s as:[]byte using:%[1]sBytes/%[1]sFrom\n//msgp:ignore %[1]s\n", name)
+		fmt.Fprintf(&w.aliases, `
+			type %s = %s
+
+			func %[1]sBytes(k %[1]s) []byte { return raise.Must((*%[3]s)(&k).MarshalMsg(nil)) }
+
+			func %[1]sFrom(b []byte) (k %[1]s) {
+				raise.Must((*%[3]s)(&k).UnmarshalMsg(b))
+				return k
+			}
+			`, name, t.Go, w.twin(t))
+	}
+	return name
+}
+
+func isShimmed(key *schema.Type) bool {
+	return key.Kind == schema.Struct || key.Kind == schema.Opaque || key.Kind == schema.Array
 }
 
 // alias gives a user's type a local name, and tells the generator to treat it

@@ -10,7 +10,8 @@ import (
 // same type on both sides are shared, not copied.
 type converter struct {
 	*emit.File
-	schema *schema.Schema
+	schema        *schema.Schema
+	oneofOptional bool
 }
 
 func (c converter) all(l *layout) {
@@ -26,9 +27,9 @@ func (c converter) all(l *layout) {
 	for _, t := range l.entries.All() {
 		name := c.schema.Name(t) + schema.EntrySuffix
 		c.P("\nfunc (c *converter) put%s(m *pb.%[1]s, k *%s, v *%s) {", name, t.Key.Go, t.Elem.Go)
-		c.each(emit.EntryMembers(t), c.putField)
+		c.put(name, emit.EntryMembers(t))
 		c.P("}\n\nfunc (c *converter) get%s(k *%s, v *%s, m *pb.%[1]s) {", name, t.Key.Go, t.Elem.Go)
-		c.each(emit.EntryMembers(t), c.getField)
+		c.get(name, emit.EntryMembers(t))
 		c.P("}")
 	}
 }
@@ -49,10 +50,33 @@ func (c converter) element(t *schema.Type) string {
 	return "*" + c.message(carrier(t))
 }
 
-// each calls convert with the message's field and the Go value of each member.
-func (c converter) each(members []emit.Member, convert func(t *schema.Type, field, value emit.Expr)) {
+// put fills the fields of m, a message with the given name.
+func (c converter) put(message string, members []emit.Member) {
 	for _, m := range members {
-		convert(m.Type, emit.Expr("m").Dot(schema.Camel(m.Name)), m.Expr)
+		t, name := m.Type, schema.Camel(m.Name)
+		if c.oneofOptional && formOf(t) == optionalScalar {
+			c.P("if %s != nil {\nm.%s = &pb.%s_%s{%[4]s: %s}\n}", m.Expr, schema.Camel(presencePrefix+m.Name),
+				message, name, m.Expr.Deref().Convert(t.Elem.Go, c.element(t.Elem)))
+		} else {
+			c.putField(t, emit.Expr("m").Dot(name), m.Expr)
+		}
+	}
+}
+
+// get is the reverse of put.
+func (c converter) get(message string, members []emit.Member) {
+	for _, m := range members {
+		t, name := m.Type, schema.Camel(m.Name)
+		if c.oneofOptional && formOf(t) == optionalScalar {
+			c.P("if set, ok := m.%s.(*pb.%s_%s); ok {", schema.Camel(presencePrefix+m.Name), message, name)
+			if c.shares(t) {
+				c.P("%s = &set.%s\n}", m.Expr, name)
+			} else {
+				c.P("x := %s(set.%s)\n%s = &x\n}", t.Elem.Go, name, m.Expr)
+			}
+		} else {
+			c.getField(t, emit.Expr("m").Dot(name), m.Expr)
+		}
 	}
 }
 
@@ -78,14 +102,14 @@ func (c converter) putBody(t *schema.Type) {
 	case schema.Time:
 		c.P("m.Seconds, m.Nanos = v.Unix(), int32(v.Nanosecond())")
 	case schema.Any:
-		emit.SwitchAny(c.File, "c", func() {}, func(m emit.Member) {
+		emit.SwitchAny(c.File, "", func(m emit.Member) {
 			name := schema.Camel(m.Name)
 			c.P("kind := new(pb.%s_%s)", schema.AnyName, name)
 			c.putSingle(m.Type, emit.Expr("kind").Dot(name), m.Expr, "")
 			c.P("m.Kind = kind")
-		}, "c.put"+schema.AnyName+"(m, &wide)")
+		}, "wide := c.Widen(x)\nc.put"+schema.AnyName+"(m, &wide)")
 	default:
-		c.each(members(t), c.putField)
+		c.put(c.schema.Name(t), members(t))
 	}
 }
 
@@ -186,7 +210,7 @@ func (c converter) getBody(t *schema.Type) {
 		}
 		c.P("}")
 	default:
-		c.each(members(t), c.getField)
+		c.get(c.schema.Name(t), members(t))
 	}
 }
 

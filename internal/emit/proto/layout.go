@@ -83,26 +83,28 @@ func members(t *schema.Type) []emit.Member {
 		marshal_to_sized_buffer unmarshal size proto_size equal go_string verbose_equal extension_range_array extension_map`)
 	return emit.Members(t, func(name string) bool {
 		return slices.Contains(methods, name) || strings.HasPrefix(name, "get_") || strings.HasPrefix(name, "xxx") ||
-			strings.Contains(name, "_vt") || strings.HasSuffix(name, "_entry")
+			strings.Contains(name, "_vt") || strings.HasSuffix(name, "_entry") || strings.HasPrefix(name, presencePrefix)
 	})
 }
 
+// presencePrefix starts the name of a oneof that only makes a scalar optional.
+const presencePrefix = "presence_of_"
+
 // A layout finds the messages that a schema needs.
 type layout struct {
-	schema   *schema.Schema
-	pkg      string
-	messages emit.Worklist
-	entries  emit.Worklist
-	text     strings.Builder
+	schema        *schema.Schema
+	pkg           string
+	oneofOptional bool
+	messages      emit.Worklist
+	entries       emit.Worklist
+	text          strings.Builder
 }
 
-// Source returns the .proto file for s, in the given protobuf package.
-func Source(s *schema.Schema, pkg string) string {
-	return newLayout(s, pkg).source()
-}
+// Source returns the .proto file for s.
+func Source(s *schema.Schema) string { return newLayout(s, "serbench", false).source() }
 
-func newLayout(s *schema.Schema, pkg string) *layout {
-	l := &layout{schema: s, pkg: pkg}
+func newLayout(s *schema.Schema, pkg string, oneofOptional bool) *layout {
+	l := &layout{schema: s, pkg: pkg, oneofOptional: oneofOptional}
 	for _, root := range s.Roots {
 		l.messages.Add(root.Type)
 	}
@@ -148,7 +150,11 @@ func (l *layout) declare(t *schema.Type) {
 func (l *layout) message(name string, members []emit.Member) {
 	fmt.Fprintf(&l.text, "\nmessage %s {\n", name)
 	for _, m := range members {
-		fmt.Fprintf(&l.text, "  %s %s = %d;\n", l.field(m.Type), m.Name, m.Index+1)
+		if l.oneofOptional && formOf(m.Type) == optionalScalar {
+			fmt.Fprintf(&l.text, "  oneof %s%s { %s %[2]s = %[4]d; }\n", presencePrefix, m.Name, l.element(m.Type.Elem), m.Index+1)
+		} else {
+			fmt.Fprintf(&l.text, "  %s %s = %d;\n", l.field(m.Type), m.Name, m.Index+1)
+		}
 	}
 	l.text.WriteString("}\n")
 }

@@ -14,37 +14,102 @@ import (
 	"serbench/internal/emit"
 )
 
-// The packages that the protobuf row is built from.
+// A Flavor is one generator of Go code for protobuf. All write the same bytes.
+type Flavor struct {
+	library string
+	// plugins are the programs to run, each with its options.
+	plugins   [][2]string
+	runtime   []string // the packages that their code needs
+	timestamp string   // the package of the Timestamp message
+	// oneofOptional is set for a generator from before proto3's optional, for which
+	// an optional scalar is spelled as the oneof that it stands for.
+	oneofOptional bool
+
+	// The code to encode m, to encode it into buf, and to decode data into it.
+	marshal, reuse, unmarshal string
+}
+
 const (
-	Runtime   = "google.golang.org/protobuf/proto"
-	Timestamp = "google.golang.org/protobuf/types/known/timestamppb"
-	Plugin    = "google.golang.org/protobuf/cmd/protoc-gen-go"
+	goPlugin  = "google.golang.org/protobuf/cmd/protoc-gen-go"
+	goRuntime = "google.golang.org/protobuf/proto"
+	goTime    = "google.golang.org/protobuf/types/known/timestamppb"
 )
 
-// Emit writes the adapter for google.golang.org/protobuf.
-func Emit(r emit.Request) (emit.Package, error) {
+// Go is google.golang.org/protobuf.
+func Go() Flavor {
+	return Flavor{
+		library: "google.golang.org/protobuf", plugins: [][2]string{{goPlugin}}, runtime: []string{goRuntime}, timestamp: goTime,
+		marshal:   "return proto.Marshal(m)",
+		reuse:     "buf, err = proto.MarshalOptions{}.MarshalAppend(buf[:0], m)",
+		unmarshal: "proto.Unmarshal(data, m)",
+	}
+}
+
+// VT is [Go] with the methods that planetscale/vtprotobuf adds.
+func VT() Flavor {
+	const vt = "github.com/planetscale/vtprotobuf"
+	return Flavor{
+		library:   "planetscale/vtprotobuf",
+		plugins:   [][2]string{{goPlugin}, {vt + "/cmd/protoc-gen-go-vtproto", "features=marshal+unmarshal+size,"}},
+		runtime:   []string{goRuntime, vt + "/protohelpers", vt + "/types/known/timestamppb"},
+		timestamp: goTime,
+		marshal:   "return m.MarshalVT()", reuse: sizedBuffer("VT"), unmarshal: "m.UnmarshalVT(data)",
+	}
+}
+
+// Gogo is gogo/protobuf's gogofaster.
+func Gogo() Flavor {
+	const gogo = "github.com/gogo/protobuf"
+	return Flavor{
+		library:   "gogo/protobuf",
+		plugins:   [][2]string{{gogo + "/protoc-gen-gogofaster", "M" + timestampFile + "=" + gogo + "/types,"}},
+		runtime:   []string{gogo + "/proto"},
+		timestamp: gogo + "/types", oneofOptional: true,
+		marshal: "return m.Marshal()", reuse: sizedBuffer(""), unmarshal: "m.Unmarshal(data)",
+	}
+}
+
+func sizedBuffer(suffix string) string {
+	return fmt.Sprintf(`n := m.Size%s()
+		if cap(buf) < n {
+			buf = make([]byte, n)
+		}
+		buf = buf[:n]
+		_, err = m.MarshalToSizedBuffer%[1]s(buf)`, suffix)
+}
+
+// Needs returns the packages and programs that the flavor's adapter is built from.
+func (f Flavor) Needs() []string {
+	needs := append([]string{f.timestamp}, f.runtime...)
+	for _, plugin := range f.plugins {
+		needs = append(needs, plugin[0])
+	}
+	return needs
+}
+
+// Emit writes the adapter.
+func (f Flavor) Emit(r emit.Request) (emit.Package, error) {
 	// Every row registers its messages globally, so each needs a package and a
 	// file name of its own.
 	name := path.Base(r.Path)
 	file := "serbench/" + name + ".proto"
-	l := newLayout(r.Schema, "serbench."+name)
+	l := newLayout(r.Schema, "serbench."+name, f.oneofOptional)
 
-	c := converter{r.NewFile("Protocol Buffers", "time", Runtime, Timestamp, r.Path+"/pb", r.SupportPath("convert")), r.Schema}
+	imports := []string{"time", goRuntime, "timestamppb=" + f.timestamp, r.Path + "/pb", r.SupportPath("convert")}
+	c := converter{File: r.NewFile(f.library, imports...), schema: r.Schema, oneofOptional: f.oneofOptional}
 	for _, root := range r.Schema.Roots {
-		t := root.Type
-		emit.Marshal(c.File, root, `var c converter
-			m := new(%s)
-			if c.put%s(m, %s); c.Err != nil {
-				return nil, c.Err
-			}
-			return proto.Marshal(m)`, c.message(t), r.Schema.Name(t), emit.Expr("*v").Pointer(t))
+		message, name, v := c.message(root.Type), r.Schema.Name(root.Type), emit.Expr("*v").Pointer(root.Type)
+		put := fmt.Sprintf("var c converter\nm := new(%s)\nif c.put%s(m, %s); c.Err != nil {\nreturn nil, c.Err\n}\n", message, name, v)
+		emit.Marshal(c.File, root, "%s%s", put, f.marshal)
+		emit.Reuse(c.File, root, "var buf []byte", "%s%s\nreturn buf, err", put, f.reuse)
 		emit.Unmarshal(c.File, root, `m := new(%s)
-			if err := proto.Unmarshal(data, m); err != nil {
+			if err := %s; err != nil {
 				return err
 			}
 			var c converter
 			c.get%s(%s, m)
-			return c.Err`, c.message(t), r.Schema.Name(t), emit.Expr("*v").Pointer(t))
+			return c.Err`, message, f.unmarshal, name, v)
+		r.Native(c.File, root, message, fmt.Sprintf("var c converter\nc.put%s(m, %s)\nreturn c.Err", name, v), f.marshal, "return "+f.unmarshal)
 	}
 	c.all(l)
 
@@ -56,11 +121,13 @@ func Emit(r emit.Request) (emit.Package, error) {
 	pkg.Files["schema.proto"] = []byte(source)
 	pkg.Generate = func(run emit.Runner) (emit.Files, error) {
 		request, err := compile(file, source)
-		if err != nil {
-			return nil, err
-		}
 		files := emit.Files{}
-		return files, generate(run, Plugin, request, fmt.Sprintf("M%s=%s/pb", file, r.Path), files)
+		for _, plugin := range f.plugins {
+			if err == nil {
+				err = generate(run, plugin[0], request, fmt.Sprintf("%sM%s=%s/pb", plugin[1], file, r.Path), files)
+			}
+		}
+		return files, err
 	}
 	return pkg, nil
 }

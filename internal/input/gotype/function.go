@@ -23,7 +23,7 @@ func (l *Loader) Function(ref, of Ref) (string, error) {
 	misfit := fmt.Errorf("%s is a %s; want func() []%s, which may also take (count int, seed uint64) and return an error",
 		ref, types.TypeString(sig, (*types.Package).Name), of.Name)
 	params, results := sig.Params(), sig.Results()
-	if params.Len() > 2 || sig.TypeParams().Len() > 0 || results.Len() == 0 || results.Len() > 2 ||
+	if params.Len() > 3 || sig.TypeParams().Len() > 0 || results.Len() == 0 || results.Len() > 2 ||
 		results.Len() == 2 && reflected(results.At(1).Type()) != "error" {
 		return "", misfit
 	}
@@ -31,10 +31,11 @@ func (l *Loader) Function(ref, of Ref) (string, error) {
 	var args []string
 	for i := range params.Len() {
 		b, ok := types.Unalias(params.At(i).Type()).(*types.Basic)
-		if !ok || b.Info()&types.IsInteger == 0 {
+		// Only a built-in workload has a use for the third, the folder given to -data.
+		if !ok || b.Info()&[]types.BasicInfo{types.IsInteger, types.IsInteger, types.IsString}[i] == 0 || i == 2 && l.scratch.Editable(l.dirs[fn.Pkg().Path()]) {
 			return "", misfit
 		}
-		args = append(args, b.Name()+"(in."+[]string{"Count", "Seed"}[i]+")")
+		args = append(args, b.Name()+"(in."+[]string{"Count", "Seed", "Path"}[i]+")")
 	}
 	collect, ok := collector(results.At(0).Type(), want)
 	if !ok {

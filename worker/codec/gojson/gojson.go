@@ -1,10 +1,25 @@
 // Package gojson adapts goccy/go-json at its defaults.
 package gojson
 
-import "github.com/goccy/go-json"
+import (
+	"bytes"
+
+	"github.com/goccy/go-json"
+)
 
 // Marshal encodes v.
 func Marshal[T any](v *T) ([]byte, error) { return json.Marshal(v) }
 
 // Unmarshal decodes data into v.
 func Unmarshal[T any](data []byte, v *T) error { return json.Unmarshal(data, v) }
+
+// Reuse returns an encoder whose bytes last until its next call.
+func Reuse[T any]() func(v *T) ([]byte, error) {
+	var buf bytes.Buffer
+	enc := json.NewEncoder(&buf)
+	return func(v *T) ([]byte, error) {
+		buf.Reset()
+		err := enc.Encode(v)
+		return bytes.TrimSuffix(buf.Bytes(), []byte("\n")), err
+	}
+}

@@ -13,3 +13,14 @@ func Marshal[T any](v *T) ([]byte, error) {
 func Unmarshal[T any](data []byte, v *T) error {
 	return jsoniter.ConfigCompatibleWithStandardLibrary.Unmarshal(data, v)
 }
+
+// Reuse returns an encoder whose bytes last until its next call.
+func Reuse[T any]() func(v *T) ([]byte, error) {
+	stream := jsoniter.NewStream(jsoniter.ConfigCompatibleWithStandardLibrary, nil, 512)
+	return func(v *T) ([]byte, error) {
+		stream.Reset(nil)
+		stream.Error = nil
+		stream.WriteVal(v)
+		return stream.Buffer(), stream.Error
+	}
+}

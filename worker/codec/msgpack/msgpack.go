@@ -1,10 +1,25 @@
 // Package msgpack adapts vmihailenco/msgpack at its defaults.
 package msgpack
 
-import "github.com/vmihailenco/msgpack/v5"
+import (
+	"bytes"
+
+	"github.com/vmihailenco/msgpack/v5"
+)
 
 // Marshal encodes v.
 func Marshal[T any](v *T) ([]byte, error) { return msgpack.Marshal(v) }
 
 // Unmarshal decodes data into v.
 func Unmarshal[T any](data []byte, v *T) error { return msgpack.Unmarshal(data, v) }
+
+// Reuse returns an encoder whose bytes last until its next call.
+func Reuse[T any]() func(v *T) ([]byte, error) {
+	var buf bytes.Buffer
+	enc := msgpack.NewEncoder(&buf)
+	return func(v *T) ([]byte, error) {
+		buf.Reset()
+		err := enc.Encode(v)
+		return buf.Bytes(), err
+	}
+}

@@ -2,9 +2,12 @@ package shapes
 
 import (
 	"encoding/json"
+	"errors"
 	"math"
 	"math/big"
 	"net/netip"
+	"runtime"
+	"slices"
 	"time"
 
 	"github.com/google/uuid"
@@ -14,6 +17,7 @@ import (
 	"example.com/shapes/other"
 
 	"serbench/worker/probe"
+	"serbench/worker/protocol"
 )
 
 // All returns the values.
@@ -104,5 +108,35 @@ func All() []probe.Case {
 	add("func", &WithFunc{1, func() {}})
 	add("interface", &WithInterface{time.Second})
 	add("complex", &WithComplex{1 + 2i})
+	for _, c := range slices.Clone(all) {
+		if c.Name != "lists_long" {
+			all = append(all, probe.Case{Name: "truncated_" + c.Name, Value: c.Value, Check: truncated(c.Value)})
+		}
+	}
 	return all
+}
+
+// truncated gives the decoder every proper prefix of the value's bytes. A panic or a
+// large allocation is an error, and a prefix that is accepted a change.
+func truncated(value any) func(probe.Trial) (protocol.Verdict, error) {
+	return func(t probe.Trial) (v protocol.Verdict, _ error) {
+		data, err := t.Encode()
+		if err != nil {
+			return v, nil // the plain case reports it
+		}
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		for n := range len(data) {
+			if _, err := t.Decode(data[:n], value); err == nil {
+				v.Changes = []protocol.Change{{Path: "prefix", Kind: "accepted", Lossy: true}}
+			}
+			// A length that is overwritten with ones must not be believed.
+			damaged := slices.Concat(data[:n], []byte{0xff, 0xff, 0xff, 0x7f}, data[min(n+4, len(data)):])
+			_, _ = t.Decode(damaged, value)
+		}
+		if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc > 100<<20 {
+			return v, errors.New("it allocated from a length that it had not checked")
+		}
+		return v, nil
+	}
 }

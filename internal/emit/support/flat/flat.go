@@ -58,7 +58,9 @@ func (t *Table) follow(p Offset) Offset {
 
 // Child returns the table that the offset at p points to.
 func (t *Table) Child(p Offset) Table {
-	return Table{flatbuffers.Table{Bytes: t.Bytes, Pos: t.follow(p)}}
+	p = t.follow(p)
+	_ = t.Bytes[p+flatbuffers.SizeSOffsetT-1] // even a table with no fields must be there
+	return Table{flatbuffers.Table{Bytes: t.Bytes, Pos: p}}
 }
 
 // List returns the first element and the length of the vector that the offset at

@@ -1,0 +1,18 @@
+// Package jsonsafe adapts encoding/json so that it rounds no number in an any.
+package jsonsafe
+
+import (
+	"bytes"
+
+	"encoding/json"
+)
+
+// Marshal encodes v.
+func Marshal[T any](v *T) ([]byte, error) { return json.Marshal(v) }
+
+// Unmarshal decodes data into v.
+func Unmarshal[T any](data []byte, v *T) error {
+	dec := json.NewDecoder(bytes.NewReader(data))
+	dec.UseNumber()
+	return dec.Decode(v)
+}

@@ -1,0 +1,19 @@
+// Package jsonv2safe adapts go-json-experiment/json with the options that keep nil
+// apart from empty, and that take durations and omitempty as encoding/json does.
+package jsonv2safe
+
+import (
+	"github.com/go-json-experiment/json"
+	jsonv1 "github.com/go-json-experiment/json/v1"
+)
+
+var options = json.JoinOptions(
+	json.FormatNilSliceAsNull(true), json.FormatNilMapAsNull(true),
+	jsonv1.FormatDurationAsNano(true), jsonv1.OmitEmptyWithLegacySemantics(true),
+)
+
+// Marshal encodes v.
+func Marshal[T any](v *T) ([]byte, error) { return json.Marshal(v, options) }
+
+// Unmarshal decodes data into v.
+func Unmarshal[T any](data []byte, v *T) error { return json.Unmarshal(data, v, options) }

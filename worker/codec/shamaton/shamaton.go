@@ -1,0 +1,24 @@
+// Package shamaton adapts shamaton/msgpack at its defaults.
+package shamaton
+
+import (
+	"bytes"
+
+	"github.com/shamaton/msgpack/v3"
+)
+
+// Marshal encodes v.
+func Marshal[T any](v *T) ([]byte, error) { return msgpack.Marshal(v) }
+
+// Unmarshal decodes data into v.
+func Unmarshal[T any](data []byte, v *T) error { return msgpack.Unmarshal(data, v) }
+
+// Reuse returns an encoder whose bytes last until its next call.
+func Reuse[T any]() func(v *T) ([]byte, error) {
+	var buf bytes.Buffer
+	return func(v *T) ([]byte, error) {
+		buf.Reset()
+		err := msgpack.MarshalWrite(&buf, v)
+		return buf.Bytes(), err
+	}
+}
