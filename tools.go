@@ -14,5 +14,6 @@ import (
 	_ "github.com/tinylib/msgp"
 	_ "github.com/tinylib/msgp/msgp"
 	_ "github.com/twmb/avro"
+	_ "github.com/twmb/avro/ocf"
 	_ "google.golang.org/protobuf/cmd/protoc-gen-go"
 )

@@ -1,13 +1,59 @@
 package worker
 
 import (
+	"os"
+
 	"serbench/worker/codec"
+	"serbench/worker/compress"
+	"serbench/worker/file"
+	"serbench/worker/protocol"
 	"serbench/worker/timing"
 )
 
 // A load is some values to carry, and a few like them for priming.
 type load[T any] struct {
 	values, primer []T
+}
+
+// valueOps returns the operations of one turn, in memory or through a store.
+func valueOps[T any](c codec.Codec[T], l load[T], newCompressor func() compress.Compressor, s Store, known protocol.Known) []timing.Op {
+	c = c.CopyingIf(known.NeedsCopy)
+	if newCompressor != nil {
+		c = compress.Around(newCompressor(), c)
+	}
+	if s != nil {
+		return redisOps(s, c, l, known.Bytes)
+	}
+	return memoryOps(c, l)
+}
+
+// fileOps returns the operations of one turn in file mode. Writing a file is long
+// enough to need no more warming up than the primer gives.
+func fileOps[T any](f *file.File[T], l load[T]) []timing.Op {
+	op := func(name string, once func() error) timing.Op {
+		return timing.Op{Name: name, Steady: true, Run: func(laps int) (err error) {
+			for ; laps > 0 && err == nil; laps-- {
+				err = once()
+			}
+			return err
+		}}
+	}
+	ops := []timing.Op{
+		op("write", func() error { return f.Write(l.values) }),
+		op("read", func() error { _, err := f.Read(len(l.values)); return err }),
+	}
+	if f.Format.Table.Column != nil {
+		ops = append(ops, op("access", func() error { _, err := f.Column(); return err }))
+	}
+	ops[0].Prepare = func() error {
+		defer os.Remove(f.Path) // so that the timed write makes a new file
+		if err := f.Write(l.primer); err != nil {
+			return err
+		}
+		_, err := f.Read(len(l.primer))
+		return err
+	}
+	return ops
 }
 
 // memoryOps returns the operations of one turn in message or batch mode.

@@ -39,11 +39,11 @@ func (w worker[T]) profile(records []T) error {
 		return nil
 	}
 
-	err = writeProfile(w.job.CPUProfile, func(out io.Writer) error {
+	err = writeFile(w.job.CPUProfile, func(out io.Writer) error {
 		defer pprof.StopCPUProfile()
 		return errors.Join(pprof.StartCPUProfile(out), run())
 	})
-	return errors.Join(err, writeProfile(w.job.MemProfile, func(out io.Writer) error {
+	return errors.Join(err, writeFile(w.job.MemProfile, func(out io.Writer) error {
 		runtime.MemProfileRate = 4096 // it was 0 while the records were loaded
 		err := run()
 		runtime.GC()
@@ -51,7 +51,8 @@ func (w worker[T]) profile(records []T) error {
 	}))
 }
 
-func writeProfile(path string, write func(io.Writer) error) error {
+// writeFile makes a file with what write writes, unless path is "".
+func writeFile(path string, write func(io.Writer) error) error {
 	if path == "" {
 		return nil
 	}

@@ -23,8 +23,12 @@ func (w worker[T]) time(records []T) error {
 	touchHeap()
 	order := rand.New(rand.NewPCG(w.job.Input.Seed, uint64(w.job.Round)))
 	begin := func(i int) { w.send(protocol.Event{Unit: w.job.Units[i]}) }
-	for i, outcome := range timing.Round(timing.Host(), rows, w.job.Budget, order, begin) {
-		e := protocol.Event{Unit: w.job.Units[i], Timings: outcome.Timings}
+	outcomes := timing.Round(timing.Host(), rows, w.job.Budget, order, begin)
+	if i := slices.IndexFunc(outcomes, func(o timing.Outcome) bool { return protocol.Halted(o.Err) != nil }); i >= 0 {
+		return outcomes[i].Err
+	}
+	for i, outcome := range outcomes {
+		e := protocol.Event{Unit: w.job.Units[i], Timings: outcome.Timings, Spent: outcome.Spent}
 		if outcome.Err != nil {
 			e.Verdict = new(verify.Failure(outcome.Err))
 		}
@@ -35,31 +39,43 @@ func (w worker[T]) time(records []T) error {
 
 // timedRows returns a row for each of the job's units, which are all of one mode.
 func (w worker[T]) timedRows(records []T) ([]timing.Row, error) {
-	batch := w.job.Units[0].Case == protocol.Batch
-	if !batch {
+	mode := w.job.Units[0].Case
+	if mode == protocol.Message || mode == protocol.RedisKey {
 		sizes, err := footprints(records)
 		if err != nil {
 			return nil, err
 		}
+		most := len(records)
+		if mode == protocol.RedisKey {
+			most = protocol.RedisKeys
+		}
 		var picked []T
-		for _, i := range workingSet(sizes, rand.New(rand.NewPCG(w.job.Input.Seed, uint64(w.job.Round)))) {
+		for _, i := range workingSet(sizes, most, rand.New(rand.NewPCG(w.job.Input.Seed, uint64(w.job.Round)))) {
 			picked = append(picked, values.Clone(records[i])) // side by side, not strewn among garbage
 		}
 		records = picked
 	}
+	var store Store
+	if protocol.UsesRedis(mode) {
+		var err error
+		if store, err = w.store(); err != nil {
+			return nil, err
+		}
+	}
 
-	primer := records[:min(len(records), 4)]
+	each := load[T]{records, records[:min(len(records), 4)]}
+	whole := load[[]T]{[][]T{each.values}, [][]T{each.primer}}
 	rows := make([]timing.Row, len(w.job.Units))
 	for i, u := range w.job.Units {
-		row := w.rows[u.Codec]
-		if slices.Contains(w.job.Copy, u.Codec) {
-			row.Message, row.Batch = row.Message.Copying(), row.Batch.Copying()
-		}
-		rows[i] = timing.Row{Records: len(records), Steady: w.job.Steady[u.Codec], Turn: func() []timing.Op {
-			if batch {
-				return memoryOps(row.Batch, load[[]T]{[][]T{records}, [][]T{primer}})
+		row, known := w.rows[u.Codec], w.job.Known[u.String()]
+		rows[i] = timing.Row{Records: len(records), Steady: known.Steady, Turn: func() []timing.Op {
+			switch mode {
+			case protocol.File:
+				return fileOps(w.file(u, known.NeedsCopy), each)
+			case protocol.Batch, protocol.RedisBatch:
+				return valueOps(row.Batch, whole, w.Compressors[u.Compression], store, known)
 			}
-			return memoryOps(row.Message, load[T]{records, primer})
+			return valueOps(row.Message, each, w.Compressors[u.Compression], store, known)
 		}}
 	}
 	return rows, nil
@@ -87,8 +103,9 @@ const (
 )
 
 // workingSet picks the records that stand for all of them in one round: every
-// so many in order of size, and more of them until the mean size is right.
-func workingSet(sizes []int, rng *rand.Rand) []int {
+// so many in order of size, and more of them until the mean size is right
+// or there would be more than most.
+func workingSet(sizes []int, most int, rng *rand.Rand) []int {
 	bySize := rng.Perm(len(sizes))
 	slices.SortStableFunc(bySize, func(a, b int) int { return cmp.Compare(sizes[a], sizes[b]) })
 	total := 0
@@ -97,14 +114,15 @@ func workingSet(sizes []int, rng *rand.Rand) []int {
 	}
 	mean := float64(total) / float64(len(sizes))
 
-	for stride := max(1, min(total/workingSetBytes, len(sizes))); ; stride /= 2 {
+	least := (len(sizes) + most - 1) / most
+	for stride := max(least, min(total/workingSetBytes, len(sizes))); ; stride = max(least, stride/2) {
 		var picked []int
 		sum := 0
 		for i := rng.IntN(stride); i < len(sizes); i += stride {
 			picked = append(picked, bySize[i])
 			sum += sizes[bySize[i]]
 		}
-		if stride == 1 || math.Abs(float64(sum)/float64(len(picked))-mean) <= workingSetSkew*mean {
+		if stride == least || math.Abs(float64(sum)/float64(len(picked))-mean) <= workingSetSkew*mean {
 			slices.Sort(picked)
 			return picked
 		}

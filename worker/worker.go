@@ -8,13 +8,13 @@ package worker
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"runtime"
-	"runtime/debug"
-	"strings"
+	"sync"
 
 	"serbench/worker/codec"
+	"serbench/worker/compress"
+	"serbench/worker/file"
 	"serbench/worker/protocol"
 	"serbench/worker/records"
 	"serbench/worker/values"
@@ -27,10 +27,17 @@ type Row[T any] struct {
 	Field   []string // the path to the field that Access reads
 	Message codec.Codec[T]
 	Batch   codec.Codec[[]T]
+	File    file.Format[T]
+}
+
+// Parts are what a worker links only if it is going to need them.
+type Parts struct {
+	Compressors map[string]func() compress.Compressor
+	Redis       func(protocol.Redis) (Store, error)
 }
 
 // Main serves one job with the given rows, which are keyed by name, and exits.
-func Main[T any](source records.Source[T], rows map[string]Row[T]) {
+func Main[T any](source records.Source[T], rows map[string]Row[T], parts Parts) {
 	protocol.Serve(func(job protocol.Job, send func(protocol.Event)) error {
 		runtime.MemProfileRate = 0 // sampling costs time, and would count the harness
 		var loaded records.Loaded[T]
@@ -40,7 +47,10 @@ func Main[T any](source records.Source[T], rows map[string]Row[T]) {
 		if len(loaded.Records) == 0 {
 			return errors.New("there are no records")
 		}
-		w := worker[T]{job, send, rows}
+		w := worker[T]{parts, job, send, rows, sync.OnceValues(func() (Store, error) {
+			s, err := parts.Redis(job.Redis)
+			return s, protocol.Halt(err)
+		})}
 		switch job.Task {
 		case protocol.Describe:
 			return w.describe(loaded)
@@ -55,9 +65,11 @@ func Main[T any](source records.Source[T], rows map[string]Row[T]) {
 }
 
 type worker[T any] struct {
-	job  protocol.Job
-	send func(protocol.Event)
-	rows map[string]Row[T]
+	Parts
+	job   protocol.Job
+	send  func(protocol.Event)
+	rows  map[string]Row[T]
+	store func() (Store, error)
 }
 
 func (w worker[T]) describe(loaded records.Loaded[T]) error {
@@ -89,34 +101,15 @@ func footprints[T any](records []T) ([]int, error) {
 	return sizes, nil
 }
 
-func (w worker[T]) verify(records []T) error {
-	// Nothing is timed here, and several copies of the records are alive at
-	// once, so a large input trades speed for memory.
-	if len(records) > 50_000 {
-		debug.SetGCPercent(25)
+// file returns a unit's file.
+func (w worker[T]) file(u protocol.Unit, copying bool) *file.File[T] {
+	row := w.rows[u.Codec]
+	f := &file.File[T]{
+		Path: filepath.Join(w.job.Dir, "records"), Sync: w.job.Sync,
+		Format: row.File, Codec: row.Message.CopyingIf(copying), Compression: u.Compression,
 	}
-	for _, u := range w.job.Units {
-		w.send(protocol.Event{Unit: u})
-		var verdict protocol.Verdict
-		var encoded [][]byte
-		row := w.rows[u.Codec]
-		access := row.Message.Access
-		if u.Case == protocol.Batch {
-			verdict, encoded = verify.Batch(row.Batch, row.Tag, records)
-			access = row.Batch.Access
-		} else {
-			verdict, encoded = verify.Messages(row.Message, row.Tag, records)
-		}
-		if access.Read != nil && verdict.Err == "" {
-			verdict = verify.Access(verdict, access, encoded, records, row.Field)
-		}
-		if w.job.Keep != "" && verdict.Err == "" {
-			name := strings.ReplaceAll(u.Codec, ":", "-") + "." + u.Case
-			if err := os.WriteFile(filepath.Join(w.job.Keep, name), encoded[0], 0o600); err != nil {
-				return err
-			}
-		}
-		w.send(protocol.Event{Unit: u, Verdict: &verdict})
+	if newCompressor := w.Compressors[u.Compression]; newCompressor != nil && row.File.Table.Write == nil {
+		f.Compressor = newCompressor()
 	}
-	return nil
+	return f
 }

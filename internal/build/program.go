@@ -4,10 +4,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 
 	"serbench/internal/catalog"
 	"serbench/internal/emit"
 	"serbench/internal/schema"
+	"serbench/worker/protocol"
 	"serbench/worker/verify"
 )
 
@@ -21,10 +23,27 @@ type Program struct {
 	main    func(f *emit.File, rows []row)
 }
 
+// Parts are what a worker links besides its rows.
+type Parts struct {
+	Compressors []catalog.Compressor
+	Redis       bool
+}
+
+func (p Parts) write(f *emit.File) {
+	f.P("}, worker.Parts{\nCompressors: map[string]func() compress.Compressor{")
+	for _, c := range p.Compressors {
+		f.P("%q: %s,", c.Name, c.Constructor())
+	}
+	if f.P("},"); p.Redis {
+		f.P("Redis: worker.Dial(%s),", schema.Qualify("serbench/worker/redis", "Connect"))
+	}
+	f.P("})")
+}
+
 // ForRecords returns the worker that verifies and times records of type t.
 // source is a Go expression for their records.Source, and files, which are
 // below the folder "worker", declare t if it was inferred.
-func ForRecords(t *schema.Type, source string, files emit.Files) Program {
+func ForRecords(t *schema.Type, source string, files emit.Files, parts Parts) Program {
 	roots := schema.RecordRoots(t)
 	var field []string
 	for _, f := range schema.AccessPath(t) {
@@ -39,9 +58,15 @@ func ForRecords(t *schema.Type, source string, files emit.Files) Program {
 				if r.Access = r.Access && field != nil; r.Access {
 					f.P("Field: %#v,", field)
 				}
-				f.P("Message: %s,\nBatch: %s,\n},", r.codec(roots[0]), r.codec(roots[1]))
+				if !r.IsTable() {
+					f.P("Message: %s,\nBatch: %s,", r.codec(roots[0]), r.codec(roots[1]))
+				}
+				if r.Suits(protocol.File) {
+					f.P("File: file.Format[%s]{%s},", t.Go, r.file(roots[0]))
+				}
+				f.P("},")
 			}
-			f.P("})")
+			parts.write(f)
 		},
 	}
 }
@@ -74,7 +99,7 @@ func ForProbes(cases string, types []*schema.Type) Program {
 
 // source returns the program's main file.
 func (p Program) source(module string, rows []row) ([]byte, error) {
-	f := emit.NewFile(module+"/"+p.dir, "serbench/worker", "serbench/worker/codec", "serbench/worker/probe")
+	f := emit.NewFile(module+"/"+p.dir, "serbench/worker", "serbench/worker/codec", "serbench/worker/compress", "serbench/worker/file", "serbench/worker/probe")
 	f.Package = "main"
 	f.P("func main() {")
 	p.main(f, rows)
@@ -92,13 +117,51 @@ type row struct {
 	adapter  emit.Package
 }
 
+// function spells one of the adapter's functions for a root.
+func (r row) function(name string, root schema.Root) string {
+	if r.Emit == nil {
+		return schema.Qualify(r.path, name) + "[" + root.Type.Go + "]"
+	}
+	return schema.Qualify(r.path, name+root.Name)
+}
+
+// file returns the fields of the row's file.Format.
+func (r row) file(root schema.Root) string {
+	switch {
+	case r.IsTable():
+		return "Table: " + r.table(root)
+	case r.Format.Frame == "":
+		return fmt.Sprintf("Write: %s, Read: %s", r.function("Write", root), r.function("Read", root))
+	case r.Variant == catalog.SafeVariant && !r.Safe.Encodes:
+		r.path = catalog.Entry{Name: r.Library}.Adapter()
+	}
+	return fmt.Sprintf("Frame: file.%s(), Reuse: %s", r.Format.Frame, r.function("Reuse", root))
+}
+
+// table returns the expression for a columnar row's file.Table.
+func (r row) table(root schema.Root) string {
+	text := fmt.Sprintf("file.Table[%s]{\nWrite: %s,\nRead: %s,\n", root.Type.Go, r.function("Write", root), r.function("Read", root))
+	if !r.Access {
+		return text + "}"
+	}
+	column := schema.Qualify(r.path, "Column")
+	if r.Emit == nil {
+		var names string
+		var last *schema.Type
+		for _, f := range schema.AccessPath(root.Type) {
+			names, last = names+strconv.Quote(f.Name)+",", f.Type
+		}
+		column += fmt.Sprintf("[%s, %s](%s)", root.Type.Go, schema.Basic(last.Kind, 64).Go, names)
+	}
+	return text + "Column: file.ColumnOf(" + column + "),\n}"
+}
+
 // codec returns the expression for the row's codec.Codec of a root.
 func (r row) codec(root schema.Root) string {
-	suffix := root.Name
-	if r.Emit == nil {
-		suffix = "[" + root.Type.Go + "]"
+	if r.IsTable() {
+		return r.table(root) + ".Codec()"
 	}
-	function := func(name string) string { return schema.Qualify(r.path, name) + suffix }
+	function := func(name string) string { return r.function(name, root) }
 	encoder := "Marshal"
 	if r.Variant == catalog.ReuseVariant {
 		encoder = "Reuse"
@@ -116,7 +179,10 @@ func (r row) codec(root schema.Root) string {
 // plan works out a row, and emits its adapter.
 func (p Program) plan(module string, e catalog.Entry) (row, *Failure) {
 	r := row{Entry: e, refusals: map[string]string{}, path: e.Adapter()}
-	for _, root := range p.roots {
+	for i, root := range p.roots {
+		if e.IsTable() && !p.partial && i > 0 {
+			break // a table is its own batch
+		}
 		switch why := e.Refusal(root.Type); {
 		case why == "":
 			r.roots = append(r.roots, root)

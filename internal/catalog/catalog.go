@@ -3,6 +3,7 @@
 package catalog
 
 import (
+	"serbench/internal/emit/arrow"
 	"serbench/internal/emit/avro"
 	"serbench/internal/emit/easyjson"
 	"serbench/internal/emit/fastjson"
@@ -78,7 +79,7 @@ func libraries() []Entry {
 
 		json(Entry{
 			Name: "jsonv2", Label: "JSONv2", Module: "github.com/go-json-experiment/json",
-			Safe: &Safe{Options: "json.FormatNilSliceAsNull(true), json.FormatNilMapAsNull(true),\n" +
+			Safe: &Safe{Encodes: true, Options: "json.FormatNilSliceAsNull(true), json.FormatNilMapAsNull(true),\n" +
 				"jsonv1.FormatDurationAsNano(true), jsonv1.OmitEmptyWithLegacySemantics(true)"},
 		}),
 		json(Entry{Name: "sonic", Label: "Sonic", Module: "github.com/bytedance/sonic", Safe: &Safe{Options: "sonic.Config{UseNumber: true}"}}),
@@ -95,10 +96,21 @@ func libraries() []Entry {
 			Name: "gogoproto", Label: "GogoProto", Module: "github.com/gogo/protobuf",
 			Deprecated: "its README asks for new owners, and its last release is from 2021",
 		}),
-		{Name: "avro", Label: "Avro", Module: avro.Runtime, Format: formatAvro, Emit: avro.Emit, Needs: []string{avro.Runtime}, Native: true},
+		{Name: "avro", Label: "Avro", Module: avro.Runtime, Format: formatAvro, Emit: avro.Emit, Needs: []string{avro.Runtime + "/ocf"}, Native: true},
 		{
 			Name: "gencode-wire", Label: "GencodeWire", Module: OwnModule, Format: formatGencode, Emit: gencode.Emit,
 			Caveat: "gencode-wire is serbench's own implementation of Gencode's wire format, not the upstream generator.",
+		},
+
+		{
+			Name: "parquet", Label: "Parquet", Module: "github.com/parquet-go/parquet-go", Format: formatParquet,
+			Tags: []string{"parquet"}, Access: true, NoReuse: true, Refuse: []Rule{refuseRecursion}, RefuseRoot: refuseAllButStructs,
+			Compressions: []string{None, "snappy", "lz4", "zstd", "gzip", "brotli"},
+		},
+		{
+			Name: "arrow", Label: "Arrow", Module: "github.com/apache/arrow-go/v18", Format: formatArrow,
+			Emit: arrow.Emit, Needs: []string{arrow.IPC}, Access: true, NoReuse: true, Refuse: []Rule{refuseRecursion},
+			Compressions: []string{None, "lz4", "zstd"},
 		},
 	}
 }

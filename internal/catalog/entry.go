@@ -8,6 +8,7 @@ import (
 
 	"serbench/internal/emit"
 	"serbench/internal/schema"
+	"serbench/worker/protocol"
 )
 
 // An Entry is one row.
@@ -16,6 +17,10 @@ type Entry struct {
 	Label  string // in the CSV files
 	Module string // or the package, for the standard library
 	Format Format
+
+	// Compressions is set for a columnar format. It makes only files, and these are
+	// the ways in which it can compress them itself.
+	Compressions []string
 
 	Library string // the name of the plain row
 	Variant string // "" for the plain row
@@ -46,6 +51,18 @@ type Entry struct {
 
 // A Rule returns why a library can't express a type, or "" if it can.
 type Rule func(t *schema.Type) string
+
+// IsTable reports whether the row is a columnar format.
+func (e Entry) IsTable() bool { return e.Compressions != nil }
+
+// Suits reports whether the row runs in a mode. Every row reuses its buffers when it
+// writes a file, so there a reuse row would only repeat the plain one.
+func (e Entry) Suits(mode string) bool {
+	if mode == protocol.File {
+		return e.Variant != ReuseVariant
+	}
+	return !e.IsTable()
+}
 
 // Tag returns the library's own struct tag, or "".
 func (e Entry) Tag() string {
@@ -133,4 +150,24 @@ func refuseInJSON(t *schema.Type) string {
 		return ""
 	}
 	return "a " + t.Key.String() + " cannot be a key in JSON"
+}
+
+func refuseRecursion(t *schema.Type) string {
+	parts := []*schema.Type{t.Elem}
+	for _, f := range t.Fields {
+		parts = append(parts, f.Type)
+	}
+	if t.Declared != "" && slices.ContainsFunc(parts, func(part *schema.Type) bool {
+		return part != nil && slices.ContainsFunc(schema.Reachable(part), func(inner *schema.Type) bool { return inner.Go == t.Go })
+	}) {
+		return t.String() + " is recursive, and columns have a fixed depth"
+	}
+	return ""
+}
+
+func refuseAllButStructs(t *schema.Type) string {
+	if t.Kind != schema.Struct {
+		return "its rows are structs, and a record is a " + t.String()
+	}
+	return ""
 }

@@ -14,19 +14,35 @@ type Format struct {
 	SelfDescribing bool   // it can be read without a schema
 	Source         string // where those two can be checked
 
+	// Frame names the function in worker/file that sets messages apart in a file. It
+	// is "" for a format with a way of its own, whose adapters have Write and Read.
+	Frame     string
+	Extension string
+
 	// Schema, if set, writes a type in the format's schema language, called As.
 	As     string
 	Schema func(*schema.Schema) string
 }
 
 var (
-	formatJSON        = Format{Name: "JSON", CrossLanguage: true, SelfDescribing: true, Source: "RFC 8259"}
-	formatCBOR        = Format{Name: "CBOR", CrossLanguage: true, SelfDescribing: true, Source: "RFC 8949"}
-	formatMessagePack = Format{Name: "MessagePack", CrossLanguage: true, SelfDescribing: true, Source: "msgpack.org"}
-	formatBSON        = Format{Name: "BSON", CrossLanguage: true, SelfDescribing: true, Source: "bsonspec.org"}
-	formatGob         = Format{Name: "gob", SelfDescribing: true, Source: "go doc encoding/gob"}
-	formatGencode     = Format{Name: "Gencode", Source: "docs/codecs.md"}
-	formatProtobuf    = Format{Name: "Protobuf", CrossLanguage: true, Source: "protobuf.dev", As: "proto", Schema: proto.Source}
-	formatFlatBuffers = Format{Name: "FlatBuffers", CrossLanguage: true, Source: "flatbuffers.dev", As: "fbs", Schema: flatbuffers.Source}
-	formatAvro        = Format{Name: "Avro", CrossLanguage: true, Source: "avro.apache.org", As: "avro", Schema: avro.Source}
+	formatJSON        = Format{Name: "JSON", Frame: "Lines", Extension: ".jsonl", CrossLanguage: true, SelfDescribing: true, Source: "RFC 8259"}
+	formatCBOR        = Format{Name: "CBOR", Extension: ".cbor", CrossLanguage: true, SelfDescribing: true, Source: "RFC 8949"}
+	formatMessagePack = Format{Name: "MessagePack", Extension: ".msgpack", CrossLanguage: true, SelfDescribing: true, Source: "msgpack.org"}
+	formatBSON        = Format{Name: "BSON", Frame: "Documents", Extension: ".bson", CrossLanguage: true, SelfDescribing: true, Source: "bsonspec.org"}
+	formatGob         = Format{Name: "gob", Extension: ".gob", SelfDescribing: true, Source: "go doc encoding/gob"}
+	formatGencode     = Format{Name: "Gencode", Frame: "Varint", Extension: ".gencode", Source: "docs/codecs.md"}
+	formatProtobuf    = Format{
+		Name: "Protobuf", Frame: "Varint", Extension: ".pb", CrossLanguage: true, Source: "protobuf.dev",
+		As: "proto", Schema: proto.Source,
+	}
+	formatFlatBuffers = Format{
+		Name: "FlatBuffers", Frame: "Size32", Extension: ".fb", CrossLanguage: true, Source: "flatbuffers.dev",
+		As: "fbs", Schema: flatbuffers.Source,
+	}
+	formatAvro = Format{
+		Name: "Avro", Extension: ".avro", CrossLanguage: true, Source: "avro.apache.org",
+		As: "avro", Schema: avro.Source,
+	}
+	formatParquet = Format{Name: "Parquet", Extension: ".parquet", CrossLanguage: true, SelfDescribing: true, Source: "parquet.apache.org"}
+	formatArrow   = Format{Name: "Arrow", Extension: ".arrow", CrossLanguage: true, SelfDescribing: true, Source: "arrow.apache.org"}
 )

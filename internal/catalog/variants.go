@@ -16,6 +16,9 @@ type Safe struct {
 	// Always is set if the row runs by default. Otherwise it does so only on inputs
 	// for which it makes a difference.
 	Always bool
+	// Encodes is set if the options bear on a framed format's encoding too. Its adapter
+	// then has a Reuse for files; otherwise the plain row's serves.
+	Encodes bool
 
 	// These replace the plain row's, if it has generated code.
 	Emit       emit.Emitter

@@ -43,6 +43,10 @@ func (a *App) action(command func(context.Context, *session) error) cli.ActionFu
 			return err
 		}
 		s := &session{options: o, progress: a.progress, temp: temp}
+		defer s.close()
+		if err := s.connect(ctx); err != nil {
+			return err
+		}
 		if err := s.load(ctx, a.stdin); err != nil {
 			return err
 		}
@@ -65,7 +69,10 @@ func (a *App) finish(s *session, style report.Options, err error) error {
 	if s.doc == nil || len(s.doc.Rows) == 0 {
 		return err
 	}
-	s.doc.Interrupted = err != nil
+	if s.doc.Interrupted = err != nil; err != nil && !errors.Is(err, context.Canceled) {
+		s.note("The run ended early: " + err.Error())
+	}
+	err = cmp.Or(err, s.refused)
 	document, jsonErr := s.doc.JSON()
 	if jsonErr != nil {
 		return jsonErr
@@ -86,7 +93,7 @@ func (a *App) finish(s *session, style report.Options, err error) error {
 		a.progress.Note("saved %s", printable.Line(path))
 	}
 	if s.kept != "" {
-		a.progress.Note("kept the generated code in %s", printable.Line(s.kept))
+		a.progress.Note("kept the generated code and encoded bytes in %s", printable.Line(s.kept))
 	}
 	if saveErr != nil {
 		return fmt.Errorf("cannot save the results: %w", saveErr)
@@ -99,6 +106,7 @@ func files(d *result.Document, document []byte) []output.File {
 		{Prefix: "result_", Suffix: ".json", Data: document},
 		{Prefix: "benchmarks_", Suffix: ".txt", Data: report.Benchfmt(d)},
 		{Prefix: "serialization_results_", Suffix: ".csv", Data: report.SerializationCSV(d)},
+		{Prefix: "redis_results_", Suffix: ".csv", Data: report.RedisCSV(d)},
 		{Prefix: "symmetry_results_", Suffix: ".csv", Data: report.SymmetryCSV(d)},
 	}, func(f output.File) bool { return f.Data == nil })
 }

@@ -46,6 +46,9 @@ func (s *session) startDocument() {
 	for _, f := range schema.AccessPath(s.input.Type) {
 		s.doc.Input.AccessField = strings.TrimPrefix(s.doc.Input.AccessField+"."+f.Name, ".")
 	}
+	if s.doc.Fsync = s.fsync; s.server != nil {
+		s.doc.Environment.Redis = s.server.Version + map[bool]string{true: ", private, on the loopback interface", false: ", given by -redis-addr"}[s.server.Private]
+	}
 	s.note(s.input.Notes...)
 	s.noteOwnMethods()
 }

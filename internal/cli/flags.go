@@ -2,6 +2,8 @@ package cli
 
 import (
 	"cmp"
+	"maps"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +13,7 @@ import (
 
 	"serbench/internal/catalog"
 	"serbench/internal/input"
+	"serbench/internal/measure"
 	"serbench/internal/printable"
 	"serbench/internal/suggest"
 	"serbench/worker/protocol"
@@ -25,7 +28,8 @@ const (
 func flags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringSliceFlag{Name: "codecs", Usage: "the rows to run, as `a,b`", DefaultText: "all"},
-		&cli.StringSliceFlag{Name: "mode", Usage: "`message`, batch or all", DefaultText: "the workload's, or all"},
+		&cli.StringSliceFlag{Name: "mode", Usage: "`message`, batch, file, redis, redis-batch or all", DefaultText: "the workload's; message,batch,redis for your data"},
+		&cli.StringSliceFlag{Name: "compress", Usage: "compress with `a,b`; see serbench list", DefaultText: "none; a few for files"},
 		&cli.StringSliceFlag{Name: "count", Usage: "`N` records to generate or to sample; a list sweeps", DefaultText: "the workload's; 10000 from a file; 1000 fakes"},
 		&cli.StringSliceFlag{Name: "cpu", Usage: "time with GOMAXPROCS set to `N`; a list sweeps", DefaultText: "Go's own"},
 		&cli.StringFlag{Name: "iterations", Usage: "`N` independent rounds; an interval needs 6", DefaultText: "6 to 10"},
@@ -37,10 +41,16 @@ func flags() []cli.Flag {
 		&cli.StringFlag{Name: "cpuprofile", Usage: "write a CPU profile of each row into `DIR`"},
 		&cli.StringFlag{Name: "memprofile", Usage: "write an allocation profile of each row into `DIR`"},
 		&cli.StringFlag{Name: "output", Usage: "save the results in `DIR`", DefaultText: "./results; check saves nothing"},
-		&cli.StringFlag{Name: "keep", Usage: "keep the generated module, schemas and encoded bytes in a new folder in `DIR`"},
+		&cli.StringFlag{Name: "keep", Usage: "keep the generated module, schemas and encoded bytes in `DIR`, or in a new folder there if it has files"},
 		&cli.BoolFlag{Name: "json", Usage: "print the result document instead of tables"},
 		&cli.DurationFlag{Name: "timeout", Usage: "fail a row that is silent for `TIME`", DefaultText: "1m, and more for large inputs"},
-		&cli.BoolFlag{Name: "skip-redis", Usage: "use no Redis server (this version never does)"},
+		&cli.DurationFlag{Name: "budget", Usage: "cut the rounds of a row that compresses or writes files after `TIME`", DefaultText: "10s, and more for large inputs"},
+		&cli.StringFlag{Name: "dir", Usage: "write the files of file mode in `DIR`", DefaultText: "the temporary folder"},
+		&cli.BoolFlag{Name: "fsync", Usage: "time the wait for the disk as part of writing a file"},
+		&cli.StringFlag{Name: "redis-addr", Usage: "use the server at `HOST:PORT`, or at a redis:// or rediss:// URL", DefaultText: "a private server"},
+		&cli.StringFlag{Name: "redis-password", Usage: "its `PASSWORD`; $" + measure.PasswordVar + " keeps it off the command line"},
+		&cli.StringFlag{Name: "redis-db", Usage: "its database `N`", DefaultText: "0"},
+		&cli.BoolFlag{Name: "skip-redis", Usage: "leave out the Redis modes"},
 	}
 }
 
@@ -50,6 +60,12 @@ type options struct {
 	codecs                 []catalog.Entry
 	named                  bool // the rows were named with -codecs
 	modes                  []string
+	compress               []string // nil to choose
+	redis                  protocol.Redis
+	redisNamed             bool // a Redis mode was asked for by name
+	dir                    string
+	fsync                  bool
+	budget                 time.Duration // 0 to choose
 	as                     string
 	cpuProfile, memProfile string
 	counts                 []int
@@ -67,11 +83,12 @@ type options struct {
 
 func (a *App) options(cmd *cli.Command) (o options, err error) {
 	if cmd.NArg() > 1 {
-		return o, usage("expected one INPUT, but got %s", strings.Join(cmd.Args().Slice(), " and "))
+		return o, usage("expected one INPUT, but got %s", printable.Int(cmd.NArg()))
 	}
 	o = options{
 		records: cmd.String("records"), encoding: cmd.String("encoding"), output: cmd.String("output"),
 		keep: cmd.String("keep"), json: cmd.Bool("json"), timeout: cmd.Duration("timeout"), countGiven: cmd.IsSet("count"),
+		dir: cmd.String("dir"), fsync: cmd.Bool("fsync"), budget: cmd.Duration("budget"),
 		named: cmd.IsSet("codecs"), as: cmd.String("as"), cpuProfile: cmd.String("cpuprofile"), memProfile: cmd.String("memprofile"),
 	}
 	var commands []string
@@ -86,8 +103,10 @@ func (a *App) options(cmd *cli.Command) (o options, err error) {
 			return o, usage("-%s is for a sample file, and none is given", name)
 		}
 	}
-	if cmd.IsSet("timeout") && o.timeout <= 0 {
-		return o, usage("-timeout must be positive, as in 30s")
+	for _, name := range []string{"timeout", "budget"} {
+		if cmd.IsSet(name) && cmd.Duration(name) <= 0 {
+			return o, usage("-%s must be positive, as in 30s", name)
+		}
 	}
 	if o.seed, err = strconv.ParseUint(cmd.String("seed"), 10, 64); err != nil {
 		return o, usage("-seed must be a whole number from 0 up, not %q", cmd.String("seed"))
@@ -103,23 +122,69 @@ func (a *App) options(cmd *cli.Command) (o options, err error) {
 	if o.cpus, err = positives(cmd, "cpu", maxCPU, []int{0}); err != nil {
 		return o, err
 	}
-	if o.modes, err = choose("mode", cmd.StringSlice("mode"), []string{protocol.Message, protocol.Batch}, o.spec.Modes); err != nil {
+	if o.compress, err = choose("compressor", cmd.StringSlice("compress"), compressions(), nil); err != nil {
+		return o, err
+	}
+	if err := o.chooseModes(cmd); err != nil {
 		return o, err
 	}
 	if o.as != "" && o.as != "go" && !slices.Contains(a.languages(), o.as) {
 		return o, usageError{suggest.Unknown("schema language", o.as, append(a.languages(), "go"))}
 	}
 	reuse := cmd.Bool("reuse") || o.spec.Reuse && !cmd.IsSet("reuse") && !o.named
-	o.codecs, err = a.chooseCodecs(cmd.StringSlice("codecs"), reuse)
-	return o, err
+	if o.codecs, err = a.chooseCodecs(cmd.StringSlice("codecs"), reuse, o.spec.Matrix); err != nil {
+		return o, err
+	}
+	for _, e := range o.codecs {
+		if !slices.ContainsFunc(o.modes, e.Suits) && slices.Contains(cmd.StringSlice("codecs"), e.Name) {
+			if !e.IsTable() || cmd.IsSet("mode") {
+				return o, usage("%s does not run in -mode %s", e.Name, strings.Join(o.modes, ","))
+			}
+			o.modes = append(slices.Clip(o.modes), protocol.File) // the only one it has
+		}
+	}
+	o.codecs = slices.DeleteFunc(o.codecs, func(e catalog.Entry) bool { return !slices.ContainsFunc(o.modes, e.Suits) })
+	return o, nil
 }
 
-func (a *App) chooseCodecs(given []string, reuse bool) ([]catalog.Entry, error) {
+// chooseModes sets the modes, and what the Redis ones need.
+func (o *options) chooseModes(cmd *cli.Command) (err error) {
+	given := cmd.StringSlice("mode")
+	all := []string{protocol.Message, protocol.Batch, protocol.File, protocol.RedisKey, protocol.RedisBatch}
+	if o.modes, err = choose("mode", given, all, o.spec.Modes); err != nil {
+		return err
+	}
+	o.redisNamed = slices.ContainsFunc(given, func(mode string) bool { return protocol.UsesRedis(strings.ToLower(strings.TrimSpace(mode))) })
+	if cmd.Bool("skip-redis") || cmd != cmd.Root() {
+		o.modes = slices.DeleteFunc(slices.Clone(o.modes), protocol.UsesRedis)
+	}
+	if len(o.modes) == 0 {
+		return usage("no mode is left: -skip-redis and check leave out the Redis modes")
+	}
+
+	o.redis = protocol.Redis{Addr: cmd.String("redis-addr"), Password: cmp.Or(cmd.String("redis-password"), os.Getenv(measure.PasswordVar))}
+	if cmd.IsSet("redis-db") {
+		db, err := strconv.Atoi(cmd.String("redis-db"))
+		if o.redis.DB = &db; err != nil || db < 0 {
+			return usage("-redis-db must be a whole number from 0 up")
+		}
+	}
+	if o.redis.Addr == "" && !cmd.Bool("skip-redis") && (cmd.IsSet("redis-db") || cmd.IsSet("redis-password")) {
+		return usage("-redis-password and -redis-db are for the server that -redis-addr names")
+	}
+	return nil
+}
+
+// chooseCodecs returns the given rows, or else those of the matrix, or else all.
+func (a *App) chooseCodecs(given []string, reuse bool, matrix map[string][]string) ([]catalog.Entry, error) {
 	var known, usual []string
 	for _, e := range a.Catalog {
 		if known = append(known, e.Name); e.Variant != catalog.ReuseVariant {
 			usual = append(usual, e.Name)
 		}
+	}
+	if len(given) == 0 {
+		given = slices.Collect(maps.Keys(matrix))
 	}
 	if slices.Contains(given, "all") {
 		given = append(slices.DeleteFunc(slices.Clone(given), func(name string) bool { return name == "all" }), usual...)

@@ -34,12 +34,19 @@ func (a *App) list(_ context.Context, cmd *cli.Command) error {
 	fmt.Fprintln(w, "\nCodecs")
 	for _, e := range libraries {
 		var variants []string
+		if e.IsTable() {
+			variants = append(variants, "files only")
+		}
 		for _, v := range a.Catalog {
 			if v.Library == e.Name && v.Variant != "" {
 				variants = append(variants, ":"+v.Variant)
 			}
 		}
 		fmt.Fprintf(w, "  %s\t%s\t%s\t%s\n", e.Name, e.Module, libraryVersion(e.Module, pinned, "standard library"), strings.Join(variants, " "))
+	}
+	fmt.Fprintln(w, "\nCompressors")
+	for _, c := range catalog.Compressors() {
+		fmt.Fprintf(w, "  %s\t%s\t%s\n", c.Name, c.Module, pinned[c.Module])
 	}
 	listTraits(w, libraries)
 	return w.Flush()

@@ -239,11 +239,10 @@ func python(t *testing.T, dir, module, script string) string {
 	return strings.TrimSpace(runTool(t, dir, script, "python3", "-"))
 }
 
-// keep runs serbench with -keep, and returns the folder that it made too.
+// keep runs serbench with -keep, and returns that folder too.
 func (c call) keep(t *testing.T, args ...string) (*result.Document, string) {
 	t.Helper()
 	dir := t.TempDir()
 	d := c.document(t, append(args, "-keep", dir)...)
-	kept, _ := filepath.Glob(filepath.Join(dir, "serbench_*"))
-	return d, kept[0]
+	return d, dir
 }

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"serbench/internal/build"
@@ -19,10 +20,13 @@ import (
 	"serbench/internal/input/gotype"
 	"serbench/internal/measure"
 	"serbench/internal/output"
+	"serbench/internal/printable"
 	"serbench/internal/progress"
+	"serbench/internal/redisserver"
 	"serbench/internal/result"
 	"serbench/internal/schema"
 	"serbench/worker/protocol"
+	"serbench/worker/redis"
 )
 
 // A session takes one input through the stages.
@@ -35,6 +39,10 @@ type session struct {
 	input   *input.Input
 	doc     *result.Document
 	kept    string // the folder made for -keep
+	files   string // the folder made for file mode
+	skipped string // why the Redis modes are left out
+	server  *redisserver.Server
+	refused error // why a Redis server was not given all that was asked for
 }
 
 // scratch sets up the builder when it is first needed, so that faults in a sample
@@ -50,6 +58,69 @@ func (s *session) scratch(ctx context.Context) (*gotool.Scratch, error) {
 	return s.builder.Scratch, nil
 }
 
+// connect gets a Redis server if a mode needs one. Without one, the modes that
+// weren't asked for by name are left out.
+func (s *session) connect(ctx context.Context) (err error) {
+	switch {
+	case !slices.ContainsFunc(s.modes, protocol.UsesRedis):
+	case s.redis.Addr != "":
+		if s.server, err = redisserver.Connect(s.redis); errors.Is(err, redis.ErrAddress) {
+			return usageError{err}
+		}
+	default:
+		if s.server, err = redisserver.Start(ctx, s.temp); errors.Is(err, redisserver.ErrNotInstalled) && !s.redisNamed {
+			s.modes, s.skipped = slices.DeleteFunc(slices.Clone(s.modes), protocol.UsesRedis), "The Redis modes are left out: "+err.Error()+"."
+			return nil
+		}
+	}
+	return err
+}
+
+// close removes all that the session has put outside its temporary folder.
+func (s *session) close() {
+	if s.files != "" {
+		_ = os.RemoveAll(s.files) // nothing more could be done about a failure
+	}
+	if s.server != nil {
+		if err := s.server.Close(); err != nil {
+			s.progress.Note("serbench: %s", printable.Line(err.Error()))
+		}
+	}
+}
+
+// job returns what all of the session's jobs have in common.
+func (s *session) job() protocol.Job {
+	job := protocol.Job{Dir: s.files, Sync: s.fsync}
+	if s.server != nil {
+		job.Redis = s.server.Config
+	}
+	return job
+}
+
+// prepare makes the folders that a run writes to, so that a fault in one costs no wait.
+func (s *session) prepare() (err error) {
+	for _, dir := range []string{s.output, s.keep, s.cpuProfile, s.memProfile, s.dir} {
+		if dir != "" {
+			if err := output.Check(dir); err != nil {
+				return err
+			}
+		}
+	}
+	if s.files, err = os.MkdirTemp(cmp.Or(s.dir, s.temp), "serbench-files-"); err != nil || s.keep == "" {
+		return err
+	}
+	// Making this folder claims an empty one; no run writes over another's files.
+	s.kept = s.keep
+	others, err := os.ReadDir(s.keep)
+	others = slices.DeleteFunc(others, func(e os.DirEntry) bool { return e.Name() == filepath.Base(s.files) })
+	if err != nil || len(others) > 0 || os.Mkdir(filepath.Join(s.keep, "encoded"), 0o700) != nil {
+		if s.kept, err = os.MkdirTemp(s.keep, time.Now().Format("serbench_20060102_150405_")); err == nil {
+			err = os.Mkdir(filepath.Join(s.kept, "encoded"), 0o700)
+		}
+	}
+	return err
+}
+
 func (s *session) load(ctx context.Context, stdin io.Reader) (err error) {
 	s.input, err = s.spec.Load(ctx, input.Options{
 		Count: slices.Max(s.counts), CountGiven: s.countGiven, Seed: s.seed, Records: s.records, Encoding: s.encoding,
@@ -61,12 +132,11 @@ func (s *session) load(ctx context.Context, stdin io.Reader) (err error) {
 
 // run builds, verifies, probes and, if timed is set, times. It fills s.doc as it goes.
 func (s *session) run(ctx context.Context, timed bool) error {
-	for _, dir := range []string{s.output, s.keep, s.cpuProfile, s.memProfile} {
-		if dir != "" {
-			if err := output.Check(dir); err != nil {
-				return err
-			}
-		}
+	if err := s.prepare(); err != nil {
+		return err
+	}
+	if s.skipped != "" {
+		s.progress.Note("%s", s.skipped)
 	}
 	worker, err := s.buildWorker(ctx, s.codecs)
 	if err != nil {
@@ -77,16 +147,16 @@ func (s *session) run(ctx context.Context, timed bool) error {
 		return err
 	}
 	if s.keep != "" {
-		if s.kept, err = os.MkdirTemp(s.keep, time.Now().Format("serbench_20060102_150405_")); err != nil {
-			return err
-		}
 		if err := s.builder.Keep(worker, s.kept); err != nil {
 			return err
 		}
 	}
 
 	s.startDocument()
-	timer := measure.Timer{Run: s.executor(worker), Inputs: map[int]protocol.Input{}, Baseline: s.doc.Baseline, Rounds: s.rounds}
+	timer := measure.Timer{
+		Run: s.executor(worker), Job: s.job(), Inputs: map[int]protocol.Input{},
+		Baseline: s.doc.Baseline, Rounds: s.rounds, Allowance: s.budget,
+	}
 	for _, count := range s.counts {
 		if err := s.verify(ctx, worker, count, timer.Inputs); err != nil {
 			return err
@@ -132,7 +202,11 @@ func (s *session) buildWorker(ctx context.Context, codecs []catalog.Entry) (*bui
 	if _, err := s.scratch(ctx); err != nil {
 		return nil, err
 	}
-	return s.builder.Build(ctx, build.ForRecords(s.input.Type, s.input.Source, s.input.Files), codecs)
+	var parts build.Parts
+	if len(codecs) > 0 {
+		parts = build.Parts{Compressors: compressors(s.tasks()), Redis: s.server != nil}
+	}
+	return s.builder.Build(ctx, build.ForRecords(s.input.Type, s.input.Source, s.input.Files, parts), codecs)
 }
 
 func (s *session) buildProber(ctx context.Context) (*build.Worker, error) {
@@ -166,9 +240,11 @@ func (s *session) countRecords(ctx context.Context) error {
 
 // verify adds the rows for one count, and notes in inputs how to get its records.
 func (s *session) verify(ctx context.Context, worker *build.Worker, count int, inputs map[int]protocol.Input) error {
-	stage := s.progress.Start("verifying round trips", time.Second*time.Duration(1+count*len(s.codecs)/30_000))
+	tasks := s.tasks()
+	stage := s.progress.Start("verifying round trips", time.Second*time.Duration(1+count*len(tasks)/50_000))
 	defer stage.End()
-	job := protocol.Job{Input: s.workerInput(count)}
+	job := s.job()
+	job.Input = s.workerInput(count)
 	d, err := measure.Describe(ctx, s.executor(worker), job.Input)
 	if _, known := inputs[d.Records]; err != nil || known {
 		return err // two counts can both be more than there are records
@@ -177,31 +253,29 @@ func (s *session) verify(ctx context.Context, worker *build.Worker, count int, i
 	s.doc.Input.Records = d.Records
 	s.note(d.Notes...)
 	if s.kept != "" {
-		job.Keep = filepath.Join(s.kept, "encoded")
-		if err := os.MkdirAll(job.Keep, 0o700); err != nil {
-			return err
-		}
+		job.Keep = keptNames(tasks, s.kept)
 	}
 
 	verdicts := map[protocol.Unit]protocol.Verdict{}
-	for _, e := range s.codecs {
-		for _, mode := range s.modes {
-			u := protocol.Unit{Codec: e.Name, Case: mode}
-			if failure, missing := worker.Missing[e.Name]; missing {
-				verdicts[u] = protocol.Verdict{Err: failure.Reason, Unsupported: failure.Unsupported}
-			} else {
-				job.Units = append(job.Units, u)
-			}
+	for _, t := range tasks {
+		if failure, missing := worker.Missing[t.Codec]; missing {
+			verdicts[t.Unit] = protocol.Verdict{Err: failure.Reason, Unsupported: failure.Unsupported}
+		} else if why := t.refusal(); why != "" {
+			verdicts[t.Unit] = protocol.Verdict{Err: why, Unsupported: true}
+		} else {
+			job.Units = append(job.Units, t.Unit)
 		}
 	}
 	err = measure.Verify(ctx, s.executor(worker), job, func(u protocol.Unit, v protocol.Verdict) {
-		verdicts[u] = v
-		stage.Set(float64(len(verdicts))/float64(len(s.codecs)*len(s.modes)), "")
+		if verdicts[u] = v; v.NoRoom {
+			s.refused = errors.New("some rows were " + v.Err[strings.Index(v.Err, protocol.ErrNoRoom.Error()):])
+		}
+		stage.Set(float64(len(verdicts))/float64(len(tasks)), "")
 	})
-	return errors.Join(err, s.addRows(d, verdicts))
+	return errors.Join(err, s.addRows(d, tasks, verdicts))
 }
 
-func (s *session) addRows(d protocol.Description, verdicts map[protocol.Unit]protocol.Verdict) error {
+func (s *session) addRows(d protocol.Description, tasks []task, verdicts map[protocol.Unit]protocol.Verdict) error {
 	versions, err := pinnedVersions()
 	if err != nil {
 		return err
@@ -209,17 +283,19 @@ func (s *session) addRows(d protocol.Description, verdicts map[protocol.Unit]pro
 	maps.Copy(versions, d.Modules)
 	for _, mode := range s.modes {
 		for _, cpu := range s.cpus {
-			for _, e := range s.codecs {
-				if v, ok := verdicts[protocol.Unit{Codec: e.Name, Case: mode}]; ok {
-					row := result.Row{
-						Codec: e.Name, Library: e.Module, LibraryVersion: libraryVersion(e.Module, versions, d.Go),
-						Setting: result.Setting{Mode: mode, Compression: "none", CPU: cmp.Or(cpu, d.CPU), Records: d.Records},
-					}
-					measure.Judge(&row, v)
-					s.doc.Rows = append(s.doc.Rows, row)
-					if row.InputCopied {
-						s.note(e.Library + " keeps or overwrites the bytes that it decodes, so its decoding includes a copy of them.")
-					}
+			for _, t := range tasks {
+				v, ok := verdicts[t.Unit]
+				if !ok || t.Case != mode {
+					continue
+				}
+				row := result.Row{
+					Codec: t.Codec, Library: t.entry.Module, LibraryVersion: libraryVersion(t.entry.Module, versions, d.Go),
+					Compression: t.Compression, Setting: result.Setting{Mode: mode, CPU: cmp.Or(cpu, d.CPU), Records: d.Records},
+				}
+				measure.Judge(&row, v)
+				s.doc.Rows = append(s.doc.Rows, row)
+				if row.InputCopied {
+					s.note(t.entry.Library + " keeps or overwrites the bytes that it decodes, so its decoding includes a copy of them.")
 				}
 			}
 		}

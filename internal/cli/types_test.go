@@ -160,7 +160,7 @@ func TestAnUnexportedTypeInPackageMain(t *testing.T) {
 			t.Errorf("%s is %s: %s", r.Codec, r.Status, r.Reason)
 		}
 	}
-	if text := read(t, filepath.Join(keep, "*", "encoded", "json.batch")); strings.Count(text, `"created"`)+strings.Count(text, `"deleted"`) != 20 {
+	if text := read(t, filepath.Join(keep, "encoded", "json.batch")); strings.Count(text, `"created"`)+strings.Count(text, `"deleted"`) != 20 {
 		t.Errorf("the fakes don't use the declared constants: %s", text)
 	}
 }

@@ -3,7 +3,6 @@ package cli
 import (
 	"encoding/csv"
 	"math"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -132,12 +131,16 @@ func TestCheckSavesNothingUnlessAsked(t *testing.T) {
 func TestKeepLeavesAModuleThatBuilds(t *testing.T) {
 	dir := t.TempDir()
 	d := call{}.document(t, "check", "-count=5", firstTen, "-keep", dir)
-	if got := len(read(t, filepath.Join(dir, "*", "encoded", "protobuf.batch"))); int64(got) != row(t, d, "protobuf", "batch").TotalBytes {
+	if got := len(read(t, filepath.Join(dir, "encoded", "protobuf.batch"))); int64(got) != row(t, d, "protobuf", "batch").TotalBytes {
 		t.Errorf("the kept batch has %d bytes", got)
 	}
-	if schema := read(t, filepath.Join(dir, "*", "worker", "protobuf", "schema.proto")); !strings.Contains(schema, "repeated Link social_links = 5;") {
+	if schema := read(t, filepath.Join(dir, "worker", "protobuf", "schema.proto")); !strings.Contains(schema, "repeated Link social_links = 5;") {
 		t.Errorf("schema.proto:\n%s", schema)
 	}
-	kept, _ := os.ReadDir(dir)
-	runTool(t, filepath.Join(dir, kept[0].Name()), "", "go", "vet", "./...")
+	runTool(t, dir, "", "go", "vet", "./...")
+
+	// A second run must leave the first one's files alone.
+	defer unchanged(t, filepath.Join(dir, "encoded"))()
+	call{}.ok(t, "check", "-count=6", firstTen, "-keep", dir)
+	read(t, filepath.Join(dir, "serbench_*", "encoded", "json.batch"))
 }

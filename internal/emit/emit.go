@@ -5,7 +5,8 @@
 //	func UnmarshalName(data []byte, v *T) error
 //	func ReuseName() func(v *T) ([]byte, error)
 //
-// and, if its catalog entry says so, those of [Request.Native] and [Request.Access].
+// and, if its catalog entry says so, those of [Request.Native], [Request.Access] and
+// [Request.Stream]. A columnar format has its own; see package arrow.
 // An adapter imports its library and the user's types, and nothing of serbench.
 package emit
 
@@ -126,4 +127,14 @@ func (r Request) Access(f *File, root schema.Root, body func(path []schema.Field
 	f.P("\nfunc Access%s(data []byte, to []%s) (_ []%[2]s, err error) {", root.Name, path[len(path)-1].Type.Go)
 	body(path, root != r.Schema.Roots[0])
 	f.P("}")
+}
+
+// Stream writes the functions for a format's own way of putting many records in a
+// file, if root is the record. One body writes records to w, and the other appends
+// to records what it reads from r.
+func (r Request) Stream(f *File, root schema.Root, write, read string) {
+	if r.Extras && root == r.Schema.Roots[0] {
+		f.P("\nfunc Write(w io.Writer, records []%s) error {\n%s\n}", root.Type.Go, write)
+		f.P("\nfunc Read(r io.Reader, records []%s) ([]%[1]s, error) {\n%s\n}", root.Type.Go, read)
+	}
 }

@@ -171,7 +171,7 @@ func leftOut(root *schema.Type) string {
 			fields = append(fields, prefix+name+" (unexported)")
 		}
 		for _, f := range slices.Concat(t.Fields, t.Ignored) {
-			for _, tag := range []string{"json", "cbor", "msgpack", "msg", "bson"} {
+			for _, tag := range []string{"json", "cbor", "msgpack", "msg", "bson", "parquet"} {
 				if f.Tag.Get(tag) == "-" {
 					fields = append(fields, fmt.Sprintf(`%s%s (%s:"-")`, prefix, f.Name, tag))
 					break

@@ -46,7 +46,7 @@ func Parse(arg, data string, commands []string) (Spec, error) {
 }
 
 func parse(arg, data string, commands []string) (Spec, error) {
-	s := Spec{Name: arg, Defaults: Defaults{Counts: []int{sampleCount}, Modes: []string{protocol.Message, protocol.Batch}}}
+	s := Spec{Name: arg, Defaults: Defaults{Counts: []int{sampleCount}, Modes: []string{protocol.Message, protocol.Batch, protocol.RedisKey}}}
 	var known []string
 	for _, w := range Workloads() {
 		if known = append(known, w.Name); w.Name == arg {

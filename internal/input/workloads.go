@@ -23,17 +23,27 @@ type Defaults struct {
 	Counts []int
 	Modes  []string
 	Reuse  bool
+	// Matrix, if set, holds the rows to run, each with its compressions for files.
+	Matrix map[string][]string
 }
 
 // Workloads returns the built-in inputs, the default first.
 func Workloads() []Workload {
 	message := []string{protocol.Message}
 	spans := Defaults{Counts: []int{1000}, Modes: message}
+	streams := []string{"none", "gzip", "zstd-fastest", "zstd", "lz4", "brotli", "xz"}
 	return []Workload{
 		{
 			Name: "users", About: "user accounts with nested structs, lists, maps and a time",
-			Defaults: Defaults{Counts: []int{10_000}, Modes: []string{protocol.Message, protocol.Batch}},
+			Defaults: Defaults{Counts: []int{10_000}, Modes: []string{protocol.Message, protocol.Batch, protocol.RedisKey, protocol.RedisBatch}},
 			pkg:      "users", typ: "User", generate: "Generate",
+		},
+		{
+			Name: "records", About: "flat rows, written to files with each compressor",
+			Defaults: Defaults{Counts: []int{100_000}, Modes: []string{protocol.File}, Matrix: map[string][]string{
+				"json": streams, "msgpack": streams, "flatbuffers": streams, "parquet": {"snappy", "zstd"}, "arrow": {"none"},
+			}},
+			pkg: "records", typ: "Record", generate: "Generate",
 		},
 		{
 			Name: "colors", About: "one RPC-sized message",

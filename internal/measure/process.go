@@ -71,6 +71,8 @@ func Program(path string, timeout time.Duration) Executor {
 			switch {
 			case e.Done:
 				finished = true
+			case e.Halt != "":
+				refusal = errors.New(e.Halt)
 			case e.BadInput != "":
 				refusal = &InputError{e.BadInput}
 			default:
@@ -92,12 +94,15 @@ func Program(path string, timeout time.Duration) Executor {
 	}
 }
 
+// PasswordVar names the variable that may hold the Redis password.
+const PasswordVar = "SERBENCH_REDIS_PASSWORD"
+
 // environ gives every worker the same settings, whatever the user's shell has.
 // They are the runtime's defaults but for madvdontneed: the collections between
 // slices make the heap look idle, and rows would pay to get its pages back.
 // cpu is its GOMAXPROCS, or 0 to leave that as it is.
 func environ(cpu int) []string {
-	env := slices.Concat(os.Environ(), []string{"TZ=UTC", "GOGC=100", "GOMEMLIMIT=off", "GODEBUG=madvdontneed=0", "GOTRACEBACK=single"})
+	env := slices.Concat(os.Environ(), []string{"TZ=UTC", "GOGC=100", "GOMEMLIMIT=off", "GODEBUG=madvdontneed=0", "GOTRACEBACK=single", PasswordVar + "="})
 	if cpu > 0 {
 		env = append(env, fmt.Sprint("GOMAXPROCS=", cpu))
 	}

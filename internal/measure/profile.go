@@ -22,14 +22,12 @@ func (t Timer) Profile(ctx context.Context, rows []result.Row, cpuDir, memDir st
 			continue
 		}
 		t.Progress(float64(i)/float64(len(rows)), row.Codec)
-		name := strings.ReplaceAll(row.Codec, ":", "-") + "." + row.Mode
+		name := strings.ReplaceAll(row.Name(), ":", "-") + "." + row.Mode
 		if sweep {
 			name += fmt.Sprintf(".%d-records.%d-cpu", row.Records, row.CPU)
 		}
-		job := protocol.Job{Task: protocol.Profile, Input: t.Inputs[row.Records], Units: []protocol.Unit{{Codec: row.Codec, Case: row.Mode}}}
-		if row.InputCopied {
-			job.Copy = []string{row.Codec}
-		}
+		job := t.job(protocol.Profile, row.Records)
+		enlist(&job, row, nil)
 		if cpuDir != "" {
 			job.CPUProfile = filepath.Join(cpuDir, name+".cpu.pprof")
 		}

@@ -25,9 +25,13 @@ const (
 // A Timer times rows.
 type Timer struct {
 	Run      Executor
+	Job      protocol.Job           // what all jobs have in common
 	Inputs   map[int]protocol.Input // by the number of records that each gives
 	Baseline string                 // the codec that ratios are taken to
 	Rounds   int                    // or 0 to choose
+	// Allowance is the time in all for a row that compresses or writes a file, or 0 to
+	// choose. A row that would overrun it sits out the remaining rounds.
+	Allowance time.Duration
 	// Progress is told the fraction that is done and what is going on.
 	Progress func(done float64, detail string)
 }
@@ -36,8 +40,8 @@ type Timer struct {
 func (t Timer) Estimate(rows []result.Row) time.Duration {
 	var round time.Duration
 	for _, row := range rows {
-		if row.Status.Works() && row.Mode == protocol.Batch {
-			round += max(budget, time.Duration(row.TotalBytes)*20)
+		if row.Status.Works() && row.Mode != protocol.Message && row.Mode != protocol.RedisKey {
+			round += max(budget, time.Duration(max(row.TotalBytes, row.RawBytes))*20)
 		} else if row.Status.Works() {
 			round += budget
 		}
@@ -60,7 +64,7 @@ func (t Timer) Time(ctx context.Context, rows []result.Row) error {
 	for i := range rows {
 		at := slices.IndexFunc(groups, func(g *group) bool { return g.Setting == rows[i].Setting })
 		if at < 0 {
-			at, groups = len(groups), append(groups, &group{Setting: rows[i].Setting, samples: map[*result.Row][][]protocol.Timing{}})
+			at, groups = len(groups), append(groups, &group{Setting: rows[i].Setting, samples: map[*result.Row][][]protocol.Timing{}, spent: map[*result.Row]time.Duration{}})
 		}
 		groups[at].rows = append(groups[at].rows, &rows[i])
 	}
@@ -91,32 +95,31 @@ type group struct {
 	result.Setting
 	rows    []*result.Row
 	samples map[*result.Row][][]protocol.Timing // by round, then by operation
+	spent   map[*result.Row]time.Duration
 }
 
 // round runs one round. If a row brings the process down, that row fails and the
 // round starts over, so that all the samples of a round are from one process.
 func (t Timer) round(ctx context.Context, g *group, round int) error {
 	for {
-		job := protocol.Job{Task: protocol.Time, Input: t.Inputs[g.Records], Round: round, Budget: budget, Steady: g.steady()}
+		job := t.job(protocol.Time, g.Records)
+		job.Round, job.Budget = round, budget
 		byUnit := map[protocol.Unit]*result.Row{}
 		for _, row := range g.rows {
-			if u := (protocol.Unit{Codec: row.Codec, Case: row.Mode}); row.Status.Works() {
-				job.Units, byUnit[u] = append(job.Units, u), row
-				if row.InputCopied {
-					job.Copy = append(job.Copy, row.Codec)
-				}
+			if row.Status.Works() && len(g.samples[row]) == round && t.affords(row, g.spent[row], round) {
+				byUnit[enlist(&job, *row, g.samples[row])] = row
 			}
 		}
 		if len(job.Units) == 0 {
 			return nil
 		}
 
-		timings := map[*result.Row][]protocol.Timing{}
+		timings := map[*result.Row]protocol.Event{}
 		err := t.Run(ctx, job, g.CPU, func(e protocol.Event) {
 			if e.Verdict != nil {
 				Judge(byUnit[e.Unit], protocol.Verdict{Err: "while being timed: " + e.Verdict.Err})
 			} else if e.Timings != nil {
-				timings[byUnit[e.Unit]] = e.Timings
+				timings[byUnit[e.Unit]] = e
 			}
 		})
 		if death, ok := errors.AsType[*Death](err); ok && byUnit[death.Unit] != nil {
@@ -126,24 +129,41 @@ func (t Timer) round(ctx context.Context, g *group, round int) error {
 		if err != nil {
 			return err
 		}
-		for row, timing := range timings {
-			g.samples[row] = append(g.samples[row], timing)
+		for row, e := range timings {
+			g.samples[row] = append(g.samples[row], e.Timings)
+			g.spent[row] += e.Spent
 		}
 		return nil
 	}
 }
 
-// steady returns what the first round found out about warming up.
-func (g *group) steady() map[string][]string {
-	ops := map[string][]string{}
-	for row, rounds := range g.samples {
-		for _, timing := range rounds[0] {
-			if timing.Steady {
-				ops[row.Codec] = append(ops[row.Codec], timing.Op)
-			}
+// affords reports whether a row that has spent so much on its rounds may have another.
+func (t Timer) affords(row *result.Row, spent time.Duration, rounds int) bool {
+	allowance := t.Allowance
+	if allowance == 0 {
+		allowance = time.Duration(max(t.Rounds, DefaultRounds))*time.Second + time.Duration(row.Records)*5*time.Microsecond
+	}
+	limited := row.Mode == protocol.File || row.Name() != row.Codec
+	return !limited || rounds == 0 || spent+spent/time.Duration(rounds) <= allowance
+}
+
+func (t Timer) job(task protocol.Task, records int) protocol.Job {
+	job := t.Job
+	job.Task, job.Input, job.Known = task, t.Inputs[records], map[string]protocol.Known{}
+	return job
+}
+
+// enlist adds a row to a job, with what its verification and first round found out.
+func enlist(job *protocol.Job, row result.Row, rounds [][]protocol.Timing) protocol.Unit {
+	u := protocol.Unit{Codec: row.Codec, Case: row.Mode, Compression: row.Compression}
+	known := protocol.Known{Bytes: row.TotalBytes, NeedsCopy: row.InputCopied}
+	for i := 0; len(rounds) > 0 && i < len(rounds[0]); i++ {
+		if rounds[0][i].Steady {
+			known.Steady = append(known.Steady, rounds[0][i].Op)
 		}
 	}
-	return ops
+	job.Units, job.Known[u.String()] = append(job.Units, u), known
+	return u
 }
 
 func (g *group) summarize(baseline string) {
@@ -151,16 +171,16 @@ func (g *group) summarize(baseline string) {
 	for _, row := range g.rows {
 		if rounds := g.samples[row]; row.Status.Works() && len(rounds) > 0 {
 			for i, timing := range rounds[0] {
-				row.Ops[timing.Op] = summarize(rounds, i)
+				row.Ops[timing.Op] = summarize(rounds, i, row.Mode == protocol.RedisKey)
 			}
 		}
-		if row.Codec == baseline {
+		if row.Name() == baseline {
 			base = row.Ops
 		}
 	}
 	for _, row := range g.rows {
 		for name, op := range row.Ops {
-			if b, ok := base[name]; ok {
+			if b, ok := base[name]; ok && name != result.Access {
 				ratio := stats.Ratio(op.SamplesNS, b.SamplesNS)
 				op.Ratio = &result.Ratio{Median: ratio.Median}
 				op.Ratio.Low, op.Ratio.High = bounds(ratio)
@@ -171,7 +191,7 @@ func (g *group) summarize(baseline string) {
 }
 
 // summarize sums up the i-th operation of every round.
-func summarize(rounds [][]protocol.Timing, i int) result.Op {
+func summarize(rounds [][]protocol.Timing, i int, quantiles bool) result.Op {
 	column := func(get func(protocol.Timing) float64) []float64 {
 		values := make([]float64, len(rounds))
 		for r, timings := range rounds {
@@ -189,6 +209,14 @@ func summarize(rounds [][]protocol.Timing, i int) result.Op {
 	op.MedianNS, op.MeanNS, op.CPUNS = median.Median, stats.Mean(op.SamplesNS), stats.Median(op.SamplesCPUNS).Median
 	op.Allocs, op.AllocBytes = stats.Mean(op.SamplesAllocs), stats.Mean(op.SamplesAllocBytes)
 	op.LowNS, op.HighNS = bounds(median)
+	if quantiles {
+		var calls []time.Duration
+		for _, timings := range rounds {
+			calls = append(calls, timings[i].Latencies...)
+		}
+		slices.Sort(calls)
+		op.P50NS, op.P99NS = float64(stats.Quantile(calls, 0.5)), float64(stats.Quantile(calls, 0.99))
+	}
 	return op
 }
 

@@ -57,6 +57,7 @@ func Verify(ctx context.Context, run Executor, job protocol.Job, each func(proto
 // Judge gives a row the status that a verdict calls for.
 func Judge(row *result.Row, v protocol.Verdict) {
 	row.Status, row.Reason, row.TotalBytes, row.InputCopied = result.Exact, shorten(v.Err), v.Bytes, v.NeedsCopy
+	row.RawBytes, row.RedisBytes = v.RawBytes, v.RedisBytes
 	row.Changes, row.Ops = []result.Change{}, map[string]result.Op{}
 	for _, c := range v.Changes {
 		row.Changes = append(row.Changes, result.Change(c))

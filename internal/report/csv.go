@@ -22,21 +22,44 @@ func SerializationCSV(d *result.Document) []byte {
 		MarshalAvg_ms MarshalMedian_ms UnmarshalAvg_ms UnmarshalMedian_ms
 		Status Records CPU Rounds`)}
 	for _, r := range d.Rows {
-		if r.Mode != "batch" || r.Compression != "none" || r.Rounds() == 0 {
+		if r.Mode != result.Batch || r.Compression != result.None || r.Rounds() == 0 {
 			continue
-		}
-		encode, decode := r.Ops[result.Encode], r.Ops[result.Decode]
-		var ns, ms []string
-		for _, each := range []float64{encode.MeanNS, encode.MedianNS, decode.MeanNS, decode.MedianNS} {
-			whole := each * float64(r.Records)
-			ns, ms = append(ns, fmt.Sprintf("%.0f", whole)), append(ms, fmt.Sprintf("%.3f", whole/1e6))
 		}
 		rows = append(rows, slices.Concat(
 			[]string{label(d, r.Codec), strconv.FormatInt(r.TotalBytes, 10), fmt.Sprintf("%.3f", float64(r.TotalBytes)/1e6)},
-			ns, ms,
-			[]string{string(r.Status), strconv.Itoa(r.Records), strconv.Itoa(r.CPU), strconv.Itoa(r.Rounds())}))
+			times(r, result.Encode, result.Decode),
+			trailer(r)))
 	}
 	return encodeCSV(rows)
+}
+
+// RedisCSV is [SerializationCSV] for the redis-batch rows.
+func RedisCSV(d *result.Document) []byte {
+	rows := [][]string{strings.Fields(`Serializer
+		TotalSetAvg_ns TotalSetMedian_ns TotalGetAvg_ns TotalGetMedian_ns TotalSetAvg_ms TotalSetMedian_ms TotalGetAvg_ms TotalGetMedian_ms
+		IOSetAvg_ns IOSetMedian_ns IOGetAvg_ns IOGetMedian_ns IOSetAvg_ms IOSetMedian_ms IOGetAvg_ms IOGetMedian_ms
+		Status Records CPU Rounds`)}
+	for _, r := range d.Rows {
+		if r.Mode == result.RedisBatch && r.Compression == result.None && r.Rounds() > 0 {
+			rows = append(rows, slices.Concat([]string{label(d, r.Codec)}, times(r, result.Set, result.Get), times(r, result.SetIO, result.GetIO), trailer(r)))
+		}
+	}
+	return encodeCSV(rows)
+}
+
+// times returns the mean and median of two operations on the whole slice, in
+// nanoseconds and then in milliseconds.
+func times(r result.Row, first, second string) []string {
+	var ns, ms []string
+	for _, each := range []float64{r.Ops[first].MeanNS, r.Ops[first].MedianNS, r.Ops[second].MeanNS, r.Ops[second].MedianNS} {
+		whole := each * float64(r.Records)
+		ns, ms = append(ns, fmt.Sprintf("%.0f", whole)), append(ms, fmt.Sprintf("%.3f", whole/1e6))
+	}
+	return append(ns, ms...)
+}
+
+func trailer(r result.Row) []string {
+	return []string{string(r.Status), strconv.Itoa(r.Records), strconv.Itoa(r.CPU), strconv.Itoa(r.Rounds())}
 }
 
 // SymmetryCSV returns the nil and empty probes, or nil if none were run.

@@ -23,7 +23,7 @@ func (p *page) findings(d *result.Document, full bool) {
 	var byCodec []*finding
 	for _, row := range slices.SortedStableFunc(slices.Values(d.Rows), func(a, b result.Row) int { return b.Records - a.Records }) {
 		i := slices.IndexFunc(byCodec, func(f *finding) bool {
-			return f.Codec == row.Codec && (f.says(row) || f.Status == row.Status && slices.Contains(f.modes, row.Mode))
+			return f.Codec == row.Codec && (f.says(row) || f.Status == row.Status && f.Records != row.Records && slices.Contains(f.modes, row.Mode))
 		})
 		if i < 0 && row.Status != result.Exact {
 			byCodec = append(byCodec, &finding{row, []string{row.Codec}, []string{row.Mode}})
@@ -48,7 +48,7 @@ func (p *page) findings(d *result.Document, full bool) {
 	p.heading("What changed")
 	for _, f := range all {
 		who := strings.Join(f.codecs, ", ") + ": " + string(f.Status)
-		if slices.ContainsFunc(d.Rows, func(r result.Row) bool { return !slices.Contains(f.modes, r.Mode) }) {
+		if slices.ContainsFunc(d.Rows, func(r result.Row) bool { return r.Codec == f.Codec && !slices.Contains(f.modes, r.Mode) }) {
 			who += " in " + strings.Join(f.modes, " and ")
 		}
 		p.paragraph(statusCell(f.Status).style, 0, "%s", who)

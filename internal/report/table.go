@@ -27,10 +27,24 @@ func Table(d *result.Document, o Options) string {
 	p.heading("%s: %s, %s", d.Input.Name, printable.Count(d.Input.Records, "record"), d.Input.Values)
 	p.paragraph(faint, 0, "%s %s/%s, %s, %s, seed %d", env.Go, env.OS, env.Arch, env.CPUModel, printable.Count(env.Cores, "core"), d.Seed)
 
+	if env.Redis != "" {
+		p.paragraph(faint, 0, "%s", env.Redis)
+	}
+
 	groups := d.Groups()
 	for _, g := range groups {
 		p.heading("%s", title(g, groups))
-		p.group(g, d.Baseline)
+		switch g.Mode {
+		case result.File:
+			p.fileGroup(g, d.Baseline)
+		case result.Redis:
+			p.redisGroup(g)
+		case result.RedisBatch:
+			p.redisBatchGroup(g)
+		default:
+			p.group(g, d.Baseline)
+		}
+		p.cutShort(g)
 		p.extras(g, d.Input.AccessField)
 	}
 	p.legend(d, groups)
@@ -50,20 +64,33 @@ func Table(d *result.Document, o Options) string {
 	return p.out.String()
 }
 
-// rounds returns the number of rounds that the group was timed in.
-func rounds(g result.Group) int { return g.Rows[0].Rounds() }
+// cutShort names the rows that were timed in fewer rounds than the others.
+func (p *page) cutShort(g result.Group) {
+	var cut []string
+	for _, r := range g.Rows {
+		if r.Rounds() > 0 && r.Rounds() < g.Rounds() {
+			cut = append(cut, fmt.Sprint(r.Name(), " after ", r.Rounds()))
+		}
+	}
+	if len(cut) > 0 {
+		p.paragraph(plain, 0, "Rounds were cut to keep slow rows within their time (see -budget): %s.", strings.Join(cut, ", "))
+	}
+}
 
 // title names a group by its mode, and by what else sets it apart from the others.
 func title(g result.Group, all []result.Group) string {
-	text := g.Mode + map[string]string{"message": ": each record alone", "batch": ": the whole slice as one value"}[g.Mode]
+	text := g.Mode + map[string]string{
+		result.Message: ": each record alone", result.Batch: ": the whole slice as one value", result.File: ": all the records in one file",
+		result.Redis: ": a key for each record", result.RedisBatch: ": the whole slice under one key",
+	}[g.Mode]
 	if slices.ContainsFunc(all, func(o result.Group) bool { return o.Records != g.Records }) {
 		text += ", " + printable.Count(g.Records, "record")
 	}
 	if slices.ContainsFunc(all, func(o result.Group) bool { return o.CPU != g.CPU }) {
 		text += fmt.Sprint(", GOMAXPROCS ", g.CPU)
 	}
-	if rounds(g) > 0 {
-		text += " (" + printable.Count(rounds(g), "round") + ")"
+	if g.Rounds() > 0 {
+		text += " (" + printable.Count(g.Rounds(), "round") + ")"
 	}
 	return text
 }
@@ -80,26 +107,31 @@ func statusCell(s result.Status) cell {
 	return cell{string(s), red}
 }
 
+// leadCells returns the place, name and status of the i-th row.
+func leadCells(i int, r result.Ranked) []cell {
+	place := ""
+	if r.Tied {
+		place = "="
+	} else if r.Rounds() > 0 {
+		place = strconv.Itoa(i + 1)
+	}
+	return []cell{{place, faint}, {r.Name(), plain}, statusCell(r.Status)}
+}
+
 func (p *page) group(g result.Group, baseline string) {
 	versus := "×" + baseline
 	base, _ := g.Find(baseline)
 	sizeHeading, per := "size", float64(g.Records)
-	if g.Mode == "batch" {
+	if g.Mode == result.Batch {
 		sizeHeading, per = "total", 1
 	}
 
-	rows := [][]cell{cells(faint, "#", "codec", "status", "encode", "±", versus, "cpu", "decode", "±", versus, "cpu", sizeHeading, versus, "allocs")}
+	rows := [][]cell{cells(faint, "#", "codec", "status", "encode", "±", versus, "cpu", "decode", "±", versus, "cpu", sizeHeading, "ratio", versus, "allocs")}
 	for i, r := range g.Rows {
-		rank := ""
-		if r.Tied {
-			rank = "="
-		} else if r.Rounds() > 0 {
-			rank = strconv.Itoa(i + 1)
-		}
-		row := []cell{{rank, faint}, {r.Codec, plain}, statusCell(r.Status)}
+		row := leadCells(i, r)
 		if r.Status.Works() {
 			encode, decode := r.Ops[result.Encode], r.Ops[result.Decode]
-			row = slices.Concat(row, opCells(encode), opCells(decode), cells(plain, size(float64(r.TotalBytes)/per), "", ""))
+			row = slices.Concat(row, opCells(encode), opCells(decode), cells(plain, size(float64(r.TotalBytes)/per), ratio(r.Row), "", ""))
 			if base.TotalBytes > 0 {
 				row[len(row)-2].text = scaled(float64(r.TotalBytes)/float64(base.TotalBytes), "")
 			}
@@ -109,16 +141,20 @@ func (p *page) group(g result.Group, baseline string) {
 		}
 		rows = append(rows, row)
 	}
-	p.grid("rllrrrrrrrrrRR", rows)
+	p.grid("rllrrrRrrrRrrRR", rows)
 }
 
 // extras writes the operations that are not the whole job, apart from those that are.
 func (p *page) extras(g result.Group, field string) {
 	rows := [][]cell{cells(faint, "not the whole job", "encode native", "decode native", "access "+columns.Truncate(field, 40, "…"))}
 	for _, r := range g.Rows {
-		row := cells(plain, r.Codec)
+		row := cells(plain, r.Name())
 		for _, name := range []string{result.EncodeNative, result.DecodeNative, result.Access} {
-			row = append(row, opCells(r.Ops[name])[0])
+			op := r.Ops[name]
+			if g.Mode == result.File {
+				op.MedianNS *= float64(r.Records)
+			}
+			row = append(row, opCells(op)[0])
 		}
 		if row[1].text+row[3].text != "" {
 			rows = append(rows, row)
@@ -151,7 +187,7 @@ func opCells(op result.Op) []cell {
 		row[0].text, row[3].text = duration(op.MedianNS), duration(op.CPUNS)
 	}
 	if op.LowNS != nil && op.HighNS != nil {
-		row[1].text = fmt.Sprintf("%.0f%%", 100*max(op.MedianNS-*op.LowNS, *op.HighNS-op.MedianNS)/op.MedianNS)
+		row[1].text = spread(stats.Estimate{Median: op.MedianNS, Low: *op.LowNS, High: *op.HighNS, Bounded: true})
 	}
 	if op.Ratio != nil {
 		row[2].text = scaled(op.Ratio.Median, "")
@@ -163,20 +199,29 @@ func (p *page) legend(d *result.Document, groups []result.Group) {
 	if d.Interrupted {
 		p.heading("The run was interrupted; this is what had been finished.")
 	}
-	timed := slices.DeleteFunc(slices.Clone(groups), func(g result.Group) bool { return rounds(g) == 0 })
+	timed := slices.DeleteFunc(slices.Clone(groups), func(g result.Group) bool { return g.Rounds() == 0 })
 	if len(timed) == 0 {
 		return
 	}
 	p.out.WriteString("\n")
-	p.paragraph(faint, 0, "Times are medians per record; cpu counts all cores. Rows go by encode plus decode.")
-	p.paragraph(faint, 0, "allocs are per record, for encode/decode.")
-	if slices.ContainsFunc(d.Rows, func(r result.Row) bool { return len(r.Ops) > 2 }) {
+	explain := func(text string, modes ...string) {
+		if slices.ContainsFunc(timed, func(g result.Group) bool { return slices.Contains(modes, g.Mode) }) {
+			p.paragraph(faint, 0, "%s", text)
+		}
+	}
+	p.paragraph(faint, 0, "Rows go by the time there and back. Times are medians.")
+	explain("message and batch: times and allocs (encode/decode) are per record; cpu counts all cores.", result.Message, result.Batch)
+	explain("file: times are for the whole file, flushed and closed, "+map[bool]string{true: "and", false: "but not"}[d.Fsync]+
+		" synced; reads hit the page cache.", result.File)
+	explain("redis: the p50 and p99 of one call; io leaves out serializing. Memory is by MEMORY USAGE.", result.Redis)
+	explain("redis-batch: times are for the whole slice; io leaves out serializing.", result.RedisBatch)
+	if slices.ContainsFunc(d.Rows, func(r result.Row) bool { return r.Ops[result.Access].MedianNS+r.Ops[result.EncodeNative].MedianNS > 0 }) {
 		p.paragraph(faint, 0, "native leaves out converting to and from the generated type. access reads one field only.")
 	}
-	if slices.ContainsFunc(timed, func(g result.Group) bool { return rounds(g) >= stats.MinRounds }) {
+	if slices.ContainsFunc(timed, func(g result.Group) bool { return g.Rounds() >= stats.MinRounds }) {
 		p.paragraph(faint, 0, "± is the 95%% interval. = marks a tie: the row cannot be told from the one above it.")
 	}
-	if slices.ContainsFunc(timed, func(g result.Group) bool { return rounds(g) < stats.MinRounds }) {
+	if slices.ContainsFunc(d.Rows, func(r result.Row) bool { return r.Rounds() > 0 && r.Rounds() < stats.MinRounds }) {
 		p.paragraph(plain, 0, "With fewer than %d rounds there is no 95%% interval, so none is given and ties are not marked.", stats.MinRounds)
 	}
 }

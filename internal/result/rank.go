@@ -42,12 +42,12 @@ func rank(rows []Ranked) {
 	var series [][]float64
 	for _, r := range rows {
 		if r.Rounds() > 0 {
-			timed, series = append(timed, r.Codec), append(series, r.roundTrips())
+			timed, series = append(timed, r.Name()), append(series, r.RoundTrips())
 		}
 	}
 	relative := stats.Relative(series)
 	key := func(r Ranked) (class int, value float64) {
-		if i := slices.Index(timed, r.Codec); i >= 0 {
+		if i := slices.Index(timed, r.Name()); i >= 0 {
 			return 0, relative[i]
 		}
 		if r.Status.Works() {
@@ -61,25 +61,54 @@ func rank(rows []Ranked) {
 		return cmp.Or(cmp.Compare(classA, classB), cmp.Compare(valueA, valueB))
 	})
 	for i := 1; i < len(timed); i++ {
-		rows[i].Tied = stats.Tie(rows[i].roundTrips(), rows[i-1].roundTrips())
+		rows[i].Tied = stats.Tie(rows[i].RoundTrips(), rows[i-1].RoundTrips())
 	}
 }
 
-// Rounds returns the number of rounds in which the row was timed.
-func (r Row) Rounds() int { return len(r.Ops[Encode].SamplesNS) }
+// Name returns the row's codec, and its compression if it has one: json+zstd.
+func (r Row) Name() string {
+	if r.Compression == None || r.Compression == "" {
+		return r.Codec
+	}
+	return r.Codec + "+" + r.Compression
+}
 
-// roundTrips returns the time to encode and decode in each round.
-func (r Row) roundTrips() []float64 {
-	sums := slices.Clone(r.Ops[Encode].SamplesNS)
-	for i, ns := range r.Ops[Decode].SamplesNS {
+// There returns the operation that stores or sends a record in the row's mode, and
+// Back the one that gets it back.
+func (r Row) There() Op { return r.first(Encode, Write, Set) }
+
+// Back is the counterpart of [Row.There].
+func (r Row) Back() Op { return r.first(Decode, Read, Get) }
+
+func (r Row) first(names ...string) Op {
+	for _, name := range names {
+		if op, ok := r.Ops[name]; ok {
+			return op
+		}
+	}
+	return Op{}
+}
+
+// Rounds returns the number of rounds in which the row was timed.
+func (r Row) Rounds() int { return len(r.There().SamplesNS) }
+
+// RoundTrips returns the time there and back in each round.
+func (r Row) RoundTrips() []float64 {
+	sums := slices.Clone(r.There().SamplesNS)
+	for i, ns := range r.Back().SamplesNS {
 		sums[i] += ns
 	}
 	return sums
 }
 
-// Find returns a codec's row in the group.
-func (g Group) Find(codec string) (Row, bool) {
-	i := slices.IndexFunc(g.Rows, func(r Ranked) bool { return r.Codec == codec })
+// Rounds returns the most rounds that a row of the group was timed in.
+func (g Group) Rounds() int {
+	return slices.MaxFunc(g.Rows, func(a, b Ranked) int { return a.Rounds() - b.Rounds() }).Rounds()
+}
+
+// Find returns the row of the group that has the given [Row.Name].
+func (g Group) Find(name string) (Row, bool) {
+	i := slices.IndexFunc(g.Rows, func(r Ranked) bool { return r.Name() == name })
 	if i < 0 {
 		return Row{}, false
 	}
@@ -91,9 +120,10 @@ func (g Group) Find(codec string) (Row, bool) {
 func (d *Document) Improves(codec, other string) bool {
 	order := []Status{Exact, Equivalent, Lossy}
 	badness := func(r Row) int { return (slices.Index(order, r.Status) + 4) % 4 } // 3 if it doesn't work
-	return slices.ContainsFunc(d.Groups(), func(g Group) bool {
-		a, foundA := g.Find(codec)
-		b, foundB := g.Find(other)
-		return foundA && foundB && cmp.Or(cmp.Compare(badness(a), badness(b)), cmp.Compare(len(a.Changes), len(b.Changes))) < 0
+	return slices.ContainsFunc(d.Rows, func(a Row) bool {
+		return a.Codec == codec && slices.ContainsFunc(d.Rows, func(b Row) bool {
+			return b.Codec == other && b.Setting == a.Setting && b.Compression == a.Compression &&
+				cmp.Or(cmp.Compare(badness(a), badness(b)), cmp.Compare(len(a.Changes), len(b.Changes))) < 0
+		})
 	})
 }

@@ -20,6 +20,7 @@ type Document struct {
 	Input       Input       `json:"input"`
 	Environment Environment `json:"environment"`
 	Seed        uint64      `json:"seed"`
+	Fsync       bool        `json:"fsync,omitempty"`
 	Interrupted bool        `json:"interrupted,omitempty"`
 	Baseline    string      `json:"baseline"` // the codec that ratios are taken to
 	Codecs      []Codec     `json:"codecs"`
@@ -51,6 +52,7 @@ type Environment struct {
 	Arch     string            `json:"arch"`
 	CPUModel string            `json:"cpu_model"`
 	Cores    int               `json:"cores"`
+	Redis    string            `json:"redis,omitempty"`    // the server's name and version
 	Settings map[string]string `json:"settings,omitempty"` // the Go settings that shaped the worker
 }
 
@@ -89,6 +91,7 @@ type Row struct {
 	Codec          string `json:"codec"`
 	Library        string `json:"library"`
 	LibraryVersion string `json:"library_version"`
+	Compression    string `json:"compression"`
 	Setting
 	Status  Status   `json:"status"`
 	Reason  string   `json:"reason"`
@@ -97,15 +100,16 @@ type Row struct {
 	// would otherwise keep or overwrite.
 	InputCopied bool          `json:"input_copied,omitempty"`
 	TotalBytes  int64         `json:"total_bytes"`
+	RawBytes    int64         `json:"uncompressed_bytes,omitempty"`
+	RedisBytes  int64         `json:"redis_bytes,omitempty"` // MEMORY USAGE, of all the keys
 	Ops         map[string]Op `json:"ops"`
 }
 
 // A Setting is what rows must share to be compared.
 type Setting struct {
-	Mode        string `json:"mode"`
-	Compression string `json:"compression"`
-	CPU         int    `json:"cpu"`
-	Records     int    `json:"records"`
+	Mode    string `json:"mode"`
+	CPU     int    `json:"cpu"`
+	Records int    `json:"records"`
 }
 
 // A Change is one way in which decoded values differed from the originals.
@@ -118,18 +122,32 @@ type Change struct {
 	Got     string `json:"got"`
 }
 
-// The operations that every timed row has.
+// The operations.
 const (
-	Encode = "encode"
-	Decode = "decode"
-)
-
-// The operations that some rows have.
-const (
+	Encode       = "encode"
+	Decode       = "decode"
 	EncodeNative = "encode_native"
 	DecodeNative = "decode_native"
 	Access       = "access"
+	Write        = "write"
+	Read         = "read"
+	Set          = "set"
+	Get          = "get"
+	SetIO        = "set_io"
+	GetIO        = "get_io"
 )
+
+// The modes.
+const (
+	Message    = "message"
+	Batch      = "batch"
+	File       = "file"
+	Redis      = "redis"
+	RedisBatch = "redis-batch"
+)
+
+// None is the compression of a row that has none.
+const None = "none"
 
 // An Op is the cost of one operation, per record.
 type Op struct {
@@ -137,7 +155,9 @@ type Op struct {
 	MeanNS     float64  `json:"mean_ns"`
 	LowNS      *float64 `json:"low_ns"` // null with too few rounds
 	HighNS     *float64 `json:"high_ns"`
-	CPUNS      float64  `json:"cpu_ns"` // on all cores, the collector's included
+	CPUNS      float64  `json:"cpu_ns"`           // on all cores, the collector's included
+	P50NS      float64  `json:"p50_ns,omitempty"` // of single calls to Redis
+	P99NS      float64  `json:"p99_ns,omitempty"`
 	Allocs     float64  `json:"allocs"`
 	AllocBytes float64  `json:"alloc_bytes"`
 	Ratio      *Ratio   `json:"ratio,omitempty"`

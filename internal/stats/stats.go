@@ -6,6 +6,7 @@
 package stats
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -41,9 +42,9 @@ func Mean(values []float64) float64 {
 	return sum / float64(len(values))
 }
 
-// Ratio estimates a/b from values of the same rounds.
+// Ratio estimates a/b from the rounds that both have, which are the first ones.
 func Ratio(a, b []float64) Estimate {
-	ratios := make([]float64, len(a))
+	ratios := make([]float64, min(len(a), len(b)))
 	for i := range ratios {
 		ratios[i] = a[i] / b[i]
 	}
@@ -63,16 +64,24 @@ func Relative(series [][]float64) []float64 {
 	if len(series) == 0 {
 		return nil
 	}
-	level := make([]float64, len(series[0]))
+	// A series that was cut short would shift the level when it dropped out.
+	level := make([]float64, len(slices.MaxFunc(series, func(a, b []float64) int { return len(a) - len(b) })))
+	whole := slices.DeleteFunc(slices.Clone(series), func(s []float64) bool { return len(s) < len(level) })
 	for round := range level {
-		for _, s := range series {
+		for _, s := range whole {
 			level[round] += math.Log(s[round])
 		}
-		level[round] = math.Exp(level[round] / float64(len(series)))
+		level[round] = math.Exp(level[round] / float64(len(whole)))
 	}
 	relative := make([]float64, len(series))
 	for i, s := range series {
 		relative[i] = Ratio(s, level).Median
 	}
 	return relative
+}
+
+// Quantile returns the value that a fraction q of values, which must be sorted and
+// not empty, are no greater than.
+func Quantile[T cmp.Ordered](values []T, q float64) T {
+	return values[max(0, int(math.Ceil(q*float64(len(values))))-1)]
 }

@@ -44,11 +44,13 @@ func (c Codec[T]) Owning() func(v *T) ([]byte, error) {
 	}
 }
 
-// Copying returns c with a decoder that works on a copy of its input. That is what
-// a library which keeps or overwrites its input costs a caller who reuses buffers.
-func (c Codec[T]) Copying() Codec[T] {
-	unmarshal := c.Unmarshal
-	c.Unmarshal = func(data []byte, v *T) error { return unmarshal(bytes.Clone(data), v) }
+// CopyingIf returns c, with a decoder that works on a copy of its input if needed.
+// That is what a library which keeps or overwrites its input costs a caller who
+// reuses buffers.
+func (c Codec[T]) CopyingIf(needed bool) Codec[T] {
+	if unmarshal := c.Unmarshal; needed {
+		c.Unmarshal = func(data []byte, v *T) error { return unmarshal(bytes.Clone(data), v) }
+	}
 	return c
 }
 

@@ -8,6 +8,7 @@ package protocol
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"time"
@@ -26,15 +27,24 @@ const (
 
 // The modes in which a codec can carry records.
 const (
-	Message = "message" // each record alone
-	Batch   = "batch"   // the whole slice as one value
+	Message    = "message"     // each record alone
+	Batch      = "batch"       // the whole slice as one value
+	File       = "file"        // the records streamed to a file
+	RedisKey   = "redis"       // each record under a key
+	RedisBatch = "redis-batch" // the whole slice under one key
 )
+
+// UsesRedis reports whether a mode needs a server.
+func UsesRedis(mode string) bool { return mode == RedisKey || mode == RedisBatch }
 
 // A Unit is the smallest piece of work that can fail alone.
 type Unit struct {
-	Codec string
-	Case  string // a mode, or in a probe worker the name of a probe
+	Codec       string
+	Case        string // a mode, or in a probe worker the name of a probe
+	Compression string
 }
+
+func (u Unit) String() string { return u.Codec + "/" + u.Case + "/" + u.Compression }
 
 // A Job is everything that one worker process does.
 type Job struct {
@@ -42,13 +52,36 @@ type Job struct {
 	Units []Unit
 	Input Input
 
-	Round                  int                 // Time: which round this is; it varies the order
-	Budget                 time.Duration       // Time: how long to spend on each unit
-	Copy                   []string            // Time, Profile: the codecs with [Verdict.NeedsCopy]
-	Steady                 map[string][]string // Time: by codec, the operations found to be [Timing.Steady]
-	CPUProfile, MemProfile string              // Profile: the files to write, or ""
-	Keep                   string              // Verify: a folder for the encoded bytes, or ""
+	Round  int              // Time: which round this is; it varies the order
+	Budget time.Duration    // Time: how long to spend on each unit
+	Known  map[string]Known // Time, Profile: by unit
+
+	Keep                   map[string]string // Verify: by unit, where to leave its bytes
+	CPUProfile, MemProfile string            // Profile: the files to write, or ""
+
+	Dir   string // where files are written
+	Sync  bool   // whether writing a file waits for the disk
+	Redis Redis
 }
+
+// Known is what earlier jobs found out about a unit.
+type Known struct {
+	Bytes     int64
+	NeedsCopy bool
+	Steady    []string // the operations that are [Timing.Steady]
+}
+
+// Redis says how to reach a server. It goes to a worker on standard input, so the
+// password is on no command line.
+type Redis struct {
+	Addr     string // host:port, or a URL
+	Password string
+	DB       *int
+	Prefix   string // of the run's keys
+}
+
+// RedisKeys is the most keys that a run holds at once.
+const RedisKeys = 256
 
 // Input holds the parameters of a worker's source of records.
 type Input struct {
@@ -62,11 +95,13 @@ type Event struct {
 	Unit Unit `json:",omitzero"`
 
 	// At most one of these is set. With none, the worker is starting on Unit.
-	Description *Description `json:",omitempty"`
-	Verdict     *Verdict     `json:",omitempty"`
-	Timings     []Timing     `json:",omitempty"`
-	BadInput    string       `json:",omitempty"` // why the records can't be loaded
-	Done        bool         `json:",omitempty"` // the last event; a library may exit with status 0 too
+	Description *Description  `json:",omitempty"`
+	Verdict     *Verdict      `json:",omitempty"`
+	Timings     []Timing      `json:",omitempty"`
+	Spent       time.Duration `json:",omitempty"` // with Timings: all that the unit's turns took
+	BadInput    string        `json:",omitempty"` // why the records can't be loaded
+	Halt        string        `json:",omitempty"` // see [Halt]
+	Done        bool          `json:",omitempty"` // the last event; a library may exit with status 0 too
 }
 
 // A Description says what a worker holds.
@@ -84,7 +119,10 @@ type Verdict struct {
 	Err         string // the library's error or panic; nothing else is set with it
 	Unsupported bool   // Err is about a value that the format can't express
 	NeedsCopy   bool   // the decoder keeps or overwrites its input, so it gets a copy
+	NoRoom      bool   // Err is [ErrNoRoom]
 	Bytes       int64
+	RawBytes    int64 // before compression, if that is known
+	RedisBytes  int64 // by the server's own count
 	Changes     []Change
 }
 
@@ -106,6 +144,29 @@ type Timing struct {
 	CPUNS      float64
 	Allocs     float64
 	AllocBytes float64
+	Latencies  []time.Duration `json:",omitempty"` // of each call, for the operations that keep them
+}
+
+// ErrNoRoom is the refusal to write what would make a Redis server evict.
+var ErrNoRoom = errors.New("not written to Redis")
+
+type halt struct{ error }
+
+// Halt marks err, unless it is nil, as the machine's fault and not a library's. A
+// full disk or a lost server ends the run instead of failing a row.
+func Halt(err error) error {
+	if err == nil {
+		return nil
+	}
+	return halt{err}
+}
+
+// Halted returns the error that [Halt] marked in err, or nil.
+func Halted(err error) error {
+	if h, ok := errors.AsType[halt](err); ok {
+		return h.error
+	}
+	return nil
 }
 
 // marker tells events from whatever a user's init functions print.

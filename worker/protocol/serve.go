@@ -13,7 +13,7 @@ import (
 
 // Serve is the worker's side of the conversation. It reads the job and passes
 // it to work, along with a function that sends events. An error from work
-// means that the input is unusable. Serve does not return.
+// means that the input is unusable, unless it is a [Halt]. Serve does not return.
 func Serve(work func(job Job, send func(Event)) error) {
 	// The host's time zone must not decide a verdict.
 	time.Local = time.UTC
@@ -39,7 +39,9 @@ func Serve(work func(job Job, send func(Event)) error) {
 			os.Exit(1)
 		}
 	}
-	if err := work(job, send); err != nil {
+	if err := work(job, send); Halted(err) != nil {
+		send(Event{Halt: Halted(err).Error()})
+	} else if err != nil {
 		send(Event{BadInput: err.Error()})
 	}
 	send(Event{Done: true})

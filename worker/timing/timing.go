@@ -31,6 +31,10 @@ type Op struct {
 	Prepare func() error
 	// Run does the operation on every record, laps times over.
 	Run func(laps int) error
+	// Steady is set if it needs no warm-up; see [Row.Steady].
+	Steady bool
+	// Latencies, if set, is where Run appends the time of each call that it makes.
+	Latencies *[]time.Duration
 }
 
 // A Row is one contestant.
@@ -48,6 +52,7 @@ type Row struct {
 // An Outcome is what a round found for one row.
 type Outcome struct {
 	Timings []protocol.Timing
+	Spent   time.Duration // on its turns, timed or not
 	Err     error
 }
 
@@ -62,7 +67,9 @@ func Round(m Machine, rows []Row, budget time.Duration, order *rand.Rand, begin 
 		for _, i := range order.Perm(len(rows)) {
 			if outcomes[i].Err == nil {
 				begin(i)
+				from := m.Now()
 				tallies[i], outcomes[i].Err = turn(m, rows[i], tallies[i])
+				outcomes[i].Spent += m.Now() - from
 			}
 		}
 		now := m.Now()
@@ -85,12 +92,13 @@ type tally struct {
 	laps               int
 	wall, cpu          float64 // nanoseconds
 	allocs, allocBytes uint64
+	latencies          []time.Duration
 }
 
 func (t tally) perRecord(records int) protocol.Timing {
 	n := float64(t.laps) * float64(records)
 	return protocol.Timing{
-		Op: t.op, Steady: t.steady,
+		Op: t.op, Steady: t.steady, Latencies: t.latencies,
 		NS: t.wall / n, CPUNS: t.cpu / n, Allocs: float64(t.allocs) / n, AllocBytes: float64(t.allocBytes) / n,
 	}
 }
@@ -99,7 +107,7 @@ func turn(m Machine, row Row, tallies []tally) ([]tally, error) {
 	m.Collect() // what the last row held and pooled
 	for i, op := range row.Turn() {
 		if i == len(tallies) {
-			tallies = append(tallies, tally{op: op.Name, steady: slices.Contains(row.Steady, op.Name), chunk: 1})
+			tallies = append(tallies, tally{op: op.Name, steady: op.Steady || slices.Contains(row.Steady, op.Name), chunk: 1})
 		}
 		if err := tallies[i].slice(m, op); err != nil {
 			return nil, err
@@ -127,6 +135,11 @@ func (t *tally) slice(m Machine, op Op) error {
 			return err
 		}
 		coldBytes = m.Usage().AllocBytes - before.AllocBytes
+	}
+
+	if op.Latencies != nil {
+		*op.Latencies = (*op.Latencies)[:0]
+		defer func() { t.latencies = append(t.latencies, *op.Latencies...) }()
 	}
 
 	before, heap, cpu := m.Usage(), m.Heap(), m.CPU()

@@ -54,10 +54,9 @@ type Comparer struct {
 	inAny   int // how many interfaces enclose the current value
 	types   map[reflect.Type]*typeInfo
 
-	reports   int // differences seen so far, counting repeats
-	losses    int // the lossy ones among them
-	countOnly bool
-	found     map[place]*finding
+	reports int // differences seen so far, counting repeats
+	losses  int // the lossy ones among them
+	found   map[place]*finding
 }
 
 // An openStruct is a struct being compared, and the length of the path to it.
@@ -110,9 +109,6 @@ func (c *Comparer) report(k kind, was, got reflect.Value) {
 	c.reports++
 	if k.lossy {
 		c.losses++
-	}
-	if c.countOnly {
-		return
 	}
 	at := place{cmp.Or(strings.TrimPrefix(strings.Join(c.path, ""), "."), "(record)"), k}
 	f := c.found[at]

@@ -93,7 +93,8 @@ func exactNumber(v reflect.Value) (*big.Rat, bool) {
 // sameFloat reports whether got still gives was at was's own width: JSON turns
 // float32(0.1) into float64(0.1), from which the original is recovered.
 func sameFloat(was, got reflect.Value) bool {
-	w, g := was.Float(), 0.0
+	w := was.Float()
+	var g float64
 	if number, ok := reflect.TypeAssert[json.Number](got); ok {
 		g, _ = number.Float64()
 	} else if got.CanFloat() {

@@ -13,15 +13,25 @@ import (
 	"serbench/worker/values"
 )
 
-// Messages sends each record alone through c, and returns the encodings too.
-// The library only ever sees copies, so records stay fit to compare against.
-func Messages[T any](c codec.Codec[T], tag string, records []T) (protocol.Verdict, [][]byte) {
-	return judge(c, tag, records, Compare[T])
-}
+// errInput is a decoder's misuse of the bytes that it was lent.
+var errInput = errors.New("the decoder overwrote its input")
 
-// Batch is [Messages] for the whole slice as one value.
-func Batch[T any](c codec.Codec[[]T], tag string, records []T) (protocol.Verdict, [][]byte) {
-	return judge(c, tag, [][]T{records}, Slices[T])
+// Judge returns the changes that attempt finds with a Comparer for the given tag.
+//
+// A decoder that keeps or overwrites its input would be timed on an easier job than
+// the others. It shows as losses once the input is reused, so after any loss there
+// is a second attempt, in which the decoder must be given a copy. If that goes
+// better, the row needs the copy.
+func Judge(tag string, attempt func(cmp *Comparer, copying bool) error) (protocol.Verdict, error) {
+	first := &Comparer{Tag: tag}
+	err := attempt(first, false)
+	if overwrote := errors.Is(err, errInput); overwrote || err == nil && first.losses > 0 {
+		second := &Comparer{Tag: tag}
+		if err = attempt(second, true); overwrote || second.losses < first.losses {
+			return protocol.Verdict{Changes: second.Changes(), NeedsCopy: true}, err
+		}
+	}
+	return protocol.Verdict{Changes: first.Changes()}, err
 }
 
 // Slices compares two slices record by record.
@@ -35,12 +45,12 @@ func Slices[T any](cmp *Comparer, was, got *[]T) {
 	}
 }
 
-// Access returns v, the verdict on a round trip, unless reading one field of each
-// record goes wrong where decoding them did not. field is its path of Go names.
-func Access[T any](v protocol.Verdict, a codec.Access, encoded [][]byte, records []T, field []string) protocol.Verdict {
+// Access returns an error if reading one field of each record goes wrong where, by
+// the verdict v, decoding them did not. field is its path of Go names.
+func Access[T any](v protocol.Verdict, read func() (reflect.Value, error), records []T, field []string) error {
 	path := strings.Join(field, ".")
 	err := Guard(func() error {
-		got, err := a.Read(encoded)
+		got, err := read()
 		if err != nil {
 			return err
 		}
@@ -61,40 +71,20 @@ func Access[T any](v protocol.Verdict, a codec.Access, encoded [][]byte, records
 		return nil
 	})
 	if err != nil {
-		return Failure(fmt.Errorf("access to %s: %w", path, err))
+		return fmt.Errorf("access to %s: %w", path, err)
 	}
-	return v
-}
-
-// errInput is a decoder's misuse of the bytes that it was lent.
-var errInput = errors.New("the decoder keeps or overwrites its input")
-
-func judge[T any](c codec.Codec[T], tag string, originals []T, compare func(*Comparer, *T, *T)) (protocol.Verdict, [][]byte) {
-	var v protocol.Verdict
-	cmp := &Comparer{Tag: tag}
-	encoded, err := roundTrips(c, originals, cmp, compare)
-	if v.NeedsCopy = errors.Is(err, errInput); v.NeedsCopy {
-		cmp = &Comparer{Tag: tag}
-		encoded, err = roundTrips(c.Copying(), originals, cmp, compare)
-	}
-	if err != nil {
-		return Failure(err), nil
-	}
-	v.Changes = cmp.Changes()
-	for _, data := range encoded {
-		v.Bytes += int64(len(data))
-	}
-	return v, encoded
+	return nil
 }
 
 // Failure is the verdict on a unit that ended in err.
 func Failure(err error) protocol.Verdict {
-	return protocol.Verdict{Err: err.Error(), Unsupported: errors.Is(err, errors.ErrUnsupported)}
+	return protocol.Verdict{Err: err.Error(), Unsupported: errors.Is(err, errors.ErrUnsupported), NoRoom: errors.Is(err, protocol.ErrNoRoom)}
 }
 
-// roundTrips also holds the codec to its contract, since a row that shares or
-// overwrites buffers would be timed on an easier job than the others.
-func roundTrips[T any](c codec.Codec[T], originals []T, cmp *Comparer, compare func(*Comparer, *T, *T)) ([][]byte, error) {
+// RoundTrips sends each of originals through c, passes it to compare with what came
+// back, and returns the encodings. The library only ever sees copies, so originals
+// stay fit to compare against. via, if set, may replace the encodings on the way.
+func RoundTrips[T any](c codec.Codec[T], originals []T, via func([][]byte) error, compare func(was, got *T)) ([][]byte, error) {
 	fail := func(i int, step string, err error) ([][]byte, error) {
 		if len(originals) > 1 {
 			step = fmt.Sprintf("%s record %d", step, i+1)
@@ -112,6 +102,12 @@ func roundTrips[T any](c codec.Codec[T], originals []T, cmp *Comparer, compare f
 		}
 	}
 
+	if via != nil {
+		if err := via(encoded); err != nil {
+			return nil, err
+		}
+	}
+
 	var input []byte
 	for i, data := range encoded {
 		var got T
@@ -123,16 +119,7 @@ func roundTrips[T any](c codec.Codec[T], originals []T, cmp *Comparer, compare f
 			return fail(i, "decode", errInput)
 		}
 		Scramble(input)
-		losses := cmp.losses
-		compare(cmp, &originals[i], &got)
-		if cmp.losses > losses {
-			// If the losses heal with the input, they were views into it.
-			copy(input, data)
-			healed := &Comparer{Tag: cmp.Tag, types: cmp.types, countOnly: true}
-			if compare(healed, &originals[i], &got); healed.losses < cmp.losses-losses {
-				return fail(i, "decode", errInput)
-			}
-		}
+		compare(&originals[i], &got)
 	}
 	return encoded, nil
 }

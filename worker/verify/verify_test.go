@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+	"reflect"
 	"strings"
 	"testing"
 	"time"
@@ -164,19 +165,33 @@ func TestContract(t *testing.T) {
 			Unmarshal: decode,
 		}},
 	} {
-		v, _ := Messages(c.Codec, "", [][]string{{"one"}, {"two"}})
-		if v.Err != c.err || v.NeedsCopy != c.copied || (len(v.Changes) > 0) != c.lossy || v.Err == "" && v.Bytes != 6 {
+		v, err := Judge("", func(cmp *Comparer, copying bool) error {
+			_, err := RoundTrips(c.CopyingIf(copying), [][]string{{"one"}, {"two"}}, nil, func(was, got *[]string) { Compare(cmp, was, got) })
+			return err
+		})
+		if err != nil {
+			v = Failure(err)
+		}
+		if v.Err != c.err || v.NeedsCopy != c.copied || (len(v.Changes) > 0) != c.lossy {
 			t.Errorf("a codec that %s: got %+v", name, v)
 		}
 	}
 }
 
-func TestBatchNoticesMissingRecords(t *testing.T) {
-	v, _ := Batch(codec.Codec[[]int]{
-		Marshal:   func(v *[]int) ([]byte, error) { return json.Marshal((*v)[:2]) },
-		Unmarshal: func(data []byte, v *[]int) error { return json.Unmarshal(data, v) },
-	}, "", []int{1, 2, 3})
-	if len(v.Changes) != 1 || !v.Changes[0].Lossy || v.Changes[0].Was != "3" || v.Changes[0].Got != "2" {
-		t.Errorf("got %+v", v)
+func TestMissingRecordsAreNoticed(t *testing.T) {
+	var c Comparer
+	Slices(&c, &[]int{1, 2, 3}, &[]int{1, 2})
+	if got := c.Changes(); len(got) != 1 || !got[0].Lossy || got[0].Was != "3" || got[0].Got != "2" {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAccessIsChecked(t *testing.T) {
+	records := []struct{ ID int }{{1}, {2}}
+	for want, ids := range map[string][]int64{"<nil>": {1, 2}, "access to ID: read 3 for 2": {1, 3}, "access to ID: 1 values for 2 records": {1}} {
+		err := Access(protocol.Verdict{}, func() (reflect.Value, error) { return reflect.ValueOf(ids), nil }, records, []string{"ID"})
+		if got := strings.NewReplacer("int64(", "", "int(", "", ")", "").Replace(fmt.Sprint(err)); got != want {
+			t.Errorf("got %v, want %s", err, want)
+		}
 	}
 }

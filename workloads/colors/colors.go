@@ -3,9 +3,9 @@ package colors
 
 // ColorGroup is one record.
 type ColorGroup struct {
-	ID     int32    `json:"id" msgpack:"id" msg:"id" bson:"id"`
-	Name   string   `json:"name" msgpack:"name" msg:"name" bson:"name"`
-	Colors []string `json:"colors" msgpack:"colors" msg:"colors" bson:"colors"`
+	ID     int32    `json:"id" msgpack:"id" msg:"id" bson:"id" parquet:"id"`
+	Name   string   `json:"name" msgpack:"name" msg:"name" bson:"name" parquet:"name"`
+	Colors []string `json:"colors" msgpack:"colors" msg:"colors" bson:"colors" parquet:"colors"`
 }
 
 // Generate returns count records, which are all alike.

@@ -16,8 +16,8 @@ import (
 
 // Image is one record.
 type Image struct {
-	UUID string `json:"uuid" msgpack:"uuid" msg:"uuid" bson:"uuid"`
-	Data []byte `json:"data" msgpack:"data" msg:"data" bson:"data"`
+	UUID string `json:"uuid" msgpack:"uuid" msg:"uuid" bson:"uuid" parquet:"uuid"`
+	Data []byte `json:"data" msgpack:"data" msg:"data" bson:"data" parquet:"data"`
 }
 
 // Generate returns count JPEGs of about 20 kB, the same ones for the same seed. If

@@ -16,7 +16,7 @@ const Runtime = "github.com/twmb/avro"
 
 // Emit writes the adapter.
 func Emit(r emit.Request) (emit.Package, error) {
-	c := &converter{File: r.NewFile("twmb/avro", "fmt", "time", Runtime, r.SupportPath("convert")), schema: r.Schema, direct: map[string]bool{}}
+	c := &converter{File: r.NewFile("twmb/avro", "errors", "fmt", "io", "time", Runtime, Runtime+"/ocf", r.SupportPath("convert")), schema: r.Schema, direct: map[string]bool{}}
 	schemas := emit.Files{}
 	for _, root := range r.Schema.Roots {
 		t, text := root.Type, source(r.Schema, root.Type)
@@ -35,6 +35,32 @@ func Emit(r emit.Request) (emit.Package, error) {
 		emit.Unmarshal(c.File, root, "%s", get)
 		r.Native(c.File, root, c.mirror(t), "var c converter\n"+c.Capture(func() { c.put(t, "*m", "*v") })+"return c.Err",
 			"return "+s+".Encode(m)", "return decode("+s+", data, m)")
+		r.Stream(c.File, root, fmt.Sprintf(`out, err := ocf.NewWriter(w, Schema)
+			var c converter
+			m := new(%s)
+			for i := 0; i < len(records) && err == nil; i++ {
+				*m = *new(%[1]s)
+				%serr = errors.Join(c.Err, out.Encode(m))
+			}
+			if err != nil {
+				return err
+			}
+			return out.Close()`, c.mirror(t), c.Capture(func() { c.put(t, "*m", "records[i]") })),
+			fmt.Sprintf(`in, err := ocf.NewReader(r)
+			if err != nil {
+				return nil, err
+			}
+			defer in.Close()
+			var c converter
+			for m := new(%s); ; {
+				*m = *new(%[1]s)
+				if err := in.Decode(m); errors.Is(err, io.EOF) {
+					return records, c.Err
+				} else if err != nil {
+					return nil, err
+				}
+				records = append(records, *new(%s))
+				%s}`, c.mirror(t), t.Go, c.Capture(func() { c.get(t, "*m", "records[len(records)-1]") })))
 	}
 	c.P(`
 		func decode(s *avro.Schema, data []byte, v any) error {

@@ -85,14 +85,14 @@ func (w *writer) unlessNull(t *schema.Type, then func()) {
 
 // readContent decodes one element or member into *v.
 func (w *writer) readContent(t *schema.Type) {
-	switch {
-	case t.Kind == schema.Array:
+	switch t.Kind {
+	case schema.Array:
 		w.P("i := dec.Index()")
 		w.read(t.Elem, "(*v)[i]")
-	case t.Kind == schema.List:
+	case schema.List:
 		w.P("var zero %s\n*v = append(*v, zero)", t.Elem.Go)
 		w.read(t.Elem, "(*v)[len(*v)-1]")
-	case t.Kind == schema.Map:
+	case schema.Map:
 		w.P("var key %s\nvar elem %s\n%s", t.Key.Go, t.Elem.Go, emit.Expr("key").SetJSONKey(t.Key, "name"))
 		w.read(t.Elem, "elem")
 		w.P("if *v == nil {\n*v = %s{}\n}\n(*v)[key] = elem", t.Go)

@@ -43,7 +43,7 @@ func write(r emit.Request, safe bool) (emit.Package, error) {
 		safe:   safe,
 		schema: r.Schema,
 		local:  map[string]string{},
-		code:   r.NewFile("tinylib/msgp", Runtime, r.SupportPath("raise")),
+		code:   r.NewFile("tinylib/msgp", "io", Runtime, r.SupportPath("raise"), r.SupportPath("concat")),
 		spec:   emit.NewFile(r.Path, "time", "encoding/json"),
 	}
 	t.spec.Build = "ignore"
@@ -62,6 +62,8 @@ func write(r emit.Request, safe bool) (emit.Package, error) {
 		emit.Marshal(t.code, root, guard+"return %s.MarshalMsg(nil)", v)
 		emit.Reuse(t.code, root, "var buf []byte", guard+"buf, err = %s.MarshalMsg(buf[:0])\nreturn buf, err", v)
 		emit.Unmarshal(t.code, root, guard+"_, err = %s.UnmarshalMsg(data)\nreturn err", v)
+		r.Stream(t.code, root, "return concat.Write(w, records, Reuse())", fmt.Sprintf(
+			"return concat.Read(r, records, func(data []byte, v *%s) (_ []byte, err error) {\n%sreturn %s.UnmarshalMsg(data)\n})", root.Type.Go, guard, v))
 	}
 	for typ := range t.wanted.Drain() {
 		t.declare(typ)

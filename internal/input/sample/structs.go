@@ -80,7 +80,7 @@ func (d *declaration) add(name, key string, t *schema.Type, omit omission) {
 	if strings.Contains(key, ":") { // which would start an option's value
 		msgpackKey = "'" + key + "'"
 	}
-	tag := fmt.Sprintf(`json:"%s" msgpack:"%s" msg:"%s" bson:"%s"`, key+omit.json, msgpackKey+omit.others, key+omit.msgp, key+omit.others)
+	tag := fmt.Sprintf(`json:"%s" msgpack:"%s" msg:"%s" bson:"%s" parquet:"%s"`, key+omit.json, msgpackKey+omit.others, key+omit.msgp, key+omit.others, key)
 	d.Fields = append(d.Fields, schema.Field{Name: name, Type: t, Tag: reflect.StructTag(tag)})
 	d.all.fields++
 }

@@ -3,6 +3,8 @@
 package cborsafe
 
 import (
+	"errors"
+	"io"
 	"math"
 	"reflect"
 
@@ -29,3 +31,28 @@ func Marshal[T any](v *T) ([]byte, error) { return enc.Marshal(v) }
 
 // Unmarshal decodes data into v.
 func Unmarshal[T any](data []byte, v *T) error { return dec.Unmarshal(data, v) }
+
+// Write writes records as a CBOR sequence.
+func Write[T any](w io.Writer, records []T) error {
+	enc := enc.NewEncoder(w)
+	for i := range records {
+		if err := enc.Encode(&records[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Read appends to records those that [Write] wrote.
+func Read[T any](r io.Reader, records []T) ([]T, error) {
+	dec := dec.NewDecoder(r)
+	for {
+		var zero T
+		records = append(records, zero)
+		if err := dec.Decode(&records[len(records)-1]); errors.Is(err, io.EOF) {
+			return records[:len(records)-1], nil
+		} else if err != nil {
+			return nil, err
+		}
+	}
+}

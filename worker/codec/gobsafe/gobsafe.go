@@ -6,6 +6,8 @@ import (
 	"bytes"
 	"encoding/gob"
 	"encoding/json"
+	"errors"
+	"io"
 	"sync"
 	"time"
 )
@@ -30,4 +32,31 @@ func Marshal[T any](v *T) ([]byte, error) {
 func Unmarshal[T any](data []byte, v *T) error {
 	register()
 	return gob.NewDecoder(bytes.NewReader(data)).Decode(v)
+}
+
+// Write writes records as one stream, which describes their type once.
+func Write[T any](w io.Writer, records []T) error {
+	register()
+	enc := gob.NewEncoder(w)
+	for i := range records {
+		if err := enc.Encode(&records[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Read appends to records those that [Write] wrote.
+func Read[T any](r io.Reader, records []T) ([]T, error) {
+	register()
+	dec := gob.NewDecoder(r)
+	for {
+		var zero T
+		records = append(records, zero)
+		if err := dec.Decode(&records[len(records)-1]); errors.Is(err, io.EOF) {
+			return records[:len(records)-1], nil
+		} else if err != nil {
+			return nil, err
+		}
+	}
 }

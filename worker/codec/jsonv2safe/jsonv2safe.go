@@ -3,6 +3,8 @@
 package jsonv2safe
 
 import (
+	"bytes"
+
 	"github.com/go-json-experiment/json"
 	jsonv1 "github.com/go-json-experiment/json/v1"
 )
@@ -17,3 +19,13 @@ func Marshal[T any](v *T) ([]byte, error) { return json.Marshal(v, options) }
 
 // Unmarshal decodes data into v.
 func Unmarshal[T any](data []byte, v *T) error { return json.Unmarshal(data, v, options) }
+
+// Reuse returns an encoder whose bytes last until its next call.
+func Reuse[T any]() func(v *T) ([]byte, error) {
+	var buf bytes.Buffer
+	return func(v *T) ([]byte, error) {
+		buf.Reset()
+		err := json.MarshalWrite(&buf, v, options)
+		return buf.Bytes(), err
+	}
+}

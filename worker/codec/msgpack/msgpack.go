@@ -3,6 +3,8 @@ package msgpack
 
 import (
 	"bytes"
+	"errors"
+	"io"
 
 	"github.com/vmihailenco/msgpack/v5"
 )
@@ -21,5 +23,30 @@ func Reuse[T any]() func(v *T) ([]byte, error) {
 		buf.Reset()
 		err := enc.Encode(v)
 		return buf.Bytes(), err
+	}
+}
+
+// Write writes records as one value after another.
+func Write[T any](w io.Writer, records []T) error {
+	enc := msgpack.NewEncoder(w)
+	for i := range records {
+		if err := enc.Encode(&records[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Read appends to records those that [Write] wrote.
+func Read[T any](r io.Reader, records []T) ([]T, error) {
+	dec := msgpack.NewDecoder(r)
+	for {
+		var zero T
+		records = append(records, zero)
+		if err := dec.Decode(&records[len(records)-1]); errors.Is(err, io.EOF) {
+			return records[:len(records)-1], nil
+		} else if err != nil {
+			return nil, err
+		}
 	}
 }

@@ -2,7 +2,10 @@
 package shamaton
 
 import (
+	"bufio"
 	"bytes"
+	"errors"
+	"io"
 
 	"github.com/shamaton/msgpack/v3"
 )
@@ -20,5 +23,29 @@ func Reuse[T any]() func(v *T) ([]byte, error) {
 		buf.Reset()
 		err := msgpack.MarshalWrite(&buf, v)
 		return buf.Bytes(), err
+	}
+}
+
+// Write writes records as one value after another.
+func Write[T any](w io.Writer, records []T) error {
+	for i := range records {
+		if err := msgpack.MarshalWrite(w, &records[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Read appends to records those that [Write] wrote.
+func Read[T any](r io.Reader, records []T) ([]T, error) {
+	for in := bufio.NewReader(r); ; {
+		if _, err := in.Peek(1); errors.Is(err, io.EOF) {
+			return records, nil
+		}
+		var zero T
+		records = append(records, zero)
+		if err := msgpack.UnmarshalRead(in, &records[len(records)-1]); err != nil {
+			return nil, err
+		}
 	}
 }

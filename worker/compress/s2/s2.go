@@ -1,0 +1,27 @@
+// Package s2 adapts klauspost/compress's S2 and Snappy. One value is a block, and a
+// file is in the framed stream format.
+package s2
+
+import (
+	"io"
+
+	"github.com/klauspost/compress/s2"
+
+	"serbench/worker/compress"
+)
+
+// New returns the S2 compressor.
+func New() compress.Compressor { return with(s2.Encode) }
+
+// Snappy returns the Snappy compressor.
+func Snappy() compress.Compressor { return with(s2.EncodeSnappy, s2.WriterSnappyCompat()) }
+
+func with(encode func(dst, src []byte) []byte, options ...s2.WriterOption) compress.Compressor {
+	dec := s2.NewReader(nil)
+	return compress.Compressor{
+		Writer: compress.Reusing(func() (*s2.Writer, error) { return s2.NewWriter(nil, append(options, s2.WriterConcurrency(1))...), nil }),
+		Reader: func(r io.Reader) (io.Reader, error) { dec.Reset(r); return dec, nil },
+		Pack:   func(buf, data []byte) ([]byte, error) { return encode(buf[:cap(buf)], data), nil },
+		Unpack: func(buf, data []byte) ([]byte, error) { return s2.Decode(buf[:cap(buf)], data) },
+	}
+}

@@ -1,0 +1,34 @@
+// Package zstd adapts klauspost/compress's Zstandard at each of its four levels.
+package zstd
+
+import (
+	"io"
+
+	"github.com/klauspost/compress/zstd"
+
+	"serbench/worker/compress"
+)
+
+// New returns the compressor at the default level.
+func New() compress.Compressor { return at(zstd.SpeedDefault) }
+
+// Fastest returns the compressor at the fastest level.
+func Fastest() compress.Compressor { return at(zstd.SpeedFastest) }
+
+// Better returns the compressor at the level above the default.
+func Better() compress.Compressor { return at(zstd.SpeedBetterCompression) }
+
+// Best returns the compressor at the highest level.
+func Best() compress.Compressor { return at(zstd.SpeedBestCompression) }
+
+func at(level zstd.EncoderLevel) compress.Compressor {
+	// These fail only on bad options.
+	enc, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(level), zstd.WithEncoderConcurrency(1))
+	dec, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1))
+	return compress.Compressor{
+		Writer: compress.Reusing(func() (*zstd.Encoder, error) { return enc, nil }),
+		Reader: func(r io.Reader) (io.Reader, error) { return dec, dec.Reset(r) },
+		Pack:   func(buf, data []byte) ([]byte, error) { return enc.EncodeAll(data, buf), nil },
+		Unpack: func(buf, data []byte) ([]byte, error) { return dec.DecodeAll(data, buf) },
+	}
+}

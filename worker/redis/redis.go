@@ -1,0 +1,196 @@
+// Package redis stores encoded records in a real Redis server, which may be one that
+// the user depends on.
+//
+// It touches a few keys of its own and nothing else. They are numbered under a
+// prefix that is unique to the run, so they can be deleted without searching, and
+// each has a TTL in case the run is killed.
+package redis
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+	"github.com/redis/go-redis/v9/logging"
+	"github.com/redis/go-redis/v9/maintnotifications"
+
+	"serbench/worker/protocol"
+)
+
+const (
+	ttl = 15 * time.Minute
+	// maxValue is the largest string that Redis takes by default.
+	maxValue = 512 << 20
+)
+
+// A Store is a connection and its keys.
+type Store struct {
+	client *redis.Client
+	keys   []string
+	secret string
+}
+
+// Connect checks that the server answers.
+func Connect(c protocol.Redis) (*Store, error) {
+	logging.Disable()
+	address := c.Addr
+	if !strings.Contains(address, "://") {
+		address = "redis://" + address
+	}
+	o, err := redis.ParseURL(address)
+	if err != nil {
+		// The error would quote the address, and so a password in it.
+		return nil, ErrAddress
+	}
+	if c.Password != "" {
+		o.Password = c.Password
+	}
+	if c.DB != nil {
+		o.DB = *c.DB
+	}
+	o.PoolSize, o.MaxRetries, o.DialerRetries = 1, -1, 1 // a retry would hide in a timing
+	o.ReadTimeout, o.WriteTimeout = 30*time.Second, 30*time.Second
+	o.MaintNotificationsConfig = &maintnotifications.Config{Mode: maintnotifications.ModeDisabled}
+
+	s := &Store{client: redis.NewClient(o), secret: o.Password}
+	for i := range protocol.RedisKeys {
+		s.keys = append(s.keys, c.Prefix+strconv.Itoa(i))
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
+	defer cancel()
+	if err := s.client.Ping(ctx).Err(); err != nil {
+		return nil, errors.Join(fmt.Errorf("cannot use Redis at %s: %s", o.Addr, s.describe(err)), s.client.Close())
+	}
+	return s, nil
+}
+
+// ErrAddress is the error for an address that can't be read.
+var ErrAddress = errors.New("-redis-addr must be host:port, or a redis:// or rediss:// URL")
+
+// describe returns an error's text. A server may quote the command that it refused.
+func (s *Store) describe(err error) string {
+	if s.secret == "" {
+		return err.Error()
+	}
+	return strings.ReplaceAll(err.Error(), s.secret, "(password)")
+}
+
+// blame tells a server that is gone, which ends the run, from one that refused a value.
+func (s *Store) blame(what string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if s.client.Ping(context.Background()).Err() != nil {
+		return protocol.Halt(fmt.Errorf("the Redis server stopped answering: %s", s.describe(err)))
+	}
+	return fmt.Errorf("%s failed, though the server still answers: %s", what, s.describe(err))
+}
+
+func (s *Store) info(section string) (map[string]string, error) {
+	sections, err := s.client.InfoMap(context.Background(), section).Result()
+	for _, fields := range sections {
+		return fields, nil
+	}
+	return nil, s.blame("INFO", cmp.Or(err, errors.New("it is empty")))
+}
+
+// Version returns the server's name and version.
+func (s *Store) Version() (string, error) {
+	fields, err := s.info("server")
+	if v := fields["valkey_version"]; v != "" {
+		return "Valkey " + v, err
+	}
+	return "Redis " + fields["redis_version"], err
+}
+
+// Room returns an error unless the server can hold values of the given sizes without
+// evicting anything.
+func (s *Store) Room(sizes ...int64) error {
+	need := int64(0)
+	for _, size := range sizes {
+		if size > maxValue {
+			return fmt.Errorf("a value of %.0f MB is over Redis's limit of 512 MiB", float64(size)/1e6)
+		}
+		// While it is replaced or read, a value is also in a client's buffers, which
+		// count too; and the allocator rounds up.
+		need += 4*size + 256
+	}
+	fields, err := s.info("memory")
+	if err != nil {
+		return err
+	}
+	limit, _ := strconv.ParseInt(fields["maxmemory"], 10, 64)
+	used, _ := strconv.ParseInt(fields["used_memory"], 10, 64)
+	if free := limit - limit/20 - used; limit > 0 && need > free {
+		return fmt.Errorf("%w: it would need %.1f MB, and the server has %.1f MB to spare under its maxmemory",
+			protocol.ErrNoRoom, float64(need)/1e6, float64(max(free, 0))/1e6)
+	}
+	return nil
+}
+
+// Set stores a value under the i-th key.
+func (s *Store) Set(i int, value []byte) error {
+	if err := s.client.Set(context.Background(), s.keys[i], value, ttl).Err(); err != nil {
+		return s.blame(fmt.Sprintf("SET of %d bytes, which may be over the server's limit,", len(value)), err)
+	}
+	return nil
+}
+
+// Get returns the value under the i-th key.
+func (s *Store) Get(i int) ([]byte, error) {
+	value, err := s.client.Get(context.Background(), s.keys[i]).Bytes()
+	return value, s.blame("GET", err)
+}
+
+// Through stores values, no more than there are keys, and replaces each with what
+// comes back. It returns the memory that the server says they took, or 0 if it won't.
+func (s *Store) Through(values [][]byte) (memory int64, err error) {
+	var sizes []int64
+	for _, v := range values {
+		sizes = append(sizes, int64(len(v)))
+	}
+	if err := cmp.Or(s.Clear(), s.Room(sizes...)); err != nil {
+		return 0, err
+	}
+	if len(values) == 1 {
+		err = s.Set(0, values[0])
+	} else {
+		_, err = s.client.Pipelined(context.Background(), func(p redis.Pipeliner) error {
+			for i, v := range values {
+				p.Set(context.Background(), s.keys[i], v, ttl)
+			}
+			return nil
+		})
+		err = s.blame("SET", err)
+	}
+	if err != nil {
+		return 0, err
+	}
+
+	ctx, p := context.Background(), s.client.Pipeline()
+	gets, usages := make([]*redis.StringCmd, len(values)), make([]*redis.IntCmd, len(values))
+	for i := range values {
+		gets[i], usages[i] = p.Get(ctx, s.keys[i]), p.MemoryUsage(ctx, s.keys[i])
+	}
+	_, _ = p.Exec(ctx) // each command has its own error
+	for i := range values {
+		if values[i], err = gets[i].Bytes(); err != nil {
+			return 0, s.blame("GET", err)
+		}
+		memory += usages[i].Val()
+	}
+	return memory, nil
+}
+
+// Clear deletes the keys.
+func (s *Store) Clear() error {
+	return s.blame("DEL", s.client.Del(context.Background(), s.keys...).Err())
+}
+
+// Close ends the connection.
+func (s *Store) Close() error { return s.client.Close() }
