@@ -47,7 +47,7 @@ func (w worker[T]) timedRows(records []T) ([]timing.Row, error) {
 		}
 		most := len(records)
 		if mode == protocol.RedisKey {
-			most = protocol.RedisKeys
+			most = protocol.RedisKeys / 4 // a round trip is slow, and turns must stay short
 		}
 		var picked []T
 		for _, i := range workingSet(sizes, most, rand.New(rand.NewPCG(w.job.Input.Seed, uint64(w.job.Round)))) {

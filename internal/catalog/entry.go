@@ -104,6 +104,8 @@ func (e Entry) Refusal(root *schema.Type) string {
 		case t.Sealed && e.Emit != nil:
 			why = t.String() + " is private to its package, so generated code cannot name it"
 		case t.Methods.Has(e.Calls):
+		case len(t.Shadowed) > 0 && e.Emit != nil:
+			why = fmt.Sprintf("%s embeds an unexported struct whose field %s is hidden by another, so generated code cannot reach it", t, t.Shadowed[0])
 		case t.Kind == schema.Unsupported && !slices.Contains(e.Tolerates, t.Is):
 			why = fmt.Sprintf("%s is %s", t, t.Is)
 		default:

@@ -5,6 +5,7 @@ package cli
 import (
 	"bufio"
 	"bytes"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -39,13 +40,11 @@ func (s sourceOnly) ReadDir(name string) ([]fs.DirEntry, error) {
 	return slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return e.Name()[0] == '.' || e.Name() == "results" }), err
 }
 
-func TestTheInstalledBinaryStopsOnCtrlC(t *testing.T) {
-	dir, temp := t.TempDir(), t.TempDir()
-	cmd := exec.CommandContext(t.Context(), install(t), "-count=100", "-iterations=1000", "-mode=message", "-codecs=json,msgp")
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), "TMPDIR="+temp)
+// timing starts the binary, and returns once it has finished a round. It also returns
+// the processes that the binary is running then, and the rest of its standard error.
+func timing(t *testing.T, cmd *exec.Cmd) (children []int, stderr io.Reader) {
+	t.Helper()
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	var stdout bytes.Buffer
-	cmd.Stdout = &stdout
 	stderr, err := cmd.StderrPipe()
 	if err != nil {
 		t.Fatal(err)
@@ -58,22 +57,76 @@ func TestTheInstalledBinaryStopsOnCtrlC(t *testing.T) {
 			break
 		}
 	}
-	if err := syscall.Kill(-cmd.Process.Pid, syscall.SIGINT); err != nil { // as a terminal does
-		t.Fatal(err)
-	}
-	rest, _ := io.ReadAll(stderr)
-	if err := cmd.Wait(); cmd.ProcessState.ExitCode() != 130 {
-		t.Fatalf("%v\n%s", err, rest)
+	eventually(t, "a worker and a server are running", func() bool {
+		children = nil
+		for line := range strings.Lines(runTool(t, ".", "", "ps", "-A", "-o", "pid=,ppid=")) {
+			var pid, parent int
+			if _, _ = fmt.Sscan(line, &pid, &parent); parent == cmd.Process.Pid {
+				children = append(children, pid)
+			}
+		}
+		return len(children) == 2
+	})
+	return children, stderr
+}
+
+func wantGone(t *testing.T, pids []int) {
+	t.Helper()
+	eventually(t, "the worker and the server are gone", func() bool {
+		for line := range strings.Lines(runTool(t, ".", "", "ps", "-A", "-o", "pid=,stat=")) {
+			var pid int
+			var state string
+			if _, _ = fmt.Sscan(line, &pid, &state); slices.Contains(pids, pid) && state[0] != 'Z' {
+				return false
+			}
+		}
+		return true
+	})
+}
+
+func TestTheInstalledBinary(t *testing.T) {
+	tool(t, "redis-server")
+	binary, dir := install(t), t.TempDir()
+	command := func(temp string) *exec.Cmd {
+		cmd := exec.CommandContext(t.Context(), binary, "-count=100", "-iterations=1000", "-mode=message,redis", "-codecs=json,msgp")
+		cmd.Dir, cmd.Env = dir, append(os.Environ(), "TMPDIR="+temp)
+		return cmd
 	}
 
-	d := parse(t, read(t, filepath.Join(dir, "results", "result_*.json")))
-	if r := row(t, d, "msgp", "message"); !d.Interrupted || r.Rounds() == 0 || r.Rounds() != row(t, d, "json", "message").Rounds() {
-		t.Errorf("saved %+v", d)
-	}
-	if !strings.Contains(stdout.String(), "interrupted") || !strings.Contains(stdout.String(), "msgp") {
-		t.Errorf("printed:\n%s", &stdout)
-	}
-	if left, _ := os.ReadDir(temp); len(left) > 0 {
-		t.Errorf("left behind: %v", left)
-	}
+	t.Run("stops on Ctrl-C", func(t *testing.T) {
+		temp := t.TempDir()
+		cmd := command(temp)
+		var stdout bytes.Buffer
+		cmd.Stdout = &stdout
+		children, stderr := timing(t, cmd)
+		if err := syscall.Kill(-cmd.Process.Pid, syscall.SIGINT); err != nil { // as a terminal does
+			t.Fatal(err)
+		}
+		rest, _ := io.ReadAll(stderr)
+		if err := cmd.Wait(); cmd.ProcessState.ExitCode() != 130 {
+			t.Fatalf("%v\n%s", err, rest)
+		}
+		wantGone(t, children)
+
+		d := parse(t, read(t, filepath.Join(dir, "results", "result_*.json")))
+		if r := row(t, d, "msgp", "message"); !d.Interrupted || r.Rounds() == 0 || r.Rounds() != row(t, d, "json", "message").Rounds() {
+			t.Errorf("saved %+v", d)
+		}
+		if !strings.Contains(stdout.String(), "interrupted") || !strings.Contains(stdout.String(), "msgp") {
+			t.Errorf("printed:\n%s", &stdout)
+		}
+		if left, _ := os.ReadDir(temp); len(left) > 0 {
+			t.Errorf("left behind: %v", left)
+		}
+	})
+
+	t.Run("takes its children along when killed", func(t *testing.T) {
+		cmd := command(t.TempDir())
+		children, _ := timing(t, cmd)
+		if err := cmd.Process.Kill(); err != nil {
+			t.Fatal(err)
+		}
+		_ = cmd.Wait()
+		wantGone(t, children)
+	})
 }

@@ -149,7 +149,7 @@ func TestPrintedOptionsAreTheOnesInUse(t *testing.T) {
 func TestListedTraitsAreWhatTheProbesFind(t *testing.T) {
 	const file = "../catalog/probed.txt"
 	var got strings.Builder
-	for _, p := range (call{}).document(t, "check", "-count=1").Probes {
+	for _, p := range (call{}).document(t, "check", "-count=1", "-mode=message,file", "-compress=none").Probes {
 		isTrait := slices.ContainsFunc(catalog.ProbedTraits(), func(trait catalog.ProbedTrait) bool { return slices.Contains(trait.Probes, p.Probe) })
 		if isTrait && p.Verdict == result.Kept && !strings.Contains(p.Codec, ":") {
 			fmt.Fprintln(&got, p.Codec, p.Probe)

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -41,6 +43,7 @@ type outcome struct {
 
 // A call is a run of the program.
 type call struct {
+	ctx   context.Context
 	stdin string
 	extra []catalog.Entry
 }
@@ -62,7 +65,7 @@ func (c call) run(t *testing.T, args ...string) outcome {
 	var stdout, stderr syncedText
 	app := New(strings.NewReader(c.stdin), &stdout, &stderr)
 	app.Catalog = append(app.Catalog, c.extra...)
-	status := app.Run(t.Context(), append([]string{"serbench"}, args...))
+	status := app.Run(cmp.Or(c.ctx, t.Context()), append([]string{"serbench"}, args...))
 	return outcome{status, stdout.text.String(), stderr.text.String()}
 }
 

@@ -101,6 +101,9 @@ func keptNames(tasks []task, dir string) map[string]string {
 		name := "records" + extension
 		if taken[name] {
 			name = "records." + codec + "." + t.Compression + extension
+			if t.entry.IsTable() {
+				name = "records." + t.Compression + extension
+			}
 		}
 		names[t.String()], taken[name] = filepath.Join(dir, name), true
 	}

@@ -168,6 +168,9 @@ func leftOut(root *schema.Type) string {
 	schema.Walk(root, []string{"json"}, func(path string, t *schema.Type) bool {
 		prefix := strings.TrimPrefix(path+".", "(record).")
 		for _, name := range t.Unexported {
+			if len(t.Fields) == 0 {
+				break // with nothing else to it, the value is compared whole
+			}
 			fields = append(fields, prefix+name+" (unexported)")
 		}
 		for _, f := range slices.Concat(t.Fields, t.Ignored) {
@@ -233,7 +236,7 @@ func (s Spec) loadFile(ctx context.Context, in *Input, o Options) error {
 }
 
 func (s Spec) read(ctx context.Context, options sample.Options, o Options) (name string, read *sample.Sample, err error) {
-	name, r, size := stdinName, o.Stdin, int64(0)
+	name, r, size := sample.Stdin, o.Stdin, int64(0)
 	if s.file != "-" {
 		f, err := os.Open(s.file)
 		if err != nil {

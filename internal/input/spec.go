@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"serbench/internal/input/gotype"
@@ -73,7 +74,7 @@ func parse(arg, data string, commands []string) (Spec, error) {
 	case s.goType == nil:
 		s.inferred, s.file = true, arg
 		if arg == "-" {
-			s.Name = stdinName
+			s.Name = sample.Stdin
 		}
 		return s, s.refuseData(data)
 	case data == "":
@@ -85,8 +86,6 @@ func parse(arg, data string, commands []string) (Spec, error) {
 	}
 	return s, err
 }
-
-const stdinName = "standard input"
 
 func (s Spec) refuseData(data string) error {
 	if data != "" {
@@ -107,7 +106,9 @@ func fileOrRef(arg string) (*gotype.Ref, error) {
 	ref, isRef := gotype.ParseRef(arg)
 	switch {
 	case err == nil && info.IsDir():
-		return nil, fmt.Errorf("%s is a folder; name a file in it, or a Go type as in %s.Order", arg, strings.TrimRight(arg, `/\`))
+		return nil, fmt.Errorf("%s is a folder; name a sample in it, or a Go type as in %s.Order", arg, strings.TrimRight(arg, `/\`))
+	case err == nil && filepath.Ext(arg) == ".go":
+		return nil, fmt.Errorf("%s is Go source; name a type in its package, as in %s.Order", arg, filepath.Dir(arg))
 	case err == nil:
 		return nil, nil
 	case !isRef:

@@ -52,6 +52,7 @@ type Type struct {
 
 	Fields     []Field  // Struct: the fields that hold data
 	Ignored    []Field  // Struct: exported fields tagged json:"-"
+	Shadowed   []string // Struct: fields of an unexported embedded struct that another hides
 	Unexported []string // Struct: the names of the rest
 
 	Methods Methods

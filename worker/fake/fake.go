@@ -8,6 +8,7 @@ import (
 	"maps"
 	"math"
 	"math/rand/v2"
+	"net/url"
 	"reflect"
 	"slices"
 	"strconv"
@@ -127,6 +128,8 @@ func (f *filler) special(v reflect.Value, name string) bool {
 		v.SetString(strconv.FormatInt(f.integer(name, 63), 10))
 	case t == reflect.TypeFor[json.RawMessage]():
 		v.SetBytes(f.object())
+	case t == reflect.TypeFor[url.URL]():
+		return unmarshal(v, f.text("URL"))
 	case len(known) > 0 && v.Kind() == reflect.String:
 		v.SetString(known[f.rng.IntN(len(known))])
 	case len(known) > 0 && v.CanInt():
@@ -138,7 +141,8 @@ func (f *filler) special(v reflect.Value, name string) bool {
 	default:
 		return f.parsed(v, name)
 	}
-	return true
+	// A constant may be a sentinel that the type's own methods refuse.
+	return len(known) == 0 || len(values.Forms(t)) == 0 || survives(v) || f.parsed(v, name)
 }
 
 func (f *filler) structure(v reflect.Value) {

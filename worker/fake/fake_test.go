@@ -2,11 +2,13 @@ package fake
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math/big"
 	"net"
 	"net/mail"
 	"net/netip"
+	"net/url"
 	"reflect"
 	"slices"
 	"strings"
@@ -23,7 +25,32 @@ type seconds struct{ time.Time }
 
 func (s seconds) MarshalJSON() ([]byte, error) { return json.Marshal(s.Format(time.RFC3339)) }
 
+// level has a constant, 2, that it has no name for.
+type level int
+
+func (l level) MarshalText() ([]byte, error) { return []byte([]string{"low", "high"}[l]), nil }
+
+func (l *level) UnmarshalText(text []byte) error {
+	*l = level(len(text) - 3)
+	if string(text) != "low" && string(text) != "high" {
+		return errors.New("no level")
+	}
+	return nil
+}
+
+// contact checks what it is given, and has no method to write it.
+type contact string
+
+func (c *contact) UnmarshalText(text []byte) error {
+	*c = contact(text)
+	_, err := mail.ParseAddress(string(text))
+	return err
+}
+
 type record struct {
+	Level    level
+	Owner    contact
+	Site     url.URL
 	Email    string
 	Age      uint8
 	Status   status
@@ -40,7 +67,7 @@ type record struct {
 
 func generate(t *testing.T, seed uint64) ([]record, []string) {
 	t.Helper()
-	constants := map[string][]string{"serbench/worker/fake.status": {"open", "paid"}}
+	constants := map[string][]string{"serbench/worker/fake.status": {"open", "paid"}, "serbench/worker/fake.level": {"0", "1", "2"}}
 	loaded, err := Source[record](constants)(protocol.Input{Count: 200, Seed: seed})
 	if err != nil {
 		t.Fatal(err)
@@ -55,6 +82,7 @@ func TestValuesArePlausible(t *testing.T) {
 		_, err := mail.ParseAddress(r.Email)
 		if err != nil || r.Age < 18 || r.Status != "open" && r.Status != "paid" || r.Big.Sign() == 0 || !r.Addr.IsValid() ||
 			r.IP.To4() == nil || r.At.Year() != 2025 || r.At.Nanosecond() != 0 || !json.Valid(r.Raw) || r.Skipped != "" ||
+			r.Level > 1 || !strings.Contains(string(r.Owner), "@") || r.Site.Scheme != "https" ||
 			r.Roles != nil && *r.Roles == nil || slices.Contains(r.Children, nil) {
 			t.Fatalf("implausible: %+v", r)
 		}

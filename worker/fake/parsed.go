@@ -70,13 +70,12 @@ func (f *filler) findParser(t reflect.Type) parser {
 	return nil
 }
 
-// isLiteral reports whether t marshals itself, to something other than an object
+// isLiteral reports whether t unmarshals itself, and is something other than an object
 // or a list. A struct that only borrows its methods from one of several fields
 // doesn't count: the other fields must be filled, for their loss to be seen.
 func isLiteral(t reflect.Type) bool {
 	p := reflect.PointerTo(t)
-	if len(values.Forms(t)) == 0 ||
-		!p.Implements(reflect.TypeFor[json.Marshaler]()) && !p.Implements(reflect.TypeFor[encoding.TextMarshaler]()) {
+	if !p.Implements(reflect.TypeFor[json.Unmarshaler]()) && !p.Implements(reflect.TypeFor[encoding.TextUnmarshaler]()) {
 		return false
 	}
 	if t.Kind() == reflect.Struct && len(values.FieldsOf(t)) > 1 {
@@ -145,14 +144,19 @@ func sets(v reflect.Value, set func(pointer any) error) bool {
 func (f *filler) smallNumber(v reflect.Value, _ string) bool {
 	for range 20 {
 		v.Set(reflect.ValueOf(f.rng.IntN(6)).Convert(v.Type()))
-		back := reflect.New(v.Type())
-		err := verify.Guard(func() error {
-			text, err := json.Marshal(v.Addr().Interface())
-			return errors.Join(err, json.Unmarshal(text, back.Interface()))
-		})
-		if err == nil && back.Elem().Equal(v) {
+		if survives(v) {
 			return true
 		}
 	}
 	return false
+}
+
+// survives reports whether a scalar's own methods take it to JSON and back.
+func survives(v reflect.Value) bool {
+	back := reflect.New(v.Type())
+	err := verify.Guard(func() error {
+		text, err := json.Marshal(v.Addr().Interface())
+		return errors.Join(err, json.Unmarshal(text, back.Interface()))
+	})
+	return err == nil && back.Elem().Equal(v)
 }

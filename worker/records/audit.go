@@ -76,7 +76,7 @@ func sameValue(want, got any) (path string, same bool) {
 
 // unknownKeys returns a note on the keys of the file at path that T has no field for.
 func unknownKeys[T any](path string) ([]string, error) {
-	k := keyChecker{unknown: map[string]bool{}, fields: map[reflect.Type]map[string]reflect.Type{}}
+	k := &keyChecker{unknown: map[string]bool{}, fields: map[reflect.Type]map[string]reflect.Type{}}
 	err := eachLine(path, func(text []byte) error {
 		var v any
 		err := decode(text, &v)
@@ -92,15 +92,19 @@ func unknownKeys[T any](path string) ([]string, error) {
 	if len(keys) > most {
 		list += fmt.Sprintf(" and %d more", len(keys)-most)
 	}
+	if !k.matched {
+		return nil, fmt.Errorf("the type has none of the file's keys, such as %s; does the file need a header, or -records?", keys[0])
+	}
 	return []string{"The file has keys that the type lacks, so their values are not measured: " + list + "."}, nil
 }
 
 type keyChecker struct {
+	matched bool // some key has a field
 	unknown map[string]bool
 	fields  map[reflect.Type]map[string]reflect.Type
 }
 
-func (k keyChecker) check(path string, v any, t reflect.Type) {
+func (k *keyChecker) check(path string, v any, t reflect.Type) {
 	for t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}
@@ -109,6 +113,9 @@ func (k keyChecker) check(path string, v any, t reflect.Type) {
 	}
 	switch v := v.(type) {
 	case []any:
+		if t.Kind() == reflect.Array && len(v) > t.Len() {
+			k.unknown[strconv.Quote(fmt.Sprintf("%s[%d]", strings.TrimPrefix(path, "."), t.Len()))] = true
+		}
 		for i := 0; i < len(v) && (t.Kind() == reflect.Slice || t.Kind() == reflect.Array); i++ {
 			k.check(path+"[]", v[i], t.Elem())
 		}
@@ -119,6 +126,7 @@ func (k keyChecker) check(path string, v any, t reflect.Type) {
 			} else if t.Kind() != reflect.Struct {
 				return
 			} else if field, ok := k.fieldsOf(t)[strings.ToLower(key)]; ok {
+				k.matched = true
 				k.check(path+"."+key, elem, field)
 			} else {
 				k.unknown[strconv.Quote(strings.TrimPrefix(path+"."+key, "."))] = true
@@ -128,7 +136,7 @@ func (k keyChecker) check(path string, v any, t reflect.Type) {
 }
 
 // fieldsOf returns the types of a struct's fields by JSON key, in lower case.
-func (k keyChecker) fieldsOf(t reflect.Type) map[string]reflect.Type {
+func (k *keyChecker) fieldsOf(t reflect.Type) map[string]reflect.Type {
 	if fields, ok := k.fields[t]; ok {
 		return fields
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"serbench/worker/protocol"
+	"serbench/worker/verify"
 )
 
 // A Source loads records. Every worker process calls it once.
@@ -34,11 +35,13 @@ func (s Source[T]) Load(in protocol.Input) (Loaded[T], error) {
 	return loaded, err
 }
 
-// FromFunc takes records from a function.
-func FromFunc[T any](f func(in protocol.Input) ([]T, error)) Source[T] {
-	return func(in protocol.Input) (Loaded[T], error) {
-		all, err := f(in)
-		return Loaded[T]{Records: all}, err
+// FromFunc takes records from the function with the given name.
+func FromFunc[T any](name string, f func(in protocol.Input) ([]T, error)) Source[T] {
+	return func(in protocol.Input) (loaded Loaded[T], err error) {
+		if err := verify.Guard(func() error { loaded.Records, err = f(in); return err }); err != nil {
+			return loaded, fmt.Errorf("%s: %w", name, err)
+		}
+		return loaded, nil
 	}
 }
 

@@ -74,10 +74,15 @@ func TestUnknownKeysAreNamed(t *testing.T) {
 	if notes, _ := loaded.Audit(); len(notes) != 1 || !strings.HasSuffix(notes[0], `: "coupon", "lines[].colour".`) {
 		t.Errorf("got %q", notes)
 	}
+	if loaded, _ = load[order](t, false, `{"data":[]}`); loaded.Audit != nil {
+		if _, err := loaded.Audit(); err == nil {
+			t.Error("a file with none of the type's keys was accepted")
+		}
+	}
 }
 
 func TestSampling(t *testing.T) {
-	source := FromFunc(func(protocol.Input) ([]int, error) { return []int{0, 1, 2, 3, 4, 5, 6, 7, 8, 9}, nil })
+	source := FromFunc("f", func(protocol.Input) ([]int, error) { return []int{0, 1, 2, 3, 4, 5, 6, 7, 8, 9}, nil })
 	a, _ := source.Load(protocol.Input{Count: 4, Seed: 1})
 	b, _ := source.Load(protocol.Input{Count: 4, Seed: 1})
 	if len(a.Records) != 4 || !slices.IsSorted(a.Records) || !slices.Equal(a.Records, b.Records) {

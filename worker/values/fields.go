@@ -43,20 +43,32 @@ func FieldsOf(t reflect.Type) []reflect.StructField {
 	return fields
 }
 
-// MostlyHidden decides whether a struct that marshals itself is one opaque
-// value, such as a decimal, or a record that happens to hold a mutex or a cache.
-func MostlyHidden(data, hidden int) bool {
-	return hidden > 0 && data <= 2*hidden
+// IsLock reports whether a package's types guard a value and are no part of it.
+func IsLock(pkg string) bool { return pkg == "sync" }
+
+// MostlyHidden decides whether a struct that marshals itself is one opaque value,
+// such as a decimal, or a record that happens to hold a cache. hidden counts the
+// fields that are neither data nor locks. name is the type's, with its import path.
+func MostlyHidden(name string, data, hidden int) bool {
+	return hidden >= max(data, 1) || name == "net/url.URL" // whose User is all hidden
+}
+
+// HiddenFields counts the fields of a struct type that are neither data nor locks.
+func HiddenFields(t reflect.Type) int {
+	n := 0
+	for f := range t.Fields() {
+		if !IsData(f) && f.Name != "_" && !IsLock(f.Type.PkgPath()) && !IsLock(t.PkgPath()) {
+			n++
+		}
+	}
+	return n
 }
 
 // IsOpaque reports whether only its marshaling methods can tell what a value of
 // type t holds.
 func IsOpaque(t reflect.Type) bool {
-	if t.Kind() != reflect.Struct || IsTime(t) {
-		return false
-	}
-	data := len(FieldsOf(t))
-	return MostlyHidden(data, t.NumField()-data) && len(Forms(t)) > 0
+	return t.Kind() == reflect.Struct && !IsTime(t) &&
+		MostlyHidden(t.PkgPath()+"."+t.Name(), len(FieldsOf(t)), HiddenFields(t)) && len(Forms(t)) > 0
 }
 
 // IsTime reports whether t is time.Time or a type defined from it.

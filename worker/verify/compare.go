@@ -167,6 +167,7 @@ func (c *Comparer) maps(was, got reflect.Value) {
 type typeInfo struct {
 	time   bool
 	opaque bool
+	sealed bool // it has hidden state, and neither fields nor methods to show it
 	fields []field
 	forms  []values.Form // set if the type has hidden state that its methods may show
 }
@@ -194,6 +195,7 @@ func (c *Comparer) info(t reflect.Type) *typeInfo {
 	if len(data) < t.NumField() && (info.opaque || len(info.fields) == len(data)) {
 		info.forms = values.Forms(t)
 	}
+	info.sealed = len(data) == 0 && len(info.forms) == 0 && values.HiddenFields(t) > 0
 	if c.types == nil {
 		c.types = map[reflect.Type]*typeInfo{}
 	}
@@ -207,9 +209,18 @@ func (c *Comparer) structures(was, got reflect.Value) {
 		c.times(was, got)
 		return
 	}
+	if (info.opaque || info.sealed) && was.CanInterface() && reflect.DeepEqual(was.Interface(), got.Interface()) {
+		return // whatever order a set's method lists it in
+	}
 	before := c.reports
-	if !info.opaque {
+	switch {
+	case info.sealed && was.CanInterface():
+		c.differs(was, got)
+	case !info.opaque:
 		c.fields(info.fields, was, got)
+	default:
+		// Its methods may tidy its exported fields, but they can't vouch for one that is gone.
+		c.fields(slices.DeleteFunc(slices.Clone(info.fields), func(f field) bool { return !got.Field(f.index).IsZero() }), was, got)
 	}
 	if c.reports == before && was.CanInterface() {
 		c.ownForms(info.forms, was, got)

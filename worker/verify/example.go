@@ -105,6 +105,9 @@ func renderTo(v reflect.Value, limit int) string {
 		}
 		slices.Sort(parts)
 	case reflect.Struct:
+		if len(values.FieldsOf(v.Type())) == 0 && !v.IsZero() {
+			return "{…}"
+		}
 		for _, f := range values.FieldsOf(v.Type()) {
 			parts = append(parts, f.Name+": "+renderTo(v.Field(f.Index[0]), limit-1))
 		}

@@ -4,9 +4,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"math/big"
+	"math/rand/v2"
+	"net/url"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -35,6 +39,23 @@ type cents struct{ n int }
 
 func (c cents) MarshalText() ([]byte, error) { return fmt.Append(nil, c.n), nil }
 func (*cents) UnmarshalText([]byte) error    { return nil }
+
+// partial marshals only its Name, though it has more.
+type partial struct {
+	Name, Extra string
+	a, b        int
+}
+
+func (p partial) MarshalText() ([]byte, error) { return []byte(p.Name), nil }
+func (*partial) UnmarshalText([]byte) error    { return nil }
+
+// set lists itself in a new order each time.
+type set struct{ m map[int]bool }
+
+func (s set) MarshalText() ([]byte, error) {
+	return fmt.Append(nil, slices.Collect(maps.Keys(s.m)), rand.Int()), nil
+}
+func (*set) UnmarshalText([]byte) error { return nil }
 
 type tree struct {
 	Name        string
@@ -78,6 +99,9 @@ func TestKinds(t *testing.T) {
 		{kinds(ist, noon.In(time.FixedZone("", 19800))), "V zone-name"},
 		{kinds(hidden{1, 2, 3}, hidden{Kept: 1}), ""},
 		{kinds(cents{5}, cents{}), "V dropped!"},
+		{kinds(partial{"n", "e", 1, 2}, partial{Name: "n"}), "V.Extra dropped!"},
+		{kinds(set{map[int]bool{1: true, 2: true}}, set{map[int]bool{2: true, 1: true}}), ""},
+		{kinds(url.UserPassword("a", "b"), &url.Userinfo{}), "V dropped!"},
 		{kinds(big.NewInt(7), new(big.Int).SetBytes([]byte{0, 0, 7})), ""},
 		{kinds(json.RawMessage(`{"a": 1}`), json.RawMessage(`{"a":1}`)), "V representation"},
 		{kinds(json.RawMessage(`{"a":1}`), json.RawMessage(`{"a":2}`)), "V value!"},

@@ -103,13 +103,17 @@ func (l *Loader) structure(model *schema.Type, t types.Type, s *types.Struct) {
 		model.Kind = schema.Time // defined from time.Time
 		return
 	}
-	data := 0
+	data, hidden := 0, 0
 	for i := range s.NumFields() {
+		named, _ := types.Unalias(s.Field(i).Type()).(*types.Named)
+		isLock := named != nil && named.Obj().Pkg() != nil && values.IsLock(named.Obj().Pkg().Path())
 		if isData(s, i) {
 			data++
+		} else if s.Field(i).Name() != "_" && !isLock {
+			hidden++
 		}
 	}
-	if model.Methods.Has(schema.StandardMethods) && values.MostlyHidden(data, s.NumFields()-data) {
+	if model.Methods.Has(schema.StandardMethods) && values.MostlyHidden(reflected(t), data, hidden) {
 		model.Kind = schema.Opaque
 		return
 	}
@@ -142,8 +146,12 @@ func (l *Loader) fields(model *schema.Type, outer types.Type, s *types.Struct) {
 		case !f.Exported() && isData(s, i):
 			field.Type = &schema.Type{Kind: schema.Unsupported, Is: schema.EmbeddedPointer, Go: "*" + f.Name()}
 			model.Fields = append(model.Fields, field)
-		case !f.Exported() || selected != f: // or hidden by an outer field
+		case !f.Exported():
 			model.Unexported = append(model.Unexported, f.Name())
+		case selected != f:
+			if isData(s, i) {
+				model.Shadowed = append(model.Shadowed, f.Name())
+			}
 		case isData(s, i):
 			field.Type = l.convert(f.Type())
 			model.Fields = append(model.Fields, field)
@@ -199,6 +207,7 @@ func (l *Loader) noteConstants(t *types.Named) {
 		c, ok := pkg.Scope().Lookup(name).(*types.Const)
 		switch {
 		case !ok || !types.Identical(c.Type(), t):
+		case t.Obj().Exported() && !c.Exported(): // such as the count that ends an iota
 		case c.Val().Kind() == constant.String:
 			texts = append(texts, constant.StringVal(c.Val()))
 		case c.Val().Kind() == constant.Int:

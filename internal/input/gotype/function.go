@@ -59,8 +59,8 @@ func (l *Loader) Function(ref, of Ref) (string, error) {
 		call = strings.Replace(call, "got", "got, err", 1) + "\nif err != nil {\nreturn nil, err\n}"
 	}
 	const records = "serbench/worker/records"
-	return fmt.Sprintf("%s(func(in %s) ([]%s, error) {\n%s\nreturn %s(got)\n})",
-		schema.Qualify(records, "FromFunc"), schema.Qualify("serbench/worker/protocol", "Input"),
+	return fmt.Sprintf("%s(%q, func(in %s) ([]%s, error) {\n%s\nreturn %s(got)\n})",
+		schema.Qualify(records, "FromFunc"), ref.String(), schema.Qualify("serbench/worker/protocol", "Input"),
 		l.convert(want).Go, call, schema.Qualify(records, collect)), nil
 }
 

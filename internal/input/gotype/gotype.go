@@ -46,7 +46,12 @@ func ParseRef(text string) (Ref, bool) {
 	return r, true
 }
 
-func (r Ref) String() string { return r.Package + "." + r.Name }
+func (r Ref) String() string {
+	if r.Package == "." {
+		return "." + r.Name
+	}
+	return r.Package + "." + r.Name
+}
 
 // IsFolder reports whether the package is given by its folder.
 func (r Ref) IsFolder() bool {
@@ -142,7 +147,7 @@ type NotFoundError struct {
 }
 
 func (e *NotFoundError) Error() string {
-	return fmt.Sprintf("package %s has no %s %s", e.Package, e.What, e.Name)
+	return fmt.Sprintf("package %s, less its tests and files with other build tags, has no %s %s", e.Package, e.What, e.Name)
 }
 
 // lookup finds the object, of the kind O, that a Ref starts with.

@@ -20,7 +20,7 @@ type column struct {
 	// options are the readings that every cell allows and that give different
 	// values. With none the column is text; with several it is ambiguous.
 	options []option
-	target  *schema.Field // the field that it fills, if the type is given
+	target  *schema.JSONField // the field that it fills, if the type is given
 }
 
 type option struct {
@@ -29,7 +29,7 @@ type option struct {
 }
 
 // convert turns rows into JSON records, and types their columns.
-func (t *table) convert(rows []row, d dialect, o Options) *Sample {
+func (t *table) convert(rows []row, d dialect, o Options) (*Sample, *Error) {
 	var columns []*column
 	for i, name := range t.header {
 		c := newColumn(name, rows, i)
@@ -39,9 +39,8 @@ func (t *table) convert(rows []row, d dialect, o Options) *Sample {
 			}
 			c.name = fmt.Sprint("column ", i+1)
 		}
-		if c.target = findField(o.Target, c.name); c.target == nil || wantsValue(c.target.Type) {
-			c.read()
-		}
+		c.target = findField(o.Target, c.name)
+		c.read()
 		columns = append(columns, c)
 	}
 	settle(columns, d)
@@ -51,6 +50,9 @@ func (t *table) convert(rows []row, d dialect, o Options) *Sample {
 	objects := make([][]byte, len(rows))
 	var renamed []string
 	for _, c := range columns {
+		if at, why := c.misfit(); at >= 0 {
+			return nil, &Error{Line: rows[at].line, Reason: fmt.Sprintf("%s in column %s %s", quote(c.cells[at]), quote(c.name), why)}
+		}
 		key := c.key(keys)
 		if key != c.name && c.target == nil {
 			renamed = append(renamed, quote(c.name)+" as "+quote(key))
@@ -72,7 +74,7 @@ func (t *table) convert(rows []row, d dialect, o Options) *Sample {
 	for i, r := range rows {
 		s.Records = append(s.Records, Record{r.line, "{" + string(objects[i][1:]) + "}"})
 	}
-	return s
+	return s, nil
 }
 
 func hasText(cell string) bool { return strings.TrimSpace(cell) != "" }
@@ -98,9 +100,13 @@ func newColumn(header string, rows []row, i int) *column {
 
 // read finds the column's options.
 func (c *column) read() {
-	for _, r := range readings() {
+	all := readings()
+	if c.target != nil && c.targetType().Kind != schema.Any {
+		all = c.targetReadings()
+	}
+	for _, r := range all {
 		values, misfit := c.parse(r, 0)
-		if misfit < 0 && slices.ContainsFunc(c.cells, hasText) && !c.blurs(values) &&
+		if misfit < 0 && slices.ContainsFunc(c.cells, hasText) && (c.target != nil || !c.blurs(values)) &&
 			!slices.ContainsFunc(c.options, func(o option) bool { return slices.Equal(o.values, values) }) {
 			c.options = append(c.options, option{r, values})
 		}
@@ -139,12 +145,17 @@ func (c *column) parse(r reading, tolerance int) (values []string, misfit int) {
 
 var negative = regexp.MustCompile(`^\s*(?:\((\d[\d.,]*)\)|(\d[\d.,]*)-)\s*$`)
 
-// blurs reports whether values would merge versions such as 1.1 and 1.10.
+// blurs reports whether values look like versions, among which 1.10 is not 1.1.
 func (c *column) blurs(values []string) bool {
-	if !strings.Contains(strings.ToLower(c.name), "version") {
-		return false
+	named := strings.Contains(strings.ToLower(c.name), "version")
+	seen := map[string]bool{}
+	for _, v := range values {
+		seen[v] = true
 	}
-	return slices.ContainsFunc(values, func(v string) bool { return strings.Contains(v, ".") && strings.HasSuffix(v, "0") })
+	return slices.ContainsFunc(values, func(v string) bool {
+		shorter := strings.TrimRight(v, "0")
+		return strings.Contains(v, ".") && shorter != v && (named || seen[shorter])
+	})
 }
 
 // settle resolves ambiguous columns by what the rest of the file does: one program
@@ -168,15 +179,28 @@ func settle(columns []*column, d dialect) {
 			continue
 		}
 		known := slices.DeleteFunc(slices.Clone(c.options), func(o option) bool { return !seen[o.how] })
-		// Where the decimal mark is a comma, the separator is a semicolon.
-		if len(known) == 0 && d.comma != ';' && c.options[0].how == decimalPoint &&
-			!slices.ContainsFunc(c.cells, func(cell string) bool { return strings.Contains(cell, ",") }) {
+		// Where the decimal mark is a comma, the separator is a semicolon. But nothing
+		// that writes 12.500 for twelve and a half writes a bare 950.
+		some := func(test func(string) bool) bool { return slices.ContainsFunc(c.cells, test) }
+		grouped := some(func(cell string) bool { return hasText(cell) && !strings.Contains(cell, ".") }) &&
+			some(func(cell string) bool { return strings.Contains(cell, ".") && strings.HasSuffix(cell, "0") })
+		if len(known) == 0 && d.comma != ';' && c.options[0].how == decimalPoint && !grouped &&
+			!some(func(cell string) bool { return strings.Contains(cell, ",") }) {
 			known = c.options[:1]
 		}
 		if len(known) == 1 {
 			c.options = known
 		}
 	}
+}
+
+// ambiguity returns the first cell on which the column's options differ, and how.
+func (c *column) ambiguity() (at int, why string) {
+	a, b := c.options[0], c.options[1]
+	for a.values[at] == b.values[at] {
+		at++
+	}
+	return at, fmt.Sprintf("could have %s or %s, and nothing in the file says which", a.how, b.how)
 }
 
 // whyText returns a note if the column stays text though it looks like more.
@@ -186,14 +210,10 @@ func (c *column) whyText(rows []row) string {
 		return fmt.Sprintf("Column %s stays text: %s on line %d %s.", quote(c.name), quote(c.cells[i]), rows[i].line, why)
 	}
 	switch {
-	case first < 0 || len(c.options) == 1 || c.target != nil && !wantsValue(c.target.Type):
+	case first < 0 || len(c.options) == 1 || c.target != nil:
 		return ""
 	case len(c.options) > 1:
-		a, b := c.options[0], c.options[1]
-		for a.values[first] == b.values[first] {
-			first++
-		}
-		return note(first, fmt.Sprintf("could have %s or %s, and nothing in the file says which", a.how, b.how))
+		return note(c.ambiguity())
 	case shortDate.MatchString(strings.TrimSpace(c.cells[first])):
 		return note(first, "has a two-digit year, so its century and order are ambiguous")
 	}
@@ -238,8 +258,7 @@ func (c *column) values() (values []string, t *schema.Type) {
 func (c *column) key(taken map[string]bool) string {
 	base := c.name
 	if c.target != nil {
-		key, _ := c.target.Key("json")
-		base = cmp.Or(key, c.target.Name)
+		base = c.target.Key
 	} else if !schema.FitsTag(base) {
 		base = strings.Join(strings.FieldsFunc(base, func(r rune) bool { return r != '-' && (unicode.IsSpace(r) || !schema.FitsTag(string(r))) }), " ")
 		if !schema.FitsTag(base) {
@@ -252,34 +271,4 @@ func (c *column) key(taken map[string]bool) string {
 	}
 	taken[key] = true
 	return key
-}
-
-// findField returns the field of a struct that a header names, in any case and
-// with any punctuation.
-func findField(t *schema.Type, header string) *schema.Field {
-	if t == nil {
-		return nil
-	}
-	same := func(name string) bool {
-		return name != "" && strings.EqualFold(strings.Join(schema.Words(name), ""), strings.Join(schema.Words(header), ""))
-	}
-	for i, f := range t.Fields {
-		key, _ := f.Key("json")
-		if f.Embedded && key == "" && f.Type.Kind == schema.Struct {
-			if inner := findField(f.Type, header); inner != nil {
-				return inner
-			}
-		} else if same(key) || same(f.Name) {
-			return &t.Fields[i]
-		}
-	}
-	return nil
-}
-
-// wantsValue reports whether encoding/json would refuse a cell's text for a t.
-func wantsValue(t *schema.Type) bool {
-	if t.Kind == schema.Optional {
-		t = t.Elem
-	}
-	return t.Kind != schema.String && (t.Kind == schema.Time || t.Kind == schema.Struct || !t.Methods.Has(schema.TextMethods) || t.Methods.Has(schema.JSONMethods))
 }

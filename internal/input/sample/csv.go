@@ -79,7 +79,14 @@ func readCSV(src *source, o Options) (*Sample, error) {
 	if rows.seen == 0 {
 		return nil, src.fault(t.headerLine, "there is a header but no records")
 	}
-	s := t.convert(rows.items(), d, o)
+	if len(t.header) == 1 && src.name != Stdin && !slices.Contains(csvExtensions(), extension(src.name)) {
+		return nil, src.fault(1, "this is neither JSON nor a table; if it is a table of one column, name it .csv")
+	}
+	s, fault := t.convert(rows.items(), d, o)
+	if fault != nil {
+		fault.File = src.name
+		return nil, fault
+	}
 	s.Total = rows.seen
 	return s, nil
 }
@@ -188,12 +195,18 @@ func (d dialect) reader(r io.Reader) *csv.Reader {
 // separatorLine matches the first line with which a file can name its separator.
 var separatorLine = regexp.MustCompile(`(?i)^"?sep=([,;\t|])"?\s*$`)
 
+var oneColumnOfDecimals = regexp.MustCompile(`^[^,;\t|\n]+(\s+-?[\d.]+(,\d+)?)+\s*$`)
+
 // sniff picks the separator that splits the most rows into equal numbers of cells.
 func sniff(head string) dialect {
 	candidates := []rune{'\t', ';', ',', '|'} // a comma is the likeliest to be data
 	first, _, _ := strings.Cut(head, "\n")
 	if m := separatorLine.FindStringSubmatch(first); m != nil {
 		candidates = []rune(m[1])
+	}
+
+	if oneColumnOfDecimals.MatchString(head[:max(0, strings.LastIndex(head[:min(len(head), 4000)], "\n"))]) {
+		return dialect{comma: ';'}
 	}
 
 	best, bestRows := dialect{comma: candidates[0]}, 0

@@ -1,6 +1,7 @@
 package sample
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -84,6 +85,12 @@ func TestColumns(t *testing.T) {
 		{in: "a;b\n1.234;0,5\n", first: `{"a":1234,"b":0.5}`},
 		{in: "a,b\n01/02/2024,13/02/2024\n", first: `{"a":"2024-02-01T00:00:00Z","b":"2024-02-13T00:00:00Z"}`},
 		{in: "country,2019,2020\nPeru,5,6\n", first: `{"country":"Peru","2019":5,"2020":6}`},
+		{in: "release\n1.9\n1.10\n1.1\n", first: `{"release":"1.9"}`},
+		{in: "price\n1,50\n2,75\n3\n", first: `{"price":1.50}`},
+		{in: "country,2019,2020\nFR,2001,1999\n", first: `{"country":"FR","2019":2001,"2020":1999}`},
+		{in: "name,city,\nal,Paris,\n\ncy,Oslo,moved\ndi,Bern,\n", first: `{"name":"al","city":"Paris","column 3":null}`},
+		{"name,score\nal,n/a\n\ncy,absent\nd,4\ne,5\nf,6\ng,7\n", `{"name":"al","score":"n/a"}`, `"n/a" on line 2`},
+		{"a\tb\nx\t12.500\ny\t950\n", `{"a":"x","b":"12.500"}`, "a decimal point or a decimal comma"},
 		{in: ",a\n0,1.5\n1,2.5\n", first: `{"column 1":0,"a":1.5}`},
 		{"a;b\n1,234;x\n", `{"a":"1,234","b":"x"}`, `"1,234" on line 2 could have a decimal point or a decimal comma`},
 		{"when\n01/02/2024\n03/04/2024\n", `{"when":"01/02/2024"}`, `Column "when" stays text: "01/02/2024" on line 2 could have the day first or the month first`},
@@ -104,9 +111,29 @@ func TestColumnsFollowAGivenType(t *testing.T) {
 	o.Target = &schema.Type{Kind: schema.Struct, Fields: []schema.Field{
 		{Name: "Zip", Type: schema.Basic(schema.String, 0), Tag: `json:"zip_code"`},
 		{Name: "UnitPrice", Type: schema.Basic(schema.Float, 64)},
+		{Name: "Qty", Type: schema.Basic(schema.Int, 0)},
+		{Name: "ID", Type: schema.Basic(schema.Int, 64), Tag: `json:"id,string"`},
+		{Name: "Paid", Type: schema.OptionalOf(schema.Basic(schema.Bool, 0))},
 	}}
-	if got := mustRead(t, "a.csv", "Zip Code,unit price\n10001,2.5\n", o).Records[0].JSON; got != `{"zip_code":"10001","UnitPrice":2.5}` {
+	got := jsonOf(mustRead(t, "a.csv", "Zip Code,unit price,qty,id,paid\n10001,2.5,\"1,200\",007,1\n2,3,4.0,8,f\n", o))
+	if !slices.Equal(got, []string{
+		`{"zip_code":"10001","UnitPrice":2.5,"Qty":1200,"id":"7","Paid":true}`, `{"zip_code":"2","UnitPrice":3,"Qty":4,"id":"8","Paid":false}`,
+	}) {
 		t.Errorf("got %s", got)
+	}
+	_, err := Read(t.Context(), "a.csv", strings.NewReader("zip,qty\na,1\nb,2\nc,n/a\n"), o)
+	if want := `a.csv:4: "n/a" in column "qty" is not a value for a field of type int`; fmt.Sprint(err) != want {
+		t.Errorf("got %v, want %s", err, want)
+	}
+}
+
+func TestOtherTextIsNoTable(t *testing.T) {
+	for text, want := range map[string]string{
+		"starting\n{\"a\":1,\"b\":2}\n{\"a\":1,\"b\":3}\n": "app.log:1:1: invalid JSON", "one line\nand another\n": "neither JSON nor a table",
+	} {
+		if _, err := Read(t.Context(), "app.log", strings.NewReader(text), options()); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%q: got %v", text, err)
+		}
 	}
 }
 

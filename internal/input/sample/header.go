@@ -59,8 +59,10 @@ func findHeader(top []row) int {
 		case i == 0:
 		case i == 1 && filled == 2 && strings.TrimSpace(top[0].cells[0]) == "" && len(top[0].cells) == len(r.cells):
 			// The first row heads a value column beside an unnamed index.
-		case filled > widest && (widest == 1 || r.afterBlank || heads),
-			filled == widest && filled <= 2 && r.afterBlank && heads:
+		case filled > widest && widest == 1,
+			// Export details have far fewer cells than the table; its own rows don't.
+			filled > widest && (2*widest <= filled || len(top[0].cells) < len(r.cells)) && (r.afterBlank || heads),
+			filled >= widest && widest <= 2 && top[0].filled() == 1 && r.afterBlank && heads:
 			if len(below) == 0 || len(below[0].cells) == len(r.cells) || heads {
 				header = i
 			}
@@ -100,12 +102,21 @@ func headsColumns(r row, below []row) bool {
 		slices.ContainsFunc(typedColumns(below, len(r.cells)), func(column int) bool { return strings.TrimSpace(r.cells[column]) != "" })
 }
 
+var year = regexp.MustCompile(`^(19|20)\d\d$`)
+
 var yearLabel = regexp.MustCompile(`^\s*(19|20)\d\d(-\d\d){0,2}\s*$`)
 
 // isData reports whether the supposed header has a value over every typed column.
 // Years and dates over other numbers are names all the same.
 func isData(r row, below []row) bool {
 	columns := typedColumns(below, len(r.cells))
+	var cells []string
+	for _, column := range columns {
+		cells = append(cells, r.cells[column])
+	}
+	if len(cells) > 1 && len(columns) < len(r.cells) && slices.IsSorted(cells) && !slices.ContainsFunc(cells, func(cell string) bool { return !year.MatchString(cell) }) {
+		return false
+	}
 	return len(columns) > 0 && !slices.ContainsFunc(columns, func(column int) bool {
 		cell, next := r.cells[column], below[0].cells
 		return !isValue(cell) || yearLabel.MatchString(cell) && column < len(next) && !yearLabel.MatchString(next[column])

@@ -43,7 +43,7 @@ func readJSON(src *source, o Options) (*Sample, error) {
 	case s.Total == 0:
 		return nil, src.fault(1, "there are no records")
 	case s.Total == 1 && o.Records == "":
-		if path, n := bigArray(s.Records[0].JSON); n > 0 {
+		if path, n := bigArray(s.Records[0].JSON); n > 0 && findField(o.Target, strings.Split(path, ".")[0]) == nil {
 			s.Notes = append(s.Notes, fmt.Sprintf("The file is read as one record, but most of it is an array of %d. "+
 				"To measure those as the records, add: -records %s", n, shellWord(path)))
 		}

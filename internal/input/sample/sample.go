@@ -95,9 +95,13 @@ func Read(ctx context.Context, name string, r io.Reader, o Options) (*Sample, er
 	return readCSV(src, o)
 }
 
-// opensJSON matches text that starts as JSON does, perhaps below comments or a code
-// fence. Those are errors in JSON, but read as CSV they would give nonsense.
-var opensJSON = regexp.MustCompile("^(?:(?://|/\\*|#|```).*\\s+)*[{[]")
+// opensJSON matches text that starts as JSON does, perhaps below comments, a code
+// fence or a log's first few lines. Those are errors in JSON, but read as CSV they
+// would give nonsense.
+var opensJSON = regexp.MustCompile("^(?:(?:(?://|/\\*|#|```).*\\s+)*[{[]|(?:.*\\n){1,10}\\{\")")
+
+// Stdin is the name of standard input.
+const Stdin = "standard input"
 
 func jsonExtensions() []string { return []string{".json", ".jsonl", ".ndjson", ".geojson"} }
 func csvExtensions() []string  { return []string{".csv", ".tsv", ".tab"} }

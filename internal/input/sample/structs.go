@@ -80,9 +80,22 @@ func (d *declaration) add(name, key string, t *schema.Type, omit omission) {
 	if strings.Contains(key, ":") { // which would start an option's value
 		msgpackKey = "'" + key + "'"
 	}
-	tag := fmt.Sprintf(`json:"%s" msgpack:"%s" msg:"%s" bson:"%s" parquet:"%s"`, key+omit.json, msgpackKey+omit.others, key+omit.msgp, key+omit.others, key)
+	tag := fmt.Sprintf(`json:"%s" msgpack:"%s" msg:"%s" bson:"%s" %s`, key+omit.json, msgpackKey+omit.others, key+omit.msgp, key+omit.others, parquetTags(key, t))
 	d.Fields = append(d.Fields, schema.Field{Name: name, Type: t, Tag: reflect.StructTag(tag)})
 	d.all.fields++
+}
+
+// parquetTags returns the tags without which parquet-go refuses a collection of
+// collections or of pointers.
+func parquetTags(key string, t *schema.Type) string {
+	option := map[schema.Kind]string{schema.List: ",list", schema.Optional: ",optional"}
+	switch {
+	case t.Kind == schema.List && option[t.Elem.Kind] != "":
+		return fmt.Sprintf(`parquet:"%s,list" parquet-element:"%s"`, key, option[t.Elem.Kind])
+	case t.Kind == schema.Map && t.Elem.Kind == schema.List:
+		return fmt.Sprintf(`parquet:"%s" parquet-value:",list"`, key)
+	}
+	return fmt.Sprintf(`parquet:"%s"`, key)
 }
 
 // singular names the elements of a collection.

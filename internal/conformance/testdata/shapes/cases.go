@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/big"
 	"net/netip"
+	"net/url"
 	"runtime"
 	"slices"
 	"time"
@@ -92,6 +93,8 @@ func All() []probe.Case {
 	add("embedded_pointer", &EmbeddedPointer{&a, "x"})
 	add("embedded_pointer_nil", &EmbeddedPointer{nil, "x"})
 	add("embedded_unexported", &EmbeddedUnexported{base{"i"}, "x"})
+	add("embedded_shadowed", &Shadowing{base{"i"}, 1})
+	add("url", &Link{&url.URL{Scheme: "https", User: url.User("u"), Host: "example.com"}})
 	add("anonymous", anonymous)
 	add("empty_struct", &Empty{N: 1, Set: map[string]struct{}{"k": {}}})
 	add("generic", &Generic{page[int]{[]int{1}, new(2)}, page[other.Item]{[]other.Item{{Weight: 1}}, &other.Item{Weight: 2}}})

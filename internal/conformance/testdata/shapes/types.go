@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/big"
 	"net/netip"
+	"net/url"
 	"sync"
 	"time"
 
@@ -204,6 +205,11 @@ type (
 		base
 		Extra string
 	}
+	Shadowing struct {
+		base
+		Inherited int `json:"own"`
+	}
+	Link      struct{ V *url.URL }
 	Anonymous struct {
 		One struct {
 			A int `json:"a"`
