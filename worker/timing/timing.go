@@ -154,8 +154,8 @@ func (t *tally) slice(m Machine, op Op) error {
 
 	collectStart, collectCPU := m.Now(), m.CPU()
 	m.Collect()
-	t.wall += float64(wall) + share*float64(m.Now()-collectStart)
-	t.cpu += float64(cpu) + share*float64(m.CPU()-collectCPU)
+	t.wall += charge(wall, m.Now()-collectStart, share)
+	t.cpu += charge(cpu, m.CPU()-collectCPU, share)
 	t.laps += laps
 	t.allocs += after.Allocs - before.Allocs
 	t.allocBytes += after.AllocBytes - before.AllocBytes
@@ -164,6 +164,16 @@ func (t *tally) slice(m Machine, op Op) error {
 	warmBytes := float64(after.AllocBytes-before.AllocBytes) / float64(laps)
 	t.steady = t.steady || float64(coldBytes) <= 1.01*warmBytes
 	return nil
+}
+
+// charge returns the cost of a slice with its share of a collection. A refund is for a
+// collection inside the slice, which the runtime holds to half of the time. The one
+// timed afterwards may have been stalled for far longer.
+func charge(slice, collection time.Duration, share float64) float64 {
+	if share < 0 {
+		collection = min(collection, slice/2)
+	}
+	return float64(slice) + share*float64(collection)
 }
 
 func (t *tally) run(m Machine, op Op) (laps int, elapsed time.Duration, err error) {

@@ -116,3 +116,12 @@ func TestAnErrorCostsItsRowOnly(t *testing.T) {
 		t.Errorf("got %+v", out)
 	}
 }
+
+func TestAStalledCollectionCannotMakeATimeNegative(t *testing.T) {
+	if got := charge(time.Millisecond, time.Second, -0.5); got != 750_000 {
+		t.Errorf("a refund left %v ns of a millisecond", got)
+	}
+	if got := charge(time.Millisecond, 4*time.Millisecond, 0.5); got != 3e6 {
+		t.Errorf("a charge made it %v ns", got)
+	}
+}
