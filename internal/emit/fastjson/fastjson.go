@@ -24,8 +24,12 @@ func Emit(r emit.Request) (emit.Package, error) {
 	b := &binder{File: r.NewFile("valyala/fastjson", "strconv", "time", Runtime, r.SupportPath("tree"), r.SupportPath("jsonrules"), r.SupportPath("raise")), schema: r.Schema}
 	for _, root := range r.Schema.Roots {
 		name, v := b.need(root.Type), emit.Expr("*v").Pointer(root.Type)
-		emit.Marshal(b.File, root, "defer raise.Recover(&err)\nreturn tree.Marshal(%s, build%s), nil", v, name)
-		emit.Reuse(b.File, root, "var b tree.Builder", "defer raise.Recover(&err)\nreturn tree.Write(&b, %s, build%s), nil", v, name)
+		write := fmt.Sprintf("tree.Write(b, %s, build%s)", v, name)
+		if root.Type.Kind == schema.List && root.Type.Declared == "" {
+			write = fmt.Sprintf("tree.WriteList(b, %s, build%s)", v, b.need(root.Type.Elem))
+		}
+		emit.Marshal(b.File, root, "defer raise.Recover(&err)\nreturn tree.Marshal(func(b *tree.Builder) []byte { return %s }), nil", write)
+		emit.Reuse(b.File, root, "b := new(tree.Builder)", "defer raise.Recover(&err)\nreturn %s, nil", write)
 		emit.Unmarshal(b.File, root, parse+"\nread%s(x, %s)\nreturn nil", name, v)
 		r.Access(b.File, root, func(path []schema.Field, batch bool) {
 			b.P(parse)

@@ -22,17 +22,34 @@ type Builder struct {
 
 var builders = sync.Pool{New: func() any { return new(Builder) }}
 
-// Marshal returns the JSON for the value that build makes, for the caller to own.
-func Marshal[T any](v *T, build func(*fastjson.Arena, *T) *fastjson.Value) []byte {
+// Marshal returns a copy of what write writes, for the caller to own.
+func Marshal(write func(*Builder) []byte) []byte {
 	b := builders.Get().(*Builder)
 	defer builders.Put(b)
-	return bytes.Clone(Write(b, v, build))
+	return bytes.Clone(write(b))
 }
 
-// Write is [Marshal] with bytes that last until b is used again.
+// Write returns the JSON for the value that build makes. It lasts until b is used again.
 func Write[T any](b *Builder, v *T, build func(*fastjson.Arena, *T) *fastjson.Value) []byte {
 	b.Reset()
 	b.buf = build(&b.Arena, v).MarshalTo(b.buf[:0])
+	return b.buf
+}
+
+// WriteList is [Write] for a slice. It builds one element at a time, as the tree of a
+// whole batch would cost several times more to build and to collect.
+func WriteList[T any](b *Builder, list *[]T, build func(*fastjson.Arena, *T) *fastjson.Value) []byte {
+	if *list == nil {
+		return append(b.buf[:0], "null"...)
+	}
+	b.buf = append(b.buf[:0], '[')
+	for i := range *list {
+		if b.Reset(); i > 0 {
+			b.buf = append(b.buf, ',')
+		}
+		b.buf = build(&b.Arena, &(*list)[i]).MarshalTo(b.buf)
+	}
+	b.buf = append(b.buf, ']')
 	return b.buf
 }
 
