@@ -9,6 +9,8 @@ require (
 	github.com/brianvoe/gofakeit/v7 v7.18.11
 	github.com/bufbuild/protocompile v0.14.1
 	github.com/bytedance/sonic v1.15.5
+	github.com/chromedp/cdproto v0.162.7
+	github.com/chromedp/chromedp v0.25.0
 	github.com/francoispqt/gojay v1.2.13
 	github.com/fxamacker/cbor/v2 v2.10.0
 	github.com/go-json-experiment/json v1.27.2

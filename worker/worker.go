@@ -73,13 +73,16 @@ type worker[T any] struct {
 }
 
 func (w worker[T]) describe(loaded records.Loaded[T]) error {
-	if _, err := footprints(loaded.Records); err != nil {
+	sizes, err := footprints(loaded.Records)
+	if err != nil {
 		return err
 	}
 	d := protocol.Self()
 	d.Records = len(loaded.Records)
+	for _, size := range sizes {
+		d.Bytes += size
+	}
 	if loaded.Audit != nil {
-		var err error
 		if d.Notes, err = loaded.Audit(); err != nil {
 			return err
 		}

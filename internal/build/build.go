@@ -134,6 +134,9 @@ func (b *Builder) Build(ctx context.Context, p Program, entries []catalog.Entry)
 	if err := s.Fingerprint(h, packages); err != nil {
 		return nil, err
 	}
+	if err := s.Write(p.files); err != nil { // export needs them even if the worker is cached
+		return nil, err
+	}
 	key := cache.Key(h.Sum(nil))
 	if dir, ok := b.cache.Get(key); ok {
 		w.Path, w.sources = filepath.Join(dir, executable(p)), filepath.Join(dir, "src")

@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -14,6 +16,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"serbench/internal/catalog"
+	"serbench/internal/emit"
 	"serbench/internal/gotool"
 	"serbench/internal/proc"
 )
@@ -174,4 +178,27 @@ func (b *Builder) link(ctx context.Context, p Program, rows []row, out string) e
 		return fmt.Errorf("does not start: %s", proc.Cause(string(output), err))
 	}
 	return nil
+}
+
+// Adapter emits one row's adapter and runs its generator, and returns all its files.
+// The row's libraries must have been built before.
+func (b *Builder) Adapter(ctx context.Context, e catalog.Entry, request emit.Request) (emit.Files, error) {
+	pkg, err := e.Emit(request)
+	if err != nil || pkg.Generate == nil {
+		return pkg.Files, err
+	}
+	r := row{Entry: e, dir: strings.TrimPrefix(request.Path, b.Scratch.Module+"/"), adapter: pkg}
+	for name, data := range pkg.Files {
+		err = errors.Join(err, b.Scratch.Write(map[string][]byte{path.Join(r.dir, name): data}))
+	}
+	if err := errors.Join(err, b.generate(ctx, r)); err != nil {
+		return nil, err
+	}
+	dir, files := os.DirFS(filepath.Join(b.Scratch.Dir, r.dir)), emit.Files{}
+	return files, fs.WalkDir(dir, ".", func(name string, d fs.DirEntry, err error) error {
+		if err == nil && !d.IsDir() {
+			files[name], err = fs.ReadFile(dir, name)
+		}
+		return err
+	})
 }

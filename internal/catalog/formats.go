@@ -14,6 +14,9 @@ type Format struct {
 	SelfDescribing bool   // it can be read without a schema
 	Source         string // where those two can be checked
 
+	Numbered bool // it knows a field by a number that the schema gives it
+	Widens   bool // it can read an integer into a wider type
+
 	// Frame names the function in worker/file that sets messages apart in a file. It
 	// is "" for a format with a way of its own, whose adapters have Write and Read.
 	Frame     string
@@ -25,19 +28,19 @@ type Format struct {
 }
 
 var (
-	formatJSON        = Format{Name: "JSON", Frame: "Lines", Extension: ".jsonl", CrossLanguage: true, SelfDescribing: true, Source: "RFC 8259"}
-	formatCBOR        = Format{Name: "CBOR", Extension: ".cbor", CrossLanguage: true, SelfDescribing: true, Source: "RFC 8949"}
-	formatMessagePack = Format{Name: "MessagePack", Extension: ".msgpack", CrossLanguage: true, SelfDescribing: true, Source: "msgpack.org"}
-	formatBSON        = Format{Name: "BSON", Frame: "Documents", Extension: ".bson", CrossLanguage: true, SelfDescribing: true, Source: "bsonspec.org"}
-	formatGob         = Format{Name: "gob", Extension: ".gob", SelfDescribing: true, Source: "go doc encoding/gob"}
+	formatJSON        = Format{Name: "JSON", Widens: true, Frame: "Lines", Extension: ".jsonl", CrossLanguage: true, SelfDescribing: true, Source: "RFC 8259"}
+	formatCBOR        = Format{Name: "CBOR", Widens: true, Extension: ".cbor", CrossLanguage: true, SelfDescribing: true, Source: "RFC 8949"}
+	formatMessagePack = Format{Name: "MessagePack", Widens: true, Extension: ".msgpack", CrossLanguage: true, SelfDescribing: true, Source: "msgpack.org"}
+	formatBSON        = Format{Name: "BSON", Widens: true, Frame: "Documents", Extension: ".bson", CrossLanguage: true, SelfDescribing: true, Source: "bsonspec.org"}
+	formatGob         = Format{Name: "gob", Widens: true, Extension: ".gob", SelfDescribing: true, Source: "go doc encoding/gob"}
 	formatGencode     = Format{Name: "Gencode", Frame: "Varint", Extension: ".gencode", Source: "docs/codecs.md"}
 	formatProtobuf    = Format{
 		Name: "Protobuf", Frame: "Varint", Extension: ".pb", CrossLanguage: true, Source: "protobuf.dev",
-		As: "proto", Schema: proto.Source,
+		Numbered: true, Widens: true, As: "proto", Schema: proto.Source,
 	}
 	formatFlatBuffers = Format{
 		Name: "FlatBuffers", Frame: "Size32", Extension: ".fb", CrossLanguage: true, Source: "flatbuffers.dev",
-		As: "fbs", Schema: flatbuffers.Source,
+		Numbered: true, As: "fbs", Schema: flatbuffers.Source,
 	}
 	formatAvro = Format{
 		Name: "Avro", Extension: ".avro", CrossLanguage: true, Source: "avro.apache.org",

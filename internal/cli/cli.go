@@ -100,7 +100,7 @@ func (a *App) command() *cli.Command {
 		Name:      "serbench",
 		Usage:     "find the serializer that suits your data, and what each would silently change",
 		UsageText: "serbench [INPUT] [flags]\nserbench COMMAND [INPUT] [flags]",
-		Description: "Verifies every round trip, then measures size, time and allocations. INPUT is one of:\n\n" +
+		Description: "Verifies every round trip, measures size, time and allocations, and recommends.\nINPUT is one of:\n\n" +
 			"  users                    a built-in workload (this is the default; see `serbench list`)\n" +
 			"  orders.jsonl             a JSON, JSON Lines, CSV or TSV sample; - for standard input\n" +
 			"  ./internal/order.Order   a Go type, as the current module sees it\n\n" +
@@ -109,10 +109,25 @@ func (a *App) command() *cli.Command {
 		Flags:   flags(),
 		Action:  a.action(a.measure),
 		Commands: []*cli.Command{
-			{Name: "check", Usage: "verify round trips and show sizes and every probe; time nothing", ArgsUsage: "[INPUT]", Action: a.action(a.check)},
+			{
+				Name: "check", Usage: "verify round trips and show sizes and every probe; time nothing", ArgsUsage: "[INPUT]", Action: a.action(a.check),
+				Flags: []cli.Flag{&cli.BoolFlag{Name: "fail-on-loss", Usage: "exit 1 if a row loses data, or cannot carry it at all"}},
+			},
 			{
 				Name: "schema", Usage: "print the type as read or inferred, and the record count", ArgsUsage: "INPUT", Action: a.action(a.schema),
 				Flags: []cli.Flag{&cli.StringFlag{Name: "as", Usage: "the `LANGUAGE`: go, " + strings.Join(a.languages(), ", "), Value: "go"}},
+			},
+			{
+				Name: "report", Usage: "render a saved result", ArgsUsage: "RESULT.json", Action: a.report,
+				Flags: []cli.Flag{&cli.StringFlag{Name: "format", Usage: "the `FORMAT`: " + strings.Join(formats(), ", "), Value: "table"}},
+			},
+			{
+				Name: "compare", Usage: "show what changed between two saved results", ArgsUsage: "OLD.json NEW.json", Action: a.compare,
+				Flags: []cli.Flag{&cli.StringFlag{Name: "fail-over", Usage: "exit 1 on a new loss, or on a slowdown or growth past `N%`"}},
+			},
+			{
+				Name: "export", Usage: "write a package that uses one codec, into -output", ArgsUsage: "INPUT", Action: a.export,
+				Flags: []cli.Flag{&cli.StringFlag{Name: "codec", Usage: "the codec's `NAME`"}},
 			},
 			{Name: "list", Usage: "list the workloads and codecs", Action: a.list},
 			{Name: "clean", Usage: "empty the cache of built workers", Action: a.clean},

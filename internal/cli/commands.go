@@ -13,12 +13,14 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"serbench/internal/advise"
 	"serbench/internal/cache"
 	"serbench/internal/catalog"
 	"serbench/internal/emit/gotypes"
 	"serbench/internal/output"
 	"serbench/internal/printable"
 	"serbench/internal/report"
+	"serbench/internal/report/html"
 	"serbench/internal/result"
 	"serbench/internal/schema"
 )
@@ -61,7 +63,19 @@ func (a *App) measure(ctx context.Context, s *session) error {
 
 func (a *App) check(ctx context.Context, s *session) error {
 	s.cpus = []int{0}
-	return a.finish(s, report.Options{Color: a.color, Full: true}, s.run(ctx, false))
+	if err := a.finish(s, report.Options{Color: a.color, Full: true}, s.run(ctx, false)); err != nil || !s.failOnLoss {
+		return err
+	}
+	var bad []string
+	for _, r := range s.doc.Rows {
+		if text := r.Codec + " is " + string(r.Status); r.Status != result.Exact && r.Status != result.Equivalent && !slices.Contains(bad, text) {
+			bad = append(bad, text)
+		}
+	}
+	if len(bad) > 0 {
+		return errors.New("-fail-on-loss: " + printable.List(bad, 10))
+	}
+	return nil
 }
 
 // finish saves and prints whatever a run has to show, even if err cut it short.
@@ -73,16 +87,19 @@ func (a *App) finish(s *session, style report.Options, err error) error {
 		s.note("The run ended early: " + err.Error())
 	}
 	err = cmp.Or(err, s.refused)
+	s.doc.Advice = advise.For(s.doc, s.advice)
 	document, jsonErr := s.doc.JSON()
 	if jsonErr != nil {
 		return jsonErr
 	}
+	page, pageErr := html.Render(s.doc)
+	err = cmp.Or(err, pageErr)
 
 	// Saving comes first: a closed pipe on standard output ends the program.
 	var saved []string
 	var saveErr error
 	if s.output != "" {
-		saved, saveErr = output.Save(s.output, s.doc.Started, files(s.doc, document))
+		saved, saveErr = output.Save(s.output, s.doc.Started, files(s.doc, document, page))
 	}
 	text := string(document)
 	if !s.json {
@@ -101,9 +118,10 @@ func (a *App) finish(s *session, style report.Options, err error) error {
 	return errors.Join(err, printErr)
 }
 
-func files(d *result.Document, document []byte) []output.File {
+func files(d *result.Document, document, page []byte) []output.File {
 	return slices.DeleteFunc([]output.File{
 		{Prefix: "result_", Suffix: ".json", Data: document},
+		{Prefix: "report_", Suffix: ".html", Data: page},
 		{Prefix: "benchmarks_", Suffix: ".txt", Data: report.Benchfmt(d)},
 		{Prefix: "serialization_results_", Suffix: ".csv", Data: report.SerializationCSV(d)},
 		{Prefix: "redis_results_", Suffix: ".csv", Data: report.RedisCSV(d)},

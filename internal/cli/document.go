@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/urfave/cli/v3"
+
 	"github.com/klauspost/cpuid/v2"
 
 	"serbench/internal/catalog"
@@ -25,7 +27,7 @@ func (s *session) startDocument() {
 	}
 	maps.DeleteFunc(settings, func(_, value string) bool { return value == "" })
 	s.doc = &result.Document{
-		Version: result.Version, Serbench: version(), Started: time.Now().Truncate(time.Second), Seed: s.seed,
+		Version: result.Version, Command: s.command, Serbench: version(), Started: time.Now().Truncate(time.Second), Seed: s.seed,
 		Input: result.Input{Name: s.spec.Name, Values: s.input.Values},
 		Environment: result.Environment{
 			Go: env.GOVERSION, OS: runtime.GOOS, Arch: runtime.GOARCH, Cores: runtime.NumCPU(),
@@ -82,4 +84,25 @@ func (s *session) noteOwnMethods() {
 	for _, list := range order {
 		s.note(fmt.Sprintf("The types' own methods do part of the work for %s: %s.", strings.Join(rows[list], ", "), list))
 	}
+}
+
+// commandLine returns a command that repeats the run. It leaves out where things were
+// saved, and all that is private about a Redis server.
+func commandLine(cmd *cli.Command) string {
+	words := append(cmd.Path(), cmd.Args().Slice()...)
+	for _, f := range cmd.Root().Flags {
+		name := f.Names()[0]
+		if !f.IsSet() || strings.HasPrefix(name, "redis-") || slices.Contains(strings.Fields("output keep json cpuprofile memprofile"), name) {
+			continue
+		}
+		value := fmt.Sprint(cmd.Value(name))
+		if list, ok := cmd.Value(name).([]string); ok {
+			value = strings.Join(list, ",")
+		}
+		words = append(words, strings.TrimSuffix("-"+name+"="+value, "=true"))
+	}
+	for i, word := range words {
+		words[i] = printable.ShellWord(word)
+	}
+	return printable.Line(strings.Join(words, " "))
 }

@@ -101,6 +101,7 @@ func TestABrokenCodecCostsItsOwnRow(t *testing.T) {
 		broken("drops", `data = bytes.ReplaceAll(data, []byte("lose"), []byte("other"))`, ""),
 		broken("panics", `panic("boom")`, ""),
 		broken("hangs", "time.Sleep(time.Hour)", ""),
+		broken("hogs", "hoard = make([]byte, 1e9)\ntime.Sleep(time.Hour)", "var hoard []byte"),
 		broken("exits", "os.Exit(0)", ""),
 		broken("overflows", "debug.SetMaxStack(1 << 20)\nrecurse()", "func recurse() { recurse() }"),
 		broken("tires", "if calls++; calls > 100 {\npanic(\"tired\")\n}", "var calls int"),
@@ -108,11 +109,11 @@ func TestABrokenCodecCostsItsOwnRow(t *testing.T) {
 		broken("neverstarts", "", "func init() { panic(\"at start\") }"),
 		{Name: "misemits", Module: "encoding/json", Emit: func(emit.Request) (emit.Package, error) { panic("oops") }},
 	}}
-	d := c.document(t, "-", "-mode=message", "-iterations=1", "-timeout=5s", "-output", t.TempDir(),
-		"-codecs=json,drops,panics,hangs,exits,overflows,tires,miscompiles,neverstarts,misemits")
+	d := c.document(t, "-", "-mode=message", "-iterations=1", "-timeout=5s", "-memory=0.5", "-output", t.TempDir(),
+		"-codecs=json,drops,panics,hangs,hogs,exits,overflows,tires,miscompiles,neverstarts,misemits")
 	wantStatus(t, d, "drops", result.Lossy, "Lose dropped")
 	for codec, reason := range map[string]string{
-		"panics": "panic: boom", "hangs": "timed out after 5s", "exits": "died: exit status 0", "overflows": "stack overflow",
+		"hogs": "more than 0.5 GB", "panics": "panic: boom", "hangs": "timed out after 5s", "exits": "died: exit status 0", "overflows": "stack overflow",
 		"tires": "while being timed, died: panic: tired", "miscompiles": "does not compile", "neverstarts": "does not start: panic: at start", "misemits": "oops",
 	} {
 		wantStatus(t, d, codec, result.Failed, reason)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"serbench/internal/advise"
 	"serbench/internal/catalog"
 	"serbench/internal/input"
 	"serbench/internal/measure"
@@ -40,10 +41,14 @@ func flags() []cli.Flag {
 		&cli.BoolFlag{Name: "reuse", Usage: "add a :reuse row for each library that can reuse a buffer"},
 		&cli.StringFlag{Name: "cpuprofile", Usage: "write a CPU profile of each row into `DIR`"},
 		&cli.StringFlag{Name: "memprofile", Usage: "write an allocation profile of each row into `DIR`"},
+		&cli.StringFlag{Name: "bandwidth", Usage: "advise for a link or disk of this `RATE`, as in 100MB/s or 1Gbit/s", DefaultText: "125MB/s; 50MB/s for an archive"},
+		&cli.StringFlag{Name: "reads", Usage: "advise for `N` reads of each write", DefaultText: "1; 10 for a cache"},
+		&cli.StringSliceFlag{Name: "require", Usage: "advise only rows with these `TRAITS`: " + strings.Join(advise.Requirements(), ", ")},
 		&cli.StringFlag{Name: "output", Usage: "save the results in `DIR`", DefaultText: "./results; check saves nothing"},
 		&cli.StringFlag{Name: "keep", Usage: "keep the generated module, schemas and encoded bytes in `DIR`, or in a new folder there if it has files"},
 		&cli.BoolFlag{Name: "json", Usage: "print the result document instead of tables"},
 		&cli.DurationFlag{Name: "timeout", Usage: "fail a row that is silent for `TIME`", DefaultText: "1m, and more for large inputs"},
+		&cli.FloatFlag{Name: "memory", Usage: "fail a row that takes more than `GB` of memory", DefaultText: "4, and more for large inputs"},
 		&cli.DurationFlag{Name: "budget", Usage: "cut the rounds of a row that compresses or writes files after `TIME`", DefaultText: "10s, and more for large inputs"},
 		&cli.StringFlag{Name: "dir", Usage: "write the files of file mode in `DIR`", DefaultText: "the temporary folder"},
 		&cli.BoolFlag{Name: "fsync", Usage: "time the wait for the disk as part of writing a file"},
@@ -66,6 +71,9 @@ type options struct {
 	dir                    string
 	fsync                  bool
 	budget                 time.Duration // 0 to choose
+	advice                 advise.Options
+	command                string
+	failOnLoss             bool
 	as                     string
 	cpuProfile, memProfile string
 	counts                 []int
@@ -79,6 +87,7 @@ type options struct {
 	keep                   string
 	json                   bool
 	timeout                time.Duration // 0 to choose
+	memory                 float64       // GB; 0 to choose
 }
 
 func (a *App) options(cmd *cli.Command) (o options, err error) {
@@ -88,6 +97,7 @@ func (a *App) options(cmd *cli.Command) (o options, err error) {
 	o = options{
 		records: cmd.String("records"), encoding: cmd.String("encoding"), output: cmd.String("output"),
 		keep: cmd.String("keep"), json: cmd.Bool("json"), timeout: cmd.Duration("timeout"), countGiven: cmd.IsSet("count"),
+		command: commandLine(cmd), failOnLoss: cmd.Bool("fail-on-loss"),
 		dir: cmd.String("dir"), fsync: cmd.Bool("fsync"), budget: cmd.Duration("budget"),
 		named: cmd.IsSet("codecs"), as: cmd.String("as"), cpuProfile: cmd.String("cpuprofile"), memProfile: cmd.String("memprofile"),
 	}
@@ -108,6 +118,9 @@ func (a *App) options(cmd *cli.Command) (o options, err error) {
 			return o, usage("-%s must be positive, as in 30s", name)
 		}
 	}
+	if o.memory = cmd.Float("memory"); cmd.IsSet("memory") && !(o.memory >= 0.01 && o.memory <= 1e6) {
+		return o, usage("-memory must be a number of GB, as in 8")
+	}
 	if o.seed, err = strconv.ParseUint(cmd.String("seed"), 10, 64); err != nil {
 		return o, usage("-seed must be a whole number from 0 up, not %q", cmd.String("seed"))
 	}
@@ -120,6 +133,9 @@ func (a *App) options(cmd *cli.Command) (o options, err error) {
 		return o, err
 	}
 	if o.cpus, err = positives(cmd, "cpu", maxCPU, []int{0}); err != nil {
+		return o, err
+	}
+	if o.advice, err = adviceOptions(cmd); err != nil {
 		return o, err
 	}
 	if o.compress, err = choose("compressor", cmd.StringSlice("compress"), compressions(), nil); err != nil {

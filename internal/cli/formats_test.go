@@ -19,7 +19,7 @@ const formatSample = `
 // keepFormats returns a folder that has the encodings, and the schemas as `schema -as` prints them.
 func keepFormats(t *testing.T) string {
 	c := call{stdin: formatSample}
-	_, dir := c.keep(t, "check", "-", "-codecs=protobuf,vtproto,gogoproto,flatbuffers,avro")
+	dir := c.keep(t, "check", "-", "-codecs=protobuf,vtproto,gogoproto,flatbuffers,avro")
 	for _, language := range []string{"proto", "fbs", "avro"} {
 		write(t, filepath.Join(dir, "s."+language), c.ok(t, "schema", "-", "-as", language).stdout)
 	}

@@ -242,10 +242,10 @@ func python(t *testing.T, dir, module, script string) string {
 	return strings.TrimSpace(runTool(t, dir, script, "python3", "-"))
 }
 
-// keep runs serbench with -keep, and returns that folder too.
-func (c call) keep(t *testing.T, args ...string) (*result.Document, string) {
+// keep runs serbench with -keep, and returns that folder.
+func (c call) keep(t *testing.T, args ...string) string {
 	t.Helper()
 	dir := t.TempDir()
-	d := c.document(t, append(args, "-keep", dir)...)
-	return d, dir
+	c.ok(t, append(args, "-keep", dir)...)
+	return dir
 }

@@ -44,7 +44,7 @@ func TestEveryRowWritesFiles(t *testing.T) {
 }
 
 func TestOutsideToolsReadTheKeptFiles(t *testing.T) {
-	_, dir := call{}.keep(t, "check", "records", "-count=1000")
+	dir := call{}.keep(t, "check", "records", "-count=1000")
 	lines := read(t, filepath.Join(dir, "records.jsonl"))
 	if n := strings.Count(lines, "\n"); n != 1000 || !strings.HasPrefix(lines, `{"id":1,"name":`) {
 		t.Fatalf("%d lines: %.100s", n, lines)
@@ -68,7 +68,7 @@ for table in pyarrow.parquet.read_table("records.parquet"), pyarrow.parquet.read
 
 func TestPyarrowReadsNestedTypes(t *testing.T) {
 	const sample = `{"id":1,"grid":[[1,2],[3]],"who":{"name":"a","tags":["x"]},"maybe":null}` + "\n" + `{"id":2,"grid":[[4]],"who":{"name":"b","tags":["y","z"]},"maybe":1.5}`
-	_, dir := call{stdin: sample}.keep(t, "check", "-", "-mode=file", "-codecs=parquet,arrow,avro", "-compress=none")
+	dir := call{stdin: sample}.keep(t, "check", "-", "-mode=file", "-codecs=parquet,arrow,avro", "-compress=none")
 	got := python(t, dir, "pyarrow", `
 import json, fastavro, pyarrow.ipc, pyarrow.parquet
 for table in pyarrow.parquet.read_table("records.parquet"), pyarrow.ipc.open_file("records.arrow").read_all():

@@ -26,6 +26,8 @@ type Emitter func(r Request) (Package, error)
 type Request struct {
 	Schema *schema.Schema
 	Path   string // the adapter's import path
+	// Home is the import path that it will be moved to, if it is being exported.
+	Home string
 	// Extras asks for the functions that only serve to measure.
 	Extras bool
 }

@@ -2,6 +2,7 @@ package emit
 
 import (
 	"iter"
+	"slices"
 	"strings"
 
 	"serbench/internal/schema"
@@ -103,4 +104,28 @@ func SwitchAny(f *File, onNil string, onVariant func(m Member), onOther string) 
 		}
 	}
 	f.P("default:\n%s\n}", strings.TrimSpace(onOther))
+}
+
+// Numbered gives a struct's members their slots as Index. Other types' are left as they are.
+func Numbered(s *schema.Schema, t *schema.Type, members []Member) []Member {
+	for i, slot := range s.Slots(t).Fields {
+		members[i].Index = slot
+	}
+	return members
+}
+
+// Declared returns what a schema declares for numbered members: them and any nil
+// marker in order of slot, and the slots that are retired.
+func Declared(s *schema.Schema, t *schema.Type, members []Member) (all []Member, retired []int) {
+	slots := s.Slots(t)
+	if s.Nilable(t) {
+		members = append(members, Member{Name: NilMarker, Index: slots.Nil, Type: schema.Basic(schema.Bool, 0)})
+	}
+	for slot := range slots.Count {
+		if !slices.ContainsFunc(members, func(m Member) bool { return m.Index == slot }) {
+			retired = append(retired, slot)
+		}
+	}
+	slices.SortFunc(members, func(a, b Member) int { return a.Index - b.Index })
+	return members, retired
 }

@@ -41,6 +41,12 @@ type Input struct {
 	Path   string
 	Files  emit.Files // for the scratch module: the type, if it was inferred
 
+	// Fakes is a Source of made-up values, unless Source is that of a workload.
+	Fakes string
+	// Model is the import path of the type's package, if that isn't the user's.
+	Model   string
+	Program bool // the type is in package main
+
 	// Records is how many there are, or 0 if only running the worker will tell.
 	Records int
 	Values  string // where they come from, in words
@@ -89,7 +95,7 @@ func (s Spec) loadType(ctx context.Context, in *Input, o Options) error {
 	stage := o.Progress.Start("reading the type", 0)
 	defer stage.End()
 	if w := s.workload; w != nil {
-		in.Records, in.Values = o.Count, "generated from the seed"
+		in.Records, in.Values, in.Model = o.Count, "generated from the seed", w.ref("").Package
 		if s.folder != "" {
 			in.Records, in.Values, in.Path = 0, "from the files in "+s.folder, s.folder
 		}
@@ -118,10 +124,11 @@ func (s Spec) loadType(ctx context.Context, in *Input, o Options) error {
 	if note := leftOut(in.Type); note != "" {
 		in.Notes = append(in.Notes, note)
 	}
+	in.Fakes, in.Program = fakeSource(in.Type, l.Constants), l.IsProgram(s.goType.Package)
 	if s.function != nil {
 		in.Values = "returned by " + s.function.String()
 	} else if s.file == "" {
-		in.Source, in.Records = fakeSource(in.Type, l.Constants), o.Count
+		in.Source, in.Records = in.Fakes, o.Count
 		in.Values = "fake values made up from the seed; give real ones with -data"
 	}
 	return nil
@@ -215,7 +222,8 @@ func (s Spec) loadFile(ctx context.Context, in *Input, o Options) error {
 		}
 	}
 	if s.inferred {
-		in.Type, in.Records = read.Type, len(read.Records)
+		in.Type, in.Records, in.Model = read.Type, len(read.Records), options.Package
+		in.Fakes = fakeSource(in.Type, nil)
 		model, err := gotypes.Package(options.Package, in.Type)
 		if err != nil {
 			return err

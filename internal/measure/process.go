@@ -34,8 +34,8 @@ type InputError struct {
 func (e *InputError) Error() string { return e.Reason }
 
 // Program returns the executor for a worker program, which is killed if it says
-// nothing for as long as timeout.
-func Program(path string, timeout time.Duration) Executor {
+// nothing for as long as timeout, or takes more bytes of memory than maxMemory.
+func Program(path string, timeout time.Duration, maxMemory uint64) Executor {
 	return func(parent context.Context, job protocol.Job, cpu int, each func(protocol.Event)) error {
 		ctx, kill := context.WithCancel(parent)
 		defer kill()
@@ -53,6 +53,7 @@ func Program(path string, timeout time.Duration) Executor {
 		}
 		watchdog := time.AfterFunc(timeout, kill)
 		defer watchdog.Stop()
+		job.MaxMemory = maxMemory
 		_ = json.NewEncoder(stdin).Encode(job) // if the worker is gone, Wait says why
 
 		var current protocol.Unit

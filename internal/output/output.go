@@ -3,6 +3,7 @@
 package output
 
 import (
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -70,6 +71,19 @@ func saveAs(dir, stamp string, files []File) ([]string, error) {
 		}
 	}
 	return paths, nil
+}
+
+// Replace writes one file whole, in place of any that is there.
+func Replace(path string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	temp := filepath.Join(filepath.Dir(path), ".serbench-"+rand.Text())
+	defer os.Remove(temp)
+	if err := write(temp, data); err != nil {
+		return err
+	}
+	return os.Rename(temp, path)
 }
 
 func write(path string, data []byte) error {

@@ -2,6 +2,7 @@
 package printable
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -43,4 +44,14 @@ func List(items []string, most int) string {
 		return strings.Join(items[:most], ", ") + " and " + Int(len(items)-most) + " more"
 	}
 	return strings.Join(items, ", ")
+}
+
+var plainWord = regexp.MustCompile(`^[\w./:,=+-]+$`)
+
+// ShellWord quotes text so that pasting it into a shell runs nothing.
+func ShellWord(text string) string {
+	if plainWord.MatchString(text) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

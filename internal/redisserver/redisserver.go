@@ -83,15 +83,16 @@ func Start(ctx context.Context, dir string) (*Server, error) {
 		kill()
 		return nil, err
 	}
-	exited := make(chan error, 1)
-	go func() { exited <- cmd.Wait(); close(exited) }()
+	var cause error
+	exited := make(chan struct{})
+	go func() { cause = cmd.Wait(); close(exited) }()
 	stop := func() { kill(); <-exited }
 
 	for deadline := time.After(10 * time.Second); ; {
 		select {
-		case err := <-exited:
+		case <-exited:
 			kill()
-			return nil, fmt.Errorf("%s did not start: %s", program, proc.Cause(log.String(), err))
+			return nil, fmt.Errorf("%s did not start: %s", program, proc.Cause(log.String(), cause))
 		case <-deadline:
 			stop()
 			return nil, fmt.Errorf("%s did not start: %w", program, err)

@@ -33,8 +33,8 @@ func Benchfmt(d *result.Document) []byte {
 			for round, ns := range op.SamplesNS {
 				r.Values = []benchfmt.Value{
 					{Value: round2(ns), Unit: "ns/op"},
-					{Value: round2(op.SamplesAllocBytes[round]), Unit: "B/op"},
-					{Value: round2(op.SamplesAllocs[round]), Unit: "allocs/op"},
+					{Value: round2(sample(op.SamplesAllocBytes, round, op.AllocBytes)), Unit: "B/op"},
+					{Value: round2(sample(op.SamplesAllocs, round, op.Allocs)), Unit: "allocs/op"},
 				}
 				_ = w.Write(r) // a Buffer takes everything
 			}
@@ -44,3 +44,11 @@ func Benchfmt(d *result.Document) []byte {
 }
 
 func round2(x float64) float64 { return math.Round(100*x) / 100 }
+
+// sample returns a round's value, or the mean if the document has only that.
+func sample(samples []float64, round int, mean float64) float64 {
+	if round < len(samples) {
+		return samples[round]
+	}
+	return mean
+}

@@ -4,10 +4,12 @@ import (
 	"bytes"
 	"encoding/csv"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
+	"serbench/internal/printable"
 	"serbench/internal/result"
 )
 
@@ -26,7 +28,7 @@ func SerializationCSV(d *result.Document) []byte {
 			continue
 		}
 		rows = append(rows, slices.Concat(
-			[]string{label(d, r.Codec), strconv.FormatInt(r.TotalBytes, 10), fmt.Sprintf("%.3f", float64(r.TotalBytes)/1e6)},
+			[]string{d.Codec(r.Codec).Label, strconv.FormatInt(r.TotalBytes, 10), fmt.Sprintf("%.3f", float64(r.TotalBytes)/1e6)},
 			times(r, result.Encode, result.Decode),
 			trailer(r)))
 	}
@@ -41,7 +43,7 @@ func RedisCSV(d *result.Document) []byte {
 		Status Records CPU Rounds`)}
 	for _, r := range d.Rows {
 		if r.Mode == result.RedisBatch && r.Compression == result.None && r.Rounds() > 0 {
-			rows = append(rows, slices.Concat([]string{label(d, r.Codec)}, times(r, result.Set, result.Get), times(r, result.SetIO, result.GetIO), trailer(r)))
+			rows = append(rows, slices.Concat([]string{d.Codec(r.Codec).Label}, times(r, result.Set, result.Get), times(r, result.SetIO, result.GetIO), trailer(r)))
 		}
 	}
 	return encodeCSV(rows)
@@ -82,16 +84,52 @@ func SymmetryCSV(d *result.Document) []byte {
 	return encodeCSV(rows)
 }
 
-func label(d *result.Document, codec string) string {
-	if i := slices.IndexFunc(d.Codecs, func(c result.Codec) bool { return c.Name == codec }); i >= 0 {
-		return d.Codecs[i].Label
+// CSV returns every row of a result, with a line for each operation.
+func CSV(d *result.Document) []byte {
+	rows := [][]string{strings.Fields(`input codec compression mode records cpu status reason losses total_bytes
+		op rounds median_ns mean_ns low_ns high_ns cpu_ns allocs alloc_bytes`)}
+	number := func(x *float64) string {
+		if x == nil {
+			return ""
+		}
+		return strconv.FormatFloat(round2(*x), 'f', -1, 64)
 	}
-	return codec
+	for _, r := range d.Rows {
+		var losses []string
+		for _, c := range r.Changes {
+			if c.Lossy {
+				losses = append(losses, c.Path+" "+c.Kind)
+			}
+		}
+		lead := []string{
+			d.Input.Name, r.Codec, r.Compression, r.Mode, strconv.Itoa(r.Records), strconv.Itoa(r.CPU),
+			string(r.Status), r.Reason, strings.Join(losses, "; "), strconv.FormatInt(r.TotalBytes, 10),
+		}
+		if len(r.Ops) == 0 {
+			rows = append(rows, append(lead, make([]string, len(rows[0])-len(lead))...))
+		}
+		for _, name := range slices.Sorted(maps.Keys(r.Ops)) {
+			op := r.Ops[name]
+			rows = append(rows, slices.Concat(lead, []string{
+				name, strconv.Itoa(len(op.SamplesNS)), number(&op.MedianNS), number(&op.MeanNS), number(op.LowNS), number(op.HighNS),
+				number(&op.CPUNS), number(&op.Allocs), number(&op.AllocBytes),
+			}))
+		}
+	}
+	return encodeCSV(rows)
 }
 
 func encodeCSV(rows [][]string) []byte {
 	if len(rows) == 1 {
 		return nil
+	}
+	for _, row := range rows {
+		for i, cell := range row {
+			// A spreadsheet would run it as a formula.
+			if row[i] = printable.Line(cell); strings.IndexAny(strings.TrimSpace(row[i]), "=+-@") == 0 {
+				row[i] = "'" + row[i]
+			}
+		}
 	}
 	var out bytes.Buffer
 	_ = csv.NewWriter(&out).WriteAll(rows) // a Buffer takes everything

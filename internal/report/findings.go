@@ -9,49 +9,58 @@ import (
 	"serbench/internal/result"
 )
 
-// A finding is what some rows have in common: their changes, or why they don't work.
-type finding struct {
+// A Finding is what some rows have in common: their changes, or why they don't work.
+type Finding struct {
 	result.Row
+	Who string // the rows, their status, and the modes if not all
+
 	codecs []string
 	modes  []string
 }
 
-// findings writes what is wrong with each row that isn't exact, worst first. Rows
+// Findings returns what is wrong with each row that isn't exact, worst first. Rows
 // with the same to say share an entry. In a sweep, a row speaks for itself at the
 // most records at which it has that status.
-func (p *page) findings(d *result.Document, full bool) {
-	var byCodec []*finding
+func Findings(d *result.Document) []Finding {
+	var byCodec []*Finding
 	for _, row := range slices.SortedStableFunc(slices.Values(d.Rows), func(a, b result.Row) int { return b.Records - a.Records }) {
-		i := slices.IndexFunc(byCodec, func(f *finding) bool {
+		i := slices.IndexFunc(byCodec, func(f *Finding) bool {
 			return f.Codec == row.Codec && (f.says(row) || f.Status == row.Status && f.Records != row.Records && slices.Contains(f.modes, row.Mode))
 		})
 		if i < 0 && row.Status != result.Exact {
-			byCodec = append(byCodec, &finding{row, []string{row.Codec}, []string{row.Mode}})
+			byCodec = append(byCodec, &Finding{Row: row, codecs: []string{row.Codec}, modes: []string{row.Mode}})
 		} else if i >= 0 && !slices.Contains(byCodec[i].modes, row.Mode) {
 			byCodec[i].modes = append(byCodec[i].modes, row.Mode)
 		}
 	}
-	var all []*finding
+	var all []*Finding
 	for _, f := range byCodec {
-		if i := slices.IndexFunc(all, func(o *finding) bool { return o.says(f.Row) && slices.Equal(o.modes, f.modes) }); i >= 0 {
+		if i := slices.IndexFunc(all, func(o *Finding) bool { return o.says(f.Row) && slices.Equal(o.modes, f.modes) }); i >= 0 {
 			all[i].codecs = append(all[i].codecs, f.Codec)
 		} else {
 			all = append(all, f)
 		}
 	}
-	if len(all) == 0 {
-		return
-	}
 	order := []result.Status{result.Lossy, result.Failed, result.Unsupported, result.Equivalent}
-	slices.SortStableFunc(all, func(a, b *finding) int { return slices.Index(order, a.Status) - slices.Index(order, b.Status) })
+	slices.SortStableFunc(all, func(a, b *Finding) int { return slices.Index(order, a.Status) - slices.Index(order, b.Status) })
 
-	p.heading("What changed")
+	var findings []Finding
 	for _, f := range all {
-		who := strings.Join(f.codecs, ", ") + ": " + string(f.Status)
+		f.Who = strings.Join(f.codecs, ", ") + ": " + string(f.Status)
 		if slices.ContainsFunc(d.Rows, func(r result.Row) bool { return r.Codec == f.Codec && !slices.Contains(f.modes, r.Mode) }) {
-			who += " in " + strings.Join(f.modes, " and ")
+			f.Who += " in " + strings.Join(f.modes, " and ")
 		}
-		p.paragraph(statusCell(f.Status).style, 0, "%s", who)
+		findings = append(findings, *f)
+	}
+	return findings
+}
+
+func (p *page) findings(d *result.Document, full bool) {
+	for i, f := range Findings(d) {
+		if i == 0 {
+			p.heading("What changed")
+		}
+		p.paragraph(statusCell(f.Status).style, 0, "%s", f.Who)
 		if f.Reason != "" {
 			p.paragraph(plain, 2, "%s", f.Reason)
 		}
@@ -59,7 +68,7 @@ func (p *page) findings(d *result.Document, full bool) {
 	}
 }
 
-func (f *finding) says(row result.Row) bool {
+func (f *Finding) says(row result.Row) bool {
 	return f.Status == row.Status && f.Reason == row.Reason && slices.Equal(f.Changes, row.Changes)
 }
 

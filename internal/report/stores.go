@@ -9,8 +9,8 @@ import (
 	"serbench/internal/stats"
 )
 
-// fileGroup writes the table of file mode, with times for the whole file.
-func (p *page) fileGroup(g result.Group, baseline string) {
+// fileTable returns the table of file mode, with times for the whole file.
+func fileTable(g result.Group, baseline string) (string, [][]cell) {
 	whole := func(op string) func(result.Row) float64 {
 		return func(r result.Row) float64 { return r.Ops[op].MedianNS * float64(r.Records) }
 	}
@@ -32,62 +32,62 @@ func (p *page) fileGroup(g result.Group, baseline string) {
 	base, _ := g.Find(baseline)
 	rows := [][]cell{cells(faint, "#", "codec", "status", "size", "", "ratio", "write", "", "read", "", "total", "±", "×"+baseline, "records/s")}
 	for i, r := range g.Rows {
-		row := slices.Concat(leadCells(i, r), ranked(r.Row, bytes, size), cells(plain, ratio(r.Row)),
-			ranked(r.Row, whole(result.Write), duration), ranked(r.Row, whole(result.Read), duration))
+		row := slices.Concat(leadCells(i, r), ranked(r.Row, bytes, Size), cells(plain, ratio(r.Row)),
+			ranked(r.Row, whole(result.Write), Duration), ranked(r.Row, whole(result.Read), Duration))
 		if r.Rounds() > 0 {
 			total := stats.Median(r.RoundTrips())
-			row = append(row, cell{duration(total.Median * float64(r.Records)), plain}, cell{spread(total), faint}, cell{}, cell{count(1e9 / total.Median), plain})
+			row = append(row, cell{Duration(total.Median * float64(r.Records)), plain}, cell{spread(total), faint}, cell{}, cell{count(1e9 / total.Median), plain})
 			if base.Rounds() > 0 {
 				row[len(row)-2].text = scaled(stats.Ratio(r.RoundTrips(), base.RoundTrips()).Median, "")
 			}
 		}
 		rows = append(rows, row)
 	}
-	p.grid("rllrlRrlrlrrRr", rows)
+	return "rllrlRrlrlrrRr", rows
 }
 
-// redisGroup writes the table of a key for each record.
-func (p *page) redisGroup(g result.Group) {
+// redisTable returns the table of a key for each record.
+func redisTable(g result.Group) (string, [][]cell) {
 	rows := [][]cell{cells(faint, "#", "codec", "status", "set", "p99", "io", "p99", "get", "p99", "io", "p99", "per key", "1M keys")}
 	for i, r := range g.Rows {
 		row := leadCells(i, r)
 		for _, name := range []string{result.Set, result.SetIO, result.Get, result.GetIO} {
 			if op, ok := r.Ops[name]; ok {
-				row = append(row, cell{duration(op.P50NS), plain}, cell{duration(op.P99NS), faint})
+				row = append(row, cell{Duration(op.P50NS), plain}, cell{Duration(op.P99NS), faint})
 			} else {
 				row = append(row, cell{}, cell{})
 			}
 		}
 		if perKey := float64(r.RedisBytes) / float64(r.Records); perKey > 0 {
-			row = append(row, cells(plain, size(perKey), size(perKey*1e6))...)
+			row = append(row, cells(plain, Size(perKey), Size(perKey*1e6))...)
 		}
 		rows = append(rows, row)
 	}
-	p.grid("rllrrrRrrrRRr", rows)
+	return "rllrrrRrrrRRr", rows
 }
 
-// redisBatchGroup writes the table of the whole slice under one key.
-func (p *page) redisBatchGroup(g result.Group) {
+// redisBatchTable returns the table of the whole slice under one key.
+func redisBatchTable(g result.Group) (string, [][]cell) {
 	rows := [][]cell{cells(faint, "#", "codec", "status", "set", "±", "io", "get", "±", "io", "value", "ratio", "in Redis")}
 	for i, r := range g.Rows {
 		row := leadCells(i, r)
 		for _, names := range [][2]string{{result.Set, result.SetIO}, {result.Get, result.GetIO}} {
 			if op, ok := r.Ops[names[0]]; ok {
 				n := float64(r.Records)
-				row = append(row, cell{duration(op.MedianNS * n), plain}, opCells(op)[1], cell{duration(r.Ops[names[1]].MedianNS * n), plain})
+				row = append(row, cell{Duration(op.MedianNS * n), plain}, opCells(op)[1], cell{Duration(r.Ops[names[1]].MedianNS * n), plain})
 			} else {
 				row = append(row, cell{}, cell{}, cell{})
 			}
 		}
 		if r.Status.Works() {
-			row = append(row, cells(plain, size(float64(r.TotalBytes)), ratio(r.Row))...)
+			row = append(row, cells(plain, Size(float64(r.TotalBytes)), ratio(r.Row))...)
 		}
 		if r.RedisBytes > 0 {
-			row = append(row, cell{size(float64(r.RedisBytes)), plain})
+			row = append(row, cell{Size(float64(r.RedisBytes)), plain})
 		}
 		rows = append(rows, row)
 	}
-	p.grid("rllrrrrrrrrr", rows)
+	return "rllrrrrrrrrr", rows
 }
 
 // ratio returns how many times smaller compression made a row, or "".

@@ -150,9 +150,11 @@ func scaled(x float64, units ...string) string {
 	return fmt.Sprintf("%.*f%s", decimals, x, units[0])
 }
 
-func duration(ns float64) string { return scaled(ns, "ns", "µs", "ms", "s") }
+// Duration writes nanoseconds.
+func Duration(ns float64) string { return scaled(ns, "ns", "µs", "ms", "s") }
 
-func size(bytes float64) string {
+// Size writes bytes.
+func Size(bytes float64) string {
 	if bytes < 999.5 {
 		return fmt.Sprintf("%.0fB", bytes)
 	}

@@ -3,6 +3,7 @@ package result
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"serbench/internal/stats"
 )
@@ -126,4 +127,26 @@ func (d *Document) Improves(codec, other string) bool {
 				cmp.Or(cmp.Compare(badness(a), badness(b)), cmp.Compare(len(a.Changes), len(b.Changes))) < 0
 		})
 	})
+}
+
+// Family returns the name of the row's library: its codec without a variant.
+func (r Row) Family() string {
+	name, _, _ := strings.Cut(r.Codec, ":")
+	return name
+}
+
+// Noise returns the wider side of a typical row's interval, as a fraction, once what
+// all the rows have in common is taken out. It is 0 if that can't be told.
+func (g Group) Noise() float64 {
+	var spreads []float64
+	for i := 1; i < len(g.Rows); i++ {
+		if a, b := g.Rows[i], g.Rows[i-1]; min(a.Rounds(), b.Rounds()) >= stats.MinRounds {
+			e := stats.Ratio(a.RoundTrips(), b.RoundTrips())
+			spreads = append(spreads, max(e.Median-e.Low, e.High-e.Median)/e.Median)
+		}
+	}
+	if len(spreads) == 0 {
+		return 0
+	}
+	return stats.Median(spreads).Median
 }

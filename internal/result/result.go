@@ -17,6 +17,7 @@ type Document struct {
 	Version     int         `json:"version"`
 	Serbench    string      `json:"serbench"`
 	Started     time.Time   `json:"started"`
+	Command     string      `json:"command"`
 	Input       Input       `json:"input"`
 	Environment Environment `json:"environment"`
 	Seed        uint64      `json:"seed"`
@@ -41,6 +42,8 @@ type Input struct {
 	Name    string `json:"name"`
 	Records int    `json:"records"`
 	Values  string `json:"values"` // where they came from, in words
+	// Fingerprint differs between inputs of different types or sizes.
+	Fingerprint string `json:"fingerprint,omitempty"`
 	// AccessField is the field that the access operation reads.
 	AccessField string `json:"access_field,omitempty"`
 }
@@ -194,10 +197,19 @@ type Probe struct {
 	Detail  string  `json:"detail"`
 }
 
-// Advice is a recommendation for one use.
+// Advice is a recommendation for one use. Its Codec is "" if nothing qualifies.
 type Advice struct {
-	Use         string `json:"use"`
-	Codec       string `json:"codec"`
-	Compression string `json:"compression"`
-	Why         string `json:"why"`
+	Use         string   `json:"use"`
+	Codec       string   `json:"codec"`
+	Compression string   `json:"compression"`
+	Why         string   `json:"why"`
+	Lines       []string `json:"lines"` // Why, a point at a time
+	Ties        []string `json:"ties,omitempty"`
+	Ranking     []string `json:"ranking"` // the rows that qualify, cheapest first
+
+	// What it is drawn from, and what it assumes.
+	Setting
+	Reads     float64  `json:"reads"`
+	Bandwidth float64  `json:"bandwidth"` // bytes per second
+	Require   []string `json:"require,omitempty"`
 }

@@ -24,6 +24,7 @@ type Schema struct {
 	names   map[string]string // by Type.Go
 	taken   Namespace
 	nilable map[string]bool
+	slots   map[string]Slots
 }
 
 // Names that emitters may use for types of their own.
@@ -72,6 +73,35 @@ func (s *Schema) Name(t *Type) string { return s.names[t.Go] }
 
 // Nilable reports whether some collection holds pointers to the struct t.
 func (s *Schema) Nilable(t *Type) bool { return s.nilable[t.Go] }
+
+// Slots says where a struct's fields are in a format that numbers them, from 0.
+type Slots struct {
+	Fields []int
+	Nil    int // the marker's, if the struct is [Schema.Nilable]
+	Count  int // of the slots ever used; those that nothing has now are retired
+}
+
+// WithSlots returns s with the slots of some structs, by Type.Go, decided already.
+func (s *Schema) WithSlots(slots map[string]Slots) *Schema {
+	with := *s
+	with.slots = slots
+	return &with
+}
+
+// Slots returns those of a struct. Unless decided otherwise, they follow its fields.
+func (s *Schema) Slots(t *Type) Slots {
+	slots, decided := s.slots[t.Go]
+	if decided {
+		return slots
+	}
+	for i := range t.Fields {
+		slots.Fields = append(slots.Fields, i)
+	}
+	if slots.Nil, slots.Count = len(t.Fields), len(t.Fields); s.Nilable(t) {
+		slots.Count++
+	}
+	return slots
+}
 
 func (s *Schema) settle(t *Type) string {
 	name, settled := s.names[t.Go]

@@ -85,3 +85,12 @@ func Relative(series [][]float64) []float64 {
 func Quantile[T cmp.Ordered](values []T, q float64) T {
 	return values[max(0, int(math.Ceil(q*float64(len(values))))-1)]
 }
+
+// Differ reports whether two sets of values, from different runs, are unlikely to be
+// of the same thing: p ≤ alpha by the Mann-Whitney U test.
+func Differ(a, b []float64, alpha float64) bool {
+	sample := func(values []float64) *benchmath.Sample {
+		return benchmath.NewSample(slices.Clone(values), &benchmath.DefaultThresholds)
+	}
+	return benchmath.AssumeNothing.Compare(sample(a), sample(b)).P <= alpha
+}

@@ -59,6 +59,8 @@ type Job struct {
 	Keep                   map[string]string // Verify: by unit, where to leave its bytes
 	CPUProfile, MemProfile string            // Profile: the files to write, or ""
 
+	MaxMemory uint64 // the bytes at which the worker gives up, or 0
+
 	Dir   string // where files are written
 	Sync  bool   // whether writing a file waits for the disk
 	Redis Redis
@@ -107,6 +109,7 @@ type Event struct {
 // A Description says what a worker holds.
 type Description struct {
 	Records int
+	Bytes   int // that they take in memory
 	Notes   []string
 	Cases   []string          // a probe worker's probes
 	Modules map[string]string // path to version, as linked

@@ -8,6 +8,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 	"time"
 )
 
@@ -31,6 +32,10 @@ func Serve(work func(job Job, send func(Event)) error) {
 		os.Exit(1)
 	}()
 
+	if job.MaxMemory > 0 {
+		go limitMemory(job.MaxMemory)
+	}
+
 	out := os.Stdout
 	os.Stdout = os.Stderr
 	send := func(e Event) {
@@ -46,6 +51,18 @@ func Serve(work func(job Job, send func(Event)) error) {
 	}
 	send(Event{Done: true})
 	os.Exit(0)
+}
+
+// limitMemory ends the process once it holds more than limit bytes, so that a runaway
+// library costs its row and not the machine. GOMEMLIMIT would only make it collect more.
+func limitMemory(limit uint64) {
+	held := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
+	for range time.Tick(200 * time.Millisecond) {
+		if metrics.Read(held); held[0].Value.Uint64()-held[1].Value.Uint64() > limit {
+			fmt.Fprintf(os.Stderr, "fatal error: more than %g GB of memory in use (see -memory)\n", float64(limit)/1e9)
+			os.Exit(1)
+		}
+	}
 }
 
 // Self describes the running program. Versions come from the binary because a

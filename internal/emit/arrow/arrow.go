@@ -213,21 +213,21 @@ func (g *generator) read(t *schema.Type, a, i string, v emit.Expr) {
 }
 
 func (g *generator) readBody(t *schema.Type) {
-	switch {
-	case t.Kind == schema.Struct:
+	switch t.Kind {
+	case schema.Struct:
 		if len(t.Fields) > 0 {
 			g.P("a := from.(*array.Struct)")
 		}
 		for _, m := range members(t) {
 			g.read(m.Type, fmt.Sprintf("a.Field(%d)", m.Index), "i", m.Expr)
 		}
-	case t.Kind == schema.Map:
+	case schema.Map:
 		g.P("a := from.(*array.Map)\nstart, end := a.ValueOffsets(i)\n*v = make(%s, end-start)", t.Go)
 		g.P("for j := int(start); j < int(end); j++ {\nvar key %s\nvar elem %s", t.Key.Go, t.Elem.Go)
 		g.read(t.Key, "a.Keys()", "j", "key")
 		g.read(t.Elem, "a.Items()", "j", "elem")
 		g.P("(*v)[key] = elem\n}")
-	case t.Kind == schema.Optional:
+	case schema.Optional:
 		g.P("*v = new(%s)", t.Elem.Go)
 		if boxed(t) {
 			g.P("from = from.(*array.Struct).Field(0)")

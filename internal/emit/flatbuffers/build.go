@@ -24,7 +24,7 @@ func (b builder) table(t *schema.Type) {
 			b.P("b.PrependUint8Slot(%d, %d, 0)", kindSlot, m.Index)
 		}, "wide := c.Widen(x)\nreturn c.build"+schema.AnyName+"(b, &wide)")
 	} else {
-		b.object(emit.Members(t, nil))
+		b.object(emit.Numbered(b.schema, t, emit.Members(t, nil)))
 	}
 	b.P("return b.EndObject()\n}")
 }
@@ -127,7 +127,7 @@ func (b builder) vector(t *schema.Type) {
 	case t.Kind == schema.Map:
 		b.P("for key, elem := range *v {\nelems = append(elems, c.build%s%s(b, &key, &elem))", name, schema.EntrySuffix)
 	case t.Elem.IsStructPointer():
-		b.P("for _, elem := range *v {\nif elem == nil {\nelems = append(elems, flat.NilTable(b, %d))", len(t.Elem.Elem.Fields))
+		b.P("for _, elem := range *v {\nif elem == nil {\nelems = append(elems, flat.NilTable(b, %d))", b.schema.Slots(t.Elem.Elem).Nil)
 		b.P("} else {\nelems = append(elems, %s)\n}", b.offset(t.Elem.Elem, asTable, "*elem"))
 	default:
 		b.P("for i := range *v {\nelems = append(elems, %s)", b.offset(t.Elem, how, "(*v)[i]"))

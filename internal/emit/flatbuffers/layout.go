@@ -155,8 +155,9 @@ func (l *layout) declare(t *schema.Type) {
 		// flatc keeps these for the accessors of a vector or string.
 		return extendsField(t, name, "_length") || extendsField(t, name, "_byte_vector")
 	})
-	if l.schema.Nilable(t) {
-		members = append(members, emit.Member{Name: emit.NilMarker, Type: schema.Basic(schema.Bool, 0)})
+	members, retired := emit.Declared(l.schema, t, emit.Numbered(l.schema, t, members))
+	for _, slot := range retired {
+		members = slices.Insert(members, slot, emit.Member{Name: fmt.Sprint("retired_", slot)})
 	}
 	l.table(l.schema.Name(t), "", members)
 }
@@ -170,6 +171,10 @@ func extendsField(t *schema.Type, name, suffix string) bool {
 func (l *layout) table(name, first string, members []emit.Member) {
 	fmt.Fprintf(&l.text, "\ntable %s {\n%s", name, first)
 	for _, m := range members {
+		if m.Type == nil {
+			fmt.Fprintf(&l.text, "  %s: uint8 (deprecated);\n", m.Name)
+			continue
+		}
 		held, how := fieldOf(m.Type)
 		spelled := l.spell(held, how)
 		if how == asNumber && held != m.Type {

@@ -26,7 +26,7 @@ func (r reader) table(t *schema.Type) {
 		}
 		r.P("}")
 	} else {
-		r.fields(emit.Members(t, nil))
+		r.fields(emit.Numbered(r.schema, t, emit.Members(t, nil)))
 	}
 	r.P("}")
 }
@@ -88,7 +88,7 @@ func (r reader) vector(t *schema.Type) {
 		r.P("c.read%s%s(t.Child(p), &key, &elem)\n(*v)[key] = elem", name, schema.EntrySuffix)
 	case t.Elem.IsStructPointer():
 		elem := t.Elem.Elem
-		r.P("if child := t.Child(p); child.Field(%d) == 0 {\n(*v)[i] = new(%s)", len(elem.Fields), elem.Go)
+		r.P("if child := t.Child(p); child.Field(%d) == 0 {\n(*v)[i] = new(%s)", r.schema.Slots(elem).Nil, elem.Go)
 		r.P("c.read%s(child, (*v)[i])\n}", r.schema.Name(elem))
 	default:
 		r.value(t.Elem, how, "(*v)[i]")

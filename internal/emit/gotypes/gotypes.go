@@ -12,11 +12,11 @@ import (
 	"serbench/internal/schema"
 )
 
-// Package returns a package that declares the structs of an inferred type,
+// Package returns a package that declares the structs of an inferred or built-in type,
 // which are spelled as belonging to importPath.
 func Package(importPath string, root *schema.Type) ([]byte, error) {
 	f := emit.NewFile(importPath)
-	f.Doc = "holds the types inferred from a sample."
+	f.Doc = "holds the types of the records."
 	for _, t := range schema.Reachable(root) {
 		if t.Kind == schema.Struct {
 			f.P("\ntype %s %s", t.Declared, structure(t, func(t *schema.Type) string { return t.Go }, nil))

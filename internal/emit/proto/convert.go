@@ -109,7 +109,7 @@ func (c converter) putBody(t *schema.Type) {
 			c.P("m.Kind = kind")
 		}, "wide := c.Widen(x)\nc.put"+schema.AnyName+"(m, &wide)")
 	default:
-		c.put(c.schema.Name(t), members(t))
+		c.put(c.schema.Name(t), members(c.schema, t))
 	}
 }
 
@@ -210,7 +210,7 @@ func (c converter) getBody(t *schema.Type) {
 		}
 		c.P("}")
 	default:
-		c.get(c.schema.Name(t), members(t))
+		c.get(c.schema.Name(t), members(c.schema, t))
 	}
 }
 

@@ -78,13 +78,13 @@ func carrier(t *schema.Type) *schema.Type {
 
 // members lays out t's message. It keeps clear of the names that would make a
 // generator rename a field, and so leave our code unable to find it.
-func members(t *schema.Type) []emit.Member {
+func members(s *schema.Schema, t *schema.Type) []emit.Member {
 	methods := strings.Fields(`reset string proto_message proto_reflect descriptor marshal marshal_to
 		marshal_to_sized_buffer unmarshal size proto_size equal go_string verbose_equal extension_range_array extension_map`)
-	return emit.Members(t, func(name string) bool {
+	return emit.Numbered(s, t, emit.Members(t, func(name string) bool {
 		return slices.Contains(methods, name) || strings.HasPrefix(name, "get_") || strings.HasPrefix(name, "xxx") ||
 			strings.Contains(name, "_vt") || strings.HasSuffix(name, "_entry") || strings.HasPrefix(name, presencePrefix)
-	})
+	}))
 }
 
 // presencePrefix starts the name of a oneof that only makes a scalar optional.
@@ -139,16 +139,16 @@ func (l *layout) declare(t *schema.Type) {
 		}
 		l.text.WriteString("  }\n}\n")
 	default:
-		all := members(t)
-		if l.schema.Nilable(t) {
-			all = append(all, emit.Member{Name: emit.NilMarker, Index: len(all), Type: schema.Basic(schema.Bool, 0)})
-		}
-		l.message(l.schema.Name(t), all)
+		all, retired := emit.Declared(l.schema, t, members(l.schema, t))
+		l.message(l.schema.Name(t), all, retired...)
 	}
 }
 
-func (l *layout) message(name string, members []emit.Member) {
+func (l *layout) message(name string, members []emit.Member, retired ...int) {
 	fmt.Fprintf(&l.text, "\nmessage %s {\n", name)
+	for _, slot := range retired {
+		fmt.Fprintf(&l.text, "  reserved %d;\n", slot+1)
+	}
 	for _, m := range members {
 		if l.oneofOptional && formOf(m.Type) == optionalScalar {
 			fmt.Fprintf(&l.text, "  oneof %s%s { %s %[2]s = %[4]d; }\n", presencePrefix, m.Name, l.element(m.Type.Elem), m.Index+1)

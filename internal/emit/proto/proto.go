@@ -1,10 +1,12 @@
 package proto
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"path"
+	"strings"
 
 	"github.com/bufbuild/protocompile"
 	"google.golang.org/protobuf/proto"
@@ -12,6 +14,7 @@ import (
 	"google.golang.org/protobuf/types/pluginpb"
 
 	"serbench/internal/emit"
+	"serbench/internal/schema"
 )
 
 // A Flavor is one generator of Go code for protobuf. All write the same bytes.
@@ -91,9 +94,13 @@ func (f Flavor) Needs() []string {
 func (f Flavor) Emit(r emit.Request) (emit.Package, error) {
 	// Every row registers its messages globally, so each needs a package and a
 	// file name of its own.
-	name := path.Base(r.Path)
-	file := "serbench/" + name + ".proto"
-	l := newLayout(r.Schema, "serbench."+name, f.oneofOptional)
+	home := cmp.Or(r.Home, "serbench/"+path.Base(r.Path))
+	file := home + "/schema.proto"
+	var pkgName []string
+	for elem := range strings.SplitSeq(home, "/") {
+		pkgName = append(pkgName, schema.Snake(elem))
+	}
+	l := newLayout(r.Schema, strings.Join(pkgName, "."), f.oneofOptional)
 
 	imports := []string{"time", goRuntime, "timestamppb=" + f.timestamp, r.Path + "/pb", r.SupportPath("convert")}
 	c := converter{File: r.NewFile(f.library, imports...), schema: r.Schema, oneofOptional: f.oneofOptional}

@@ -43,7 +43,7 @@ func (l *Loader) Function(ref, of Ref) (string, error) {
 	}
 
 	name := schema.Qualify(fn.Pkg().Path(), fn.Name())
-	if !canImport(l.scratch.Module, fn.Pkg().Path()) {
+	if !CanImport(l.scratch.Module, fn.Pkg().Path()) {
 		return "", fmt.Errorf("%s is internal to a package that %s is outside of; move it beside the type", ref, of)
 	}
 	if !fn.Exported() {

@@ -7,6 +7,7 @@ import (
 	"go/types"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 
 	"serbench/internal/emit"
@@ -15,6 +16,13 @@ import (
 
 // libraryName is what package main is called once it has to be imported.
 const libraryName = "serbenchmain"
+
+// AliasName matches the name that an overlay gives a private type, and captures the
+// type's own.
+var AliasName = regexp.MustCompile(`\.Serbench\d+_(\w+)`)
+
+// IsProgram reports whether a package that was loaded is package main.
+func (l *Loader) IsProgram(pkg string) bool { return l.loaded[pkg].Name == "main" }
 
 // aliases are the exported names to be added to the user's packages.
 type aliases struct {
@@ -25,7 +33,7 @@ type aliases struct {
 // file returns the file of additions to pkg, if it can have one.
 func (l *Loader) file(pkg *types.Package) (*emit.File, bool) {
 	a, dir := &l.aliases, l.dirs[pkg.Path()]
-	if dir == "" || !l.scratch.Editable(dir) || !canImport(l.scratch.Module, pkg.Path()) {
+	if dir == "" || !l.scratch.Editable(dir) || !CanImport(l.scratch.Module, pkg.Path()) {
 		return nil, false
 	}
 	if a.files == nil {

@@ -87,7 +87,7 @@ func (l *Loader) spell(t types.Type) (text string, sealed bool) {
 		if obj.Pkg() == nil {
 			return obj.Name(), false
 		}
-		open = obj.Exported() && canImport(l.scratch.Module, obj.Pkg().Path())
+		open = obj.Exported() && CanImport(l.scratch.Module, obj.Pkg().Path())
 		text = schema.Qualify(obj.Pkg().Path(), obj.Name()) + arguments(t, ", ", part)
 	case *types.Struct:
 		var fields []string
@@ -117,8 +117,8 @@ func (l *Loader) spell(t types.Type) (text string, sealed bool) {
 	return text, true
 }
 
-// canImport applies Go's rule on internal packages.
-func canImport(from, path string) bool {
+// CanImport applies Go's rule on internal packages.
+func CanImport(from, path string) bool {
 	at := strings.LastIndex("/"+path+"/", "/internal/")
 	return at < 0 || at > 0 && strings.HasPrefix(from+"/", path[:at])
 }
@@ -134,7 +134,7 @@ func canSpell(pkg *types.Package, t types.Type) bool {
 	case *types.Named:
 		obj := t.Obj()
 		can = obj.Pkg() == nil || obj.Pkg().Path() == pkg.Path() ||
-			obj.Exported() && canImport(pkg.Path(), obj.Pkg().Path()) &&
+			obj.Exported() && CanImport(pkg.Path(), obj.Pkg().Path()) &&
 				slices.ContainsFunc(pkg.Imports(), func(p *types.Package) bool { return p.Path() == obj.Pkg().Path() })
 		arguments(t, "", part)
 	case *types.Struct:

@@ -5,13 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
+
+	"serbench/internal/printable"
 )
 
 // A jsonReader finds the records in a stream of JSON values.
@@ -39,13 +40,13 @@ func readJSON(src *source, o Options) (*Sample, error) {
 	s := &Sample{Records: r.records.items(), Total: r.records.seen}
 	switch {
 	case s.Total == 0 && len(r.keys) > 0:
-		return nil, src.fault(0, "nothing at -records %s; the keys there include %s", shellWord(o.Records), list(r.keys))
+		return nil, src.fault(0, "nothing at -records %s; the keys there include %s", printable.ShellWord(o.Records), list(r.keys))
 	case s.Total == 0:
 		return nil, src.fault(1, "there are no records")
 	case s.Total == 1 && o.Records == "":
 		if path, n := bigArray(s.Records[0].JSON); n > 0 && findField(o.Target, strings.Split(path, ".")[0]) == nil {
 			s.Notes = append(s.Notes, fmt.Sprintf("The file is read as one record, but most of it is an array of %d. "+
-				"To measure those as the records, add: -records %s", n, shellWord(path)))
+				"To measure those as the records, add: -records %s", n, printable.ShellWord(path)))
 		}
 	}
 	if s.Type = o.Target; s.Type == nil {
@@ -241,7 +242,7 @@ func (r *jsonReader) explain(err error) error {
 		fault := cmp.Or(r.src.failure(), err)
 		if e, ok := errors.AsType[*Error](fault); ok && errors.Is(r.src.err, errRecordSize) {
 			if path, n := bigArray(string(r.src.pending)); n > 0 && r.options.Records == "" {
-				e.Reason += "; to measure the array inside it, add -records " + shellWord(path)
+				e.Reason += "; to measure the array inside it, add -records " + printable.ShellWord(path)
 			}
 		}
 		return fault
@@ -293,14 +294,4 @@ func quote(text string) string {
 		text = string(runes[:39]) + "…"
 	}
 	return strconv.Quote(text)
-}
-
-var plainWord = regexp.MustCompile(`^[\w./][\w./-]*$`)
-
-// shellWord quotes text so that pasting it into a shell runs nothing.
-func shellWord(text string) string {
-	if plainWord.MatchString(text) {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

@@ -19,7 +19,7 @@ var (
 	}.DecMode())
 )
 
-func must[T any](mode T, err error) T {
+func must[M any](mode M, err error) M {
 	if err != nil {
 		panic(err)
 	}

@@ -1,0 +1,109 @@
+package report
+
+import (
+	"slices"
+	"strconv"
+
+	"serbench/internal/result"
+	"serbench/internal/stats"
+)
+
+func statusCell(s result.Status) cell {
+	switch s {
+	case result.Exact:
+		return cell{string(s), green}
+	case result.Equivalent:
+		return cell{string(s), plain}
+	case result.Lossy:
+		return cell{string(s), yellow}
+	}
+	return cell{string(s), red}
+}
+
+// leadCells returns the place, name and status of the i-th row.
+func leadCells(i int, r result.Ranked) []cell {
+	place := ""
+	if r.Tied {
+		place = "="
+	} else if r.Rounds() > 0 {
+		place = strconv.Itoa(i + 1)
+	}
+	return []cell{{place, faint}, {r.Name(), plain}, statusCell(r.Status)}
+}
+
+// groupCells returns a group's table, as [page.grid] takes it.
+func groupCells(d *result.Document, g result.Group) (align string, rows [][]cell) {
+	switch g.Mode {
+	case result.File:
+		return fileTable(g, d.Baseline)
+	case result.Redis:
+		return redisTable(g)
+	case result.RedisBatch:
+		return redisBatchTable(g)
+	}
+	return memoryTable(g, d.Baseline)
+}
+
+// A Grid is a table as text. Its first row holds the headings.
+type Grid struct {
+	Rows  [][]string
+	Right []bool // for each column: whether it holds figures
+}
+
+// GroupTable returns the table that [Table] shows for a group, with no column left out
+// for lack of room.
+func GroupTable(d *result.Document, g result.Group) Grid {
+	align, rows := groupCells(d, g)
+	grid := Grid{Rows: make([][]string, len(rows))}
+	for c := range align {
+		if !slices.ContainsFunc(rows[1:], func(row []cell) bool { return c < len(row) && row[c].text != "" }) {
+			continue
+		}
+		grid.Right = append(grid.Right, align[c] == 'r' || align[c] == 'R')
+		for i, row := range rows {
+			grid.Rows[i] = append(grid.Rows[i], append(slices.Clip(row), make([]cell, len(align))...)[c].text)
+		}
+	}
+	return grid
+}
+
+func memoryTable(g result.Group, baseline string) (string, [][]cell) {
+	versus := "×" + baseline
+	base, _ := g.Find(baseline)
+	sizeHeading, per := "size", float64(g.Records)
+	if g.Mode == result.Batch {
+		sizeHeading, per = "total", 1
+	}
+
+	rows := [][]cell{cells(faint, "#", "codec", "status", "encode", "±", versus, "cpu", "decode", "±", versus, "cpu", sizeHeading, "ratio", versus, "allocs")}
+	for i, r := range g.Rows {
+		row := leadCells(i, r)
+		if r.Status.Works() {
+			encode, decode := r.Ops[result.Encode], r.Ops[result.Decode]
+			row = slices.Concat(row, opCells(encode), opCells(decode), cells(plain, Size(float64(r.TotalBytes)/per), ratio(r.Row), "", ""))
+			if base.TotalBytes > 0 {
+				row[len(row)-2].text = scaled(float64(r.TotalBytes)/float64(base.TotalBytes), "")
+			}
+			if r.Rounds() > 0 {
+				row[len(row)-1].text = count(encode.Allocs) + "/" + count(decode.Allocs)
+			}
+		}
+		rows = append(rows, row)
+	}
+	return "rllrrrRrrrRrrRR", rows
+}
+
+// opCells returns an operation's median, its interval, its ratio and its CPU time.
+func opCells(op result.Op) []cell {
+	row := []cell{{}, {style: faint}, {}, {style: faint}}
+	if len(op.SamplesNS) > 0 {
+		row[0].text, row[3].text = Duration(op.MedianNS), Duration(op.CPUNS)
+	}
+	if op.LowNS != nil && op.HighNS != nil {
+		row[1].text = spread(stats.Estimate{Median: op.MedianNS, Low: *op.LowNS, High: *op.HighNS, Bounded: true})
+	}
+	if op.Ratio != nil {
+		row[2].text = scaled(op.Ratio.Median, "")
+	}
+	return row
+}

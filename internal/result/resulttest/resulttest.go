@@ -1,0 +1,46 @@
+// Package resulttest makes result documents for tests.
+package resulttest
+
+import (
+	"math/rand/v2"
+
+	"serbench/internal/result"
+	"serbench/internal/stats"
+)
+
+// A Row describes one exact row of message mode, by its cost for a record.
+type Row struct {
+	Codec          string
+	Encode, Decode float64 // nanoseconds
+	Bytes          int64
+}
+
+// Document returns a result with ten rounds of the rows. Each sample is off by up to
+// 2%, as the seed decides.
+func Document(seed uint64, rows ...Row) *result.Document {
+	const records = 100
+	rng := rand.New(rand.NewPCG(seed, 0))
+	op := func(ns float64) result.Op {
+		var op result.Op
+		for range 10 {
+			op.SamplesNS = append(op.SamplesNS, ns*(0.98+0.04*rng.Float64()))
+		}
+		op.MedianNS = stats.Median(op.SamplesNS).Median
+		return op
+	}
+	d := &result.Document{Version: result.Version, Baseline: result.DefaultBaseline, Input: result.Input{Name: "test", Records: records}}
+	for _, r := range rows {
+		d.Codecs = append(d.Codecs, result.Codec{Name: r.Codec, Label: r.Codec, Format: "binary", CrossLanguage: true})
+		d.Rows = append(d.Rows, result.Row{
+			Codec: r.Codec, Compression: result.None, Setting: result.Setting{Mode: result.Message, CPU: 1, Records: records},
+			Status: result.Exact, TotalBytes: r.Bytes * records,
+			Ops: map[string]result.Op{result.Encode: op(r.Encode), result.Decode: op(r.Decode)},
+		})
+	}
+	return d
+}
+
+// Lose makes a row lose the field at path.
+func Lose(r *result.Row, path string) {
+	r.Status, r.Changes = result.Lossy, []result.Change{{Path: path, Kind: "dropped", Lossy: true, Records: 1}}
+}
