@@ -136,7 +136,7 @@ func barred(d *result.Document, c Candidate, require []string) string {
 		return "not a library"
 	}
 	if i := slices.IndexFunc(require, func(trait string) bool { return !has[trait] }); i >= 0 {
-		return "not " + require[i]
+		return strings.Replace("not "+require[i], "not no-codegen", "needs generated code", 1)
 	}
 	return ""
 }

@@ -79,7 +79,7 @@ func (v verdict) price() string {
 		add(cost != "", cost)
 	}
 	if len(costs) == 0 {
-		return "It needs no generated code, and changes no value."
+		return "It needs no generated code, and changed no value in these records."
 	}
 	return "It costs you: " + strings.Join(costs, "; ") + "."
 }

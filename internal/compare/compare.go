@@ -5,6 +5,7 @@
 package compare
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
@@ -118,7 +119,7 @@ func differences(before, after *result.Document) (caveats []string) {
 	differ("inputs", func(d *result.Document) string {
 		return fmt.Sprintf("%s (%s, seed %d, %s)", d.Input.Name, printable.Count(d.Input.Records, "record"), d.Seed, d.Input.Values)
 	})
-	differ("inputs' types or sizes", func(d *result.Document) string { return "fingerprint " + d.Input.Fingerprint })
+	differ("inputs' types or sizes", func(d *result.Document) string { return "fingerprint " + cmp.Or(d.Input.Fingerprint, "unknown") })
 	differ("machines", func(d *result.Document) string {
 		e := d.Environment
 		return fmt.Sprintf("%s (%s, %s/%s)", e.CPUModel, printable.Count(e.Cores, "core"), e.OS, e.Arch)
@@ -203,7 +204,7 @@ func compareTimes(rows []Row, baseline string) string {
 	case len(anchors) == 0:
 		return "too few rows were timed to allow for drift; add json to both runs."
 	case math.Abs(drift-1) >= 0.03:
-		return fmt.Sprintf("the typical row's time changed by %+.0f%%. That is taken for the machine's drift, and left out.", 100*(drift-1))
+		return fmt.Sprintf("the typical row's time changed by %+.0f%%. That is left out, as drift in the machine or the input, so each time above is against that row.", 100*(drift-1))
 	}
 	return ""
 }

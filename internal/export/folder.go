@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"go/build"
 	"go/token"
 	"io/fs"
 	"maps"
@@ -61,6 +62,11 @@ func Open(dir string) (*Folder, error) {
 	}
 	if err := module.CheckImportPath(f.ImportPath); err != nil {
 		return nil, fmt.Errorf("%s cannot be a Go package: %w", dir, err)
+	}
+
+	// A folder that can't be read as a package has no name to clash with.
+	if p, err := build.ImportDir(abs, 0); err == nil && p.Name != packageName(f.ImportPath) {
+		return nil, fmt.Errorf("%s holds the package %s; export to a folder of its own", dir, p.Name)
 	}
 
 	data, err := os.ReadFile(filepath.Join(dir, manifestName))

@@ -3,6 +3,7 @@ package export
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -20,6 +21,8 @@ type shape struct {
 	// Slots is how many slots have ever been used, and NilSlot that of the nil marker.
 	Slots   int  `json:"slots,omitempty"`
 	NilSlot *int `json:"nil_slot,omitempty"`
+	// Retired holds the Form of each key that a removed field has left in stored bytes.
+	Retired map[string]string `json:"retired,omitempty"`
 }
 
 type field struct {
@@ -27,6 +30,10 @@ type field struct {
 	Key   string `json:"key"` // on the wire, or in JSON for a format that has no keys
 	Shape string `json:"shape"`
 	Slot  int    `json:"slot"`
+	// In a format with keys: the tag's options that change the bytes, and a digest of
+	// those and of all that the field's type holds.
+	Options string `json:"options,omitempty"`
+	Form    string `json:"form,omitempty"`
 }
 
 func describe(t *schema.Type) string {
@@ -49,19 +56,20 @@ func describe(t *schema.Type) string {
 
 // An evolver matches a type against the shapes of the last export.
 type evolver struct {
-	entry  catalog.Entry
-	schema *schema.Schema
-	old    map[string]shape
-	match  map[string]string // by Type.Go: the old shape that it stands in for
-	slots  map[string]schema.Slots
-	notes  []string
+	entry   catalog.Entry
+	schema  *schema.Schema
+	old     map[string]shape
+	match   map[string]string // by Type.Go: the old shape that it stands in for
+	slots   map[string]schema.Slots
+	retired map[string]map[string]string // by Type.Go
+	notes   []string
 }
 
 // evolve gives the schema's structs their slots, keeping those in old, whose root is
 // oldRoot. It returns the shapes to remember and notes on what changed, or an error if
 // bytes written by the last export could no longer be read.
 func evolve(e catalog.Entry, s *schema.Schema, old map[string]shape, oldRoot string) (*schema.Schema, map[string]shape, []string, error) {
-	v := &evolver{entry: e, schema: s, old: old, match: map[string]string{}, slots: map[string]schema.Slots{}}
+	v := &evolver{entry: e, schema: s, old: old, match: map[string]string{}, slots: map[string]schema.Slots{}, retired: map[string]map[string]string{}}
 	root := s.Roots[0].Type
 	if old != nil {
 		if err := v.compare("", root, oldRoot); err != nil {
@@ -72,7 +80,7 @@ func evolve(e catalog.Entry, s *schema.Schema, old map[string]shape, oldRoot str
 
 	shapes := map[string]shape{}
 	for _, t := range schema.Reachable(root) {
-		next := shape{Type: describe(t)}
+		next := shape{Type: describe(t), Retired: v.retired[t.Go]}
 		if t.Key != nil {
 			next.Key = s.Name(t.Key)
 		}
@@ -81,7 +89,7 @@ func evolve(e catalog.Entry, s *schema.Schema, old map[string]shape, oldRoot str
 		}
 		slots := s.Slots(t)
 		for i, f := range t.Fields {
-			next.Fields = append(next.Fields, field{f.Name, v.key(f), s.Name(f.Type), slots.Fields[i]})
+			next.Fields = append(next.Fields, field{f.Name, v.key(f), s.Name(f.Type), slots.Fields[i], v.options(f), v.form(f)})
 		}
 		if next.Slots = slots.Count; s.Nilable(t) {
 			next.NilSlot = &slots.Nil
@@ -102,6 +110,48 @@ func (v *evolver) key(f schema.Field) string {
 		}
 	}
 	return f.Name
+}
+
+func (v *evolver) options(f schema.Field) string {
+	for _, tag := range v.entry.Tags {
+		if _, options := f.Key(tag); v.entry.Format.SelfDescribing && f.Tag.Get(tag) != "" {
+			return strings.Join(slices.DeleteFunc(options, func(o string) bool { return strings.HasPrefix(o, "omit") }), ",")
+		}
+	}
+	return ""
+}
+
+func (v *evolver) form(f schema.Field) string {
+	if !v.entry.Format.SelfDescribing {
+		return ""
+	}
+	parts := []string{v.options(f)}
+	for _, t := range schema.Reachable(f.Type) {
+		parts = append(parts, describe(t))
+		for _, inner := range t.Fields {
+			parts = append(parts, v.key(inner), v.options(inner), describe(inner.Type))
+		}
+	}
+	return sum(fmt.Appendf(nil, "%q", parts))[:12]
+}
+
+// pair returns, for each of t's fields, the index of the old field that it continues,
+// or -1. All the keys are matched before any name, so the order does not matter.
+func (v *evolver) pair(t *schema.Type, old []field) []int {
+	pairs := slices.Repeat([]int{-1}, len(t.Fields))
+	for _, same := range []func(schema.Field, field) bool{
+		func(f schema.Field, o field) bool { return v.key(f) == o.Key },
+		func(f schema.Field, o field) bool { return f.Name == o.Name },
+	} {
+		for i, f := range t.Fields {
+			for j, o := range old {
+				if pairs[i] < 0 && same(f, o) && !slices.Contains(pairs, j) {
+					pairs[i] = j
+				}
+			}
+		}
+	}
+	return pairs
 }
 
 func (v *evolver) compare(path string, t *schema.Type, name string) error {
@@ -147,33 +197,45 @@ func widens(from, to string) bool {
 func (v *evolver) fields(path string, t *schema.Type, was shape, refuse func(string, ...any) error) error {
 	format := v.entry.Format
 	positional := !format.Numbered && !format.SelfDescribing
-	if positional && !slices.EqualFunc(t.Fields, was.Fields, func(f schema.Field, o field) bool { return f.Name == o.Name || v.key(f) == o.Key }) {
+	pairs := v.pair(t, was.Fields)
+	if positional && (len(pairs) != len(was.Fields) || slices.Contains(pairs, -1) || !slices.IsSorted(pairs)) {
 		return refuse("has gained, lost or moved a field, and the format knows fields only by their order")
 	}
 
-	slots, left := schema.Slots{Count: was.Slots}, slices.Clone(was.Fields)
+	slots, retired := schema.Slots{Count: was.Slots}, map[string]string{}
+	maps.Copy(retired, was.Retired)
 	fresh := func() int { slots.Count++; return slots.Count - 1 }
-	for _, f := range t.Fields {
-		i := slices.IndexFunc(left, func(o field) bool { return o.Key == v.key(f) })
-		if byName := slices.IndexFunc(left, func(o field) bool { return o.Name == f.Name }); byName >= 0 && i < 0 {
-			if i = byName; format.SelfDescribing {
-				return refuse("had its field %s under the key %q, and now has it under %q", f.Name, left[i].Key, v.key(f))
+	for i, f := range t.Fields {
+		if pairs[i] < 0 {
+			if form, ok := retired[v.key(f)]; ok && form != v.form(f) {
+				return refuse("once had the key %q with another type than that of %s", v.key(f), f.Name)
 			}
-		}
-		if i < 0 {
+			delete(retired, v.key(f))
 			slots.Fields = append(slots.Fields, fresh())
 			v.notes = append(v.notes, "added "+strings.TrimPrefix(path+"."+f.Name, "."))
 			continue
 		}
-		old := left[i]
-		slots.Fields, left = append(slots.Fields, old.Slot), slices.Delete(left, i, i+1)
+		old := was.Fields[pairs[i]]
+		switch {
+		case format.SelfDescribing && old.Key != v.key(f):
+			return refuse("had its field %s under the key %q, and now has it under %q", f.Name, old.Key, v.key(f))
+		case old.Options != v.options(f):
+			return refuse("had the tag options %q on its field %s, and now has %q", old.Options, f.Name, v.options(f))
+		}
+		slots.Fields = append(slots.Fields, old.Slot)
 		if err := v.compare(path+"."+f.Name, f.Type, old.Shape); err != nil {
 			return err
 		}
 	}
-	for _, f := range left {
-		v.notes = append(v.notes, "removed "+strings.TrimPrefix(path+"."+f.Name, ".")+"; stored values of it will be ignored")
+	for j, f := range was.Fields {
+		if !slices.Contains(pairs, j) {
+			v.notes = append(v.notes, "removed "+strings.TrimPrefix(path+"."+f.Name, ".")+"; stored values of it will be ignored")
+			if format.SelfDescribing {
+				retired[f.Key] = f.Form
+			}
+		}
 	}
+	v.retired[t.Go] = retired
 	if was.NilSlot != nil {
 		slots.Nil = *was.NilSlot
 	} else if v.schema.Nilable(t) {
