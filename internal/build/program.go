@@ -132,6 +132,8 @@ func (r row) file(root schema.Root) string {
 		return "Table: " + r.table(root)
 	case r.Format.Frame == "":
 		return fmt.Sprintf("Write: %s, Read: %s", r.function("Write", root), r.function("Read", root))
+	case r.NoReuse:
+		return fmt.Sprintf("Frame: file.%s()", r.Format.Frame)
 	case r.Variant == catalog.SafeVariant && !r.Safe.Encodes:
 		r.path = catalog.Entry{Name: r.Library}.Adapter()
 	}

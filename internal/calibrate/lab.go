@@ -37,7 +37,7 @@ func serbench() int {
 
 // probeRow returns a row whose true cost is known, from its functions' bodies.
 func probeRow(name, marshal, unmarshal string) catalog.Entry {
-	return catalog.Entry{Name: name, Label: name, Module: "encoding/json", Emit: func(r emit.Request) (emit.Package, error) {
+	return catalog.Entry{Name: name, Label: name, Module: "encoding/json", Format: catalog.Format{Frame: "Lines"}, NoReuse: true, Emit: func(r emit.Request) (emit.Package, error) {
 		f := r.NewFile(name, "encoding/json")
 		for _, root := range r.Schema.Roots {
 			emit.Marshal(f, root, "%s", marshal)

@@ -81,7 +81,7 @@ func TestFaultsOfTheMachine(t *testing.T) {
 // broken returns a row that is encoding/json, with some more code in Unmarshal and
 // at the top level.
 func broken(name, inUnmarshal, declarations string) catalog.Entry {
-	return catalog.Entry{Name: name, Label: name, Module: "encoding/json", Emit: func(r emit.Request) (emit.Package, error) {
+	return catalog.Entry{Name: name, Label: name, Module: "encoding/json", Format: catalog.Format{Frame: "Lines"}, NoReuse: true, Emit: func(r emit.Request) (emit.Package, error) {
 		f := r.NewFile(name, "bytes", "encoding/json", "os", "time", "runtime/debug")
 		for _, root := range r.Schema.Roots {
 			emit.Marshal(f, root, "return json.Marshal(v)")

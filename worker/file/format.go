@@ -16,7 +16,8 @@ import (
 
 // A Format is how a row lays records out in a file. One of the three kinds is set.
 type Format[T any] struct {
-	// A framed format puts one message after another. Reuse is its encoder.
+	// A framed format puts one message after another. Reuse is its encoder, if the library
+	// can reuse a buffer.
 	Frame Frame
 	Reuse func() func(*T) ([]byte, error)
 
@@ -151,7 +152,10 @@ func (f Format[T]) stream(c codec.Codec[T]) (write func(*bufio.Writer, []T) erro
 		return func(w *bufio.Writer, records []T) error { return f.Write(w, records) },
 			func(r *bufio.Reader, records []T) ([]T, error) { return f.Read(r, records) }
 	}
-	encode := f.Reuse()
+	encode := c.Encoder()
+	if f.Reuse != nil {
+		encode = f.Reuse()
+	}
 	write = func(w *bufio.Writer, records []T) error {
 		for i := range records {
 			message, err := encode(&records[i])
