@@ -128,7 +128,7 @@ func overhead(l *lab) error {
 	r, err := timed(d, "empty")
 	if err == nil {
 		verdict("time for a record", max(r.There().MedianNS, r.Back().MedianNS), 3, " ns")
-		verdict("allocations for a record", max(r.There().Allocs, r.Back().Allocs), 0, "")
+		verdict("allocations for a record", math.Round(1000*max(r.There().Allocs, r.Back().Allocs))/1000, 0, "")
 	}
 	return err
 }

@@ -33,7 +33,7 @@ func flags() []cli.Flag {
 		&cli.StringSliceFlag{Name: "compress", Usage: "compress with `a,b`; see serbench list", DefaultText: "none; a few for files"},
 		&cli.StringSliceFlag{Name: "count", Usage: "`N` records to generate or to sample; a list sweeps", DefaultText: "the workload's; 10000 from a file; 1000 fakes"},
 		&cli.StringSliceFlag{Name: "cpu", Usage: "time with GOMAXPROCS set to `N`; a list sweeps", DefaultText: "Go's own"},
-		&cli.StringFlag{Name: "iterations", Usage: "`N` independent rounds; an interval needs 6", DefaultText: "6 to 10"},
+		&cli.StringFlag{Name: "iterations", Usage: "`N` independent rounds; an interval needs 6", DefaultText: "6 to 30, by how long they take"},
 		&cli.StringFlag{Name: "seed", Usage: "seed `N` for the data and the order", Value: "1"},
 		&cli.StringFlag{Name: "data", Usage: "values for a Go type: a sample `FILE`, or a function such as ./fixtures.Orders; for images, a folder", DefaultText: "fakes"},
 		&cli.StringFlag{Name: "records", Usage: "the `PATH` to the records in a JSON envelope, such as data.items"},

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"testing"
+	"time"
 
 	"serbench/internal/result"
 	"serbench/worker/protocol"
@@ -73,7 +74,7 @@ func TestARowThatDiesWhileTimedFailsAlone(t *testing.T) {
 		t.Errorf("got %+v", r)
 	}
 	op := all[1].Ops["encode"]
-	if len(op.SamplesNS) != DefaultRounds || op.MedianNS != 44 || op.MeanNS != 44 || *op.LowNS != 16 || *op.HighNS != 72 || op.Allocs != 2 {
+	if len(op.SamplesNS) != mostRounds || op.MedianNS != 124 || op.MeanNS != 124 || *op.LowNS != 80 || *op.HighNS != 168 || op.Allocs != 2 {
 		t.Errorf("got %+v", op)
 	}
 	if r := op.Ratio; r.Median != 2 || *r.Low != 2 || *r.High != 2 {
@@ -91,5 +92,13 @@ func TestFinishedRoundsOutliveAnInterruption(t *testing.T) {
 	}).Time(t.Context(), all)
 	if op := all[0].Ops["encode"]; !errors.Is(err, context.Canceled) || !slices.Equal(op.SamplesNS, []float64{4, 8}) || op.LowNS != nil {
 		t.Errorf("got %+v, %v", op, err)
+	}
+}
+
+func TestQuickRoundsAreMany(t *testing.T) {
+	for each, want := range map[time.Duration]int{time.Second / 10: 30, time.Second: 16, 5 * time.Second: 10, 12 * time.Second: 7, time.Hour: 6} {
+		if got := (Timer{}).rounds(each); got != want {
+			t.Errorf("%d rounds of %s, want %d", got, each, want)
+		}
 	}
 }

@@ -14,8 +14,11 @@ import (
 
 const (
 	// DefaultRounds is enough for the interval to set aside the best and the
-	// worst round. A run that would take longer than leisure does fewer.
+	// worst round. A run that would take longer than leisure does fewer, and one that
+	// would take less than haste does more, as they narrow the interval.
 	DefaultRounds = 10
+	mostRounds    = 30
+	haste         = 16 * time.Second
 	leisure       = 90 * time.Second
 
 	// budget is the time that a round spends on a row, unless one turn takes more.
@@ -53,7 +56,8 @@ func (t Timer) rounds(each time.Duration) int {
 	if t.Rounds > 0 {
 		return t.Rounds
 	}
-	return min(DefaultRounds, max(stats.MinRounds, int(leisure/max(each, 1))))
+	within := func(d time.Duration) int { return int(d / max(each, 1)) }
+	return max(stats.MinRounds, min(DefaultRounds, within(leisure)), min(mostRounds, within(haste)))
 }
 
 // Time fills in the Ops of the rows that work. In every round, each setting gets
