@@ -20,8 +20,14 @@ import (
 	"serbench/internal/result"
 )
 
+// asProgram names the variable that makes the test binary act as serbench.
+const asProgram = "SERBENCH_TEST_AS_PROGRAM"
+
 // The tests here run the whole program, and share one cache of workers.
 func TestMain(m *testing.M) {
+	if os.Getenv(asProgram) != "" {
+		os.Exit(New(os.Stdin, os.Stdout, os.Stderr).Run(context.Background(), os.Args))
+	}
 	dir, err := os.MkdirTemp("", "serbench-test-")
 	if err == nil {
 		err = os.Setenv(cache.EnvVar, dir)

@@ -13,7 +13,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -226,19 +225,18 @@ func TestAFullDiskEndsTheRun(t *testing.T) {
 	args := []string{"check", "records", "-codecs=json", "-mode=message,file", "-compress=none", "-json", "-output", t.TempDir()}
 	call{}.ok(t, append(args, "-count=1")...) // builds the worker while there is room
 
-	var limit syscall.Rlimit
-	if err := syscall.Getrlimit(syscall.RLIMIT_FSIZE, &limit); err != nil {
+	// The limit goes on a process of its own, since go test writes files from this one.
+	self, err := os.Executable()
+	if err != nil {
 		t.Fatal(err)
 	}
-	small := limit
-	small.Cur = 1 << 20
-	if err := syscall.Setrlimit(syscall.RLIMIT_FSIZE, &small); err != nil {
+	var stdout, stderr strings.Builder
+	cmd := exec.CommandContext(t.Context(), "sh", append([]string{"-c", `ulimit -f 2048 && exec "$0" "$@"`, self, "check", "-count=20000"}, args[1:]...)...)
+	cmd.Env, cmd.Stdout, cmd.Stderr = append(os.Environ(), asProgram+"=1"), &stdout, &stderr
+	if err := cmd.Run(); cmd.ProcessState == nil {
 		t.Fatal(err)
 	}
-	out := call{}.run(t, append(args, "-count=20000")...)
-	if err := syscall.Setrlimit(syscall.RLIMIT_FSIZE, &limit); err != nil {
-		t.Fatal(err)
-	}
+	out := outcome{cmd.ProcessState.ExitCode(), stdout.String(), stderr.String()}
 	if out.status != 1 || !strings.Contains(out.stderr, "file too large") || !strings.Contains(out.stderr, "saved ") {
 		t.Fatalf("got %+v", out)
 	}
