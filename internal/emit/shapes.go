@@ -129,3 +129,16 @@ func Declared(s *schema.Schema, t *schema.Type, members []Member) (all []Member,
 	slices.SortFunc(members, func(a, b Member) int { return a.Index - b.Index })
 	return members, retired
 }
+
+// A Writer is a file that gets functions for each type that its code calls for.
+type Writer struct {
+	*File
+	Schema    *schema.Schema
+	Functions Worklist
+}
+
+// Need lists t among the types to write functions for, and returns its name.
+func (w *Writer) Need(t *schema.Type) string {
+	w.Functions.Add(t)
+	return w.Schema.Name(t)
+}

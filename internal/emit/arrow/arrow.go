@@ -20,7 +20,7 @@ const (
 
 // Emit writes the adapter.
 func Emit(r emit.Request) (emit.Package, error) {
-	g := &generator{File: r.NewFile("Apache Arrow", "io", "time", Runtime, Runtime+"/array", r.SupportPath("column"), r.SupportPath("raise")), schema: r.Schema}
+	g := &generator{emit.Writer{File: r.NewFile("Apache Arrow", "io", "time", Runtime, Runtime+"/array", r.SupportPath("column"), r.SupportPath("raise")), Schema: r.Schema}}
 	for _, root := range r.Schema.Roots {
 		t := root.Type
 		all := members(t)
@@ -41,7 +41,7 @@ func Emit(r emit.Request) (emit.Package, error) {
 	if path := schema.AccessPath(r.Schema.Roots[0].Type); r.Extras && path != nil {
 		g.column(r.Schema.Roots[0].Type, path)
 	}
-	for t := range g.functions.Drain() {
+	for t := range g.Functions.Drain() {
 		name := r.Schema.Name(t)
 		g.P("\nfunc typeOf%s() arrow.DataType { return %s }", name, g.composite(t))
 		g.P("\nfunc append%s(to array.Builder, v *%s) {", name, t.Go)
@@ -54,16 +54,7 @@ func Emit(r emit.Request) (emit.Package, error) {
 }
 
 // A generator writes typeOfName, appendName and readName for each type with parts.
-type generator struct {
-	*emit.File
-	schema    *schema.Schema
-	functions emit.Worklist
-}
-
-func (g *generator) need(t *schema.Type) string {
-	g.functions.Add(t)
-	return g.schema.Name(t)
-}
+type generator struct{ emit.Writer }
 
 // members lays out a record, with the names that its fields have in JSON.
 func members(t *schema.Type) []emit.Member {
@@ -118,7 +109,7 @@ func (g *generator) typeOf(t *schema.Type) string {
 	case t.Kind == schema.Any:
 		return "column.AnyType()"
 	}
-	return "typeOf" + g.need(t) + "()"
+	return "typeOf" + g.Need(t) + "()"
 }
 
 func (g *generator) composite(t *schema.Type) string {
@@ -154,7 +145,7 @@ func (g *generator) append(t *schema.Type, b string, v emit.Expr) {
 	case t.Kind == schema.Any:
 		g.P("column.AppendAny(%s, %s)", b, v)
 	default:
-		g.P("append%s(%s, %s)", g.need(t), b, v.Addr())
+		g.P("append%s(%s, %s)", g.Need(t), b, v.Addr())
 	}
 }
 
@@ -208,7 +199,7 @@ func (g *generator) read(t *schema.Type, a, i string, v emit.Expr) {
 	case t.Kind == schema.Any:
 		g.P("%s = column.Any(%s, %s)", v, a, i)
 	default:
-		g.P("read%s(%s, %s, %s)", g.need(t), a, i, v.Addr())
+		g.P("read%s(%s, %s, %s)", g.Need(t), a, i, v.Addr())
 	}
 }
 

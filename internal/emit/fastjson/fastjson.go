@@ -21,12 +21,12 @@ const parse = `defer raise.Recover(&err)
 
 // Emit writes the adapter.
 func Emit(r emit.Request) (emit.Package, error) {
-	b := &binder{File: r.NewFile("valyala/fastjson", "strconv", "time", Runtime, r.SupportPath("tree"), r.SupportPath("jsonrules"), r.SupportPath("raise")), schema: r.Schema}
+	b := &binder{emit.Writer{File: r.NewFile("valyala/fastjson", "strconv", "time", Runtime, r.SupportPath("tree"), r.SupportPath("jsonrules"), r.SupportPath("raise")), Schema: r.Schema}}
 	for _, root := range r.Schema.Roots {
-		name, v := b.need(root.Type), emit.Expr("*v").Pointer(root.Type)
+		name, v := b.Need(root.Type), emit.Expr("*v").Pointer(root.Type)
 		write := fmt.Sprintf("tree.Write(b, %s, build%s)", v, name)
 		if root.Type.Kind == schema.List && root.Type.Declared == "" {
-			write = fmt.Sprintf("tree.WriteList(b, %s, build%s)", v, b.need(root.Type.Elem))
+			write = fmt.Sprintf("tree.WriteList(b, %s, build%s)", v, b.Need(root.Type.Elem))
 		}
 		emit.Marshal(b.File, root, "defer raise.Recover(&err)\nreturn tree.Marshal(func(b *tree.Builder) []byte { return %s }), nil", write)
 		emit.Reuse(b.File, root, "b := new(tree.Builder)", "defer raise.Recover(&err)\nreturn %s, nil", write)
@@ -51,7 +51,7 @@ func Emit(r emit.Request) (emit.Package, error) {
 			b.P("return to, nil")
 		})
 	}
-	for t := range b.functions.Drain() {
+	for t := range b.Functions.Drain() {
 		name := r.Schema.Name(t)
 		b.P("\nfunc build%s(a *fastjson.Arena, v *%s) *fastjson.Value {", name, t.Go)
 		b.buildBody(t)
@@ -63,16 +63,7 @@ func Emit(r emit.Request) (emit.Package, error) {
 }
 
 // A binder writes buildName and readName for each type that takes more than a call.
-type binder struct {
-	*emit.File
-	schema    *schema.Schema
-	functions emit.Worklist
-}
-
-func (b *binder) need(t *schema.Type) string {
-	b.functions.Add(t)
-	return b.schema.Name(t)
-}
+type binder struct{ emit.Writer }
 
 // isSimple reports whether t is built and read in place.
 func isSimple(t *schema.Type) bool { return emit.JSONFormOf(t) <= emit.JSONRaw && !emit.JSONNilable(t) }
@@ -82,7 +73,7 @@ func (b *binder) build(t *schema.Type, v emit.Expr) emit.Expr {
 	if isSimple(t) {
 		return scalar(t, v)
 	}
-	return emit.Expr(fmt.Sprintf("build%s(a, %s)", b.need(t), v.Pointer(t)))
+	return emit.Expr(fmt.Sprintf("build%s(a, %s)", b.Need(t), v.Pointer(t)))
 }
 
 func scalar(t *schema.Type, v emit.Expr) emit.Expr {
@@ -145,7 +136,7 @@ func (b *binder) read(t *schema.Type, v emit.Expr) {
 	if isSimple(t) {
 		b.readScalar(t, v)
 	} else {
-		b.P("read%s(x, %s)", b.need(t), v.Pointer(t))
+		b.P("read%s(x, %s)", b.Need(t), v.Pointer(t))
 	}
 }
 

@@ -20,14 +20,14 @@ import (
 
 // Emit writes the adapter.
 func Emit(r emit.Request) (emit.Package, error) {
-	g := &generator{File: r.NewFile("Gencode's wire format", "encoding/binary", "fmt", "math", "time", r.SupportPath("wire"), r.SupportPath("convert")), schema: r.Schema}
+	g := &generator{emit.Writer{File: r.NewFile("Gencode's wire format", "encoding/binary", "fmt", "math", "time", r.SupportPath("wire"), r.SupportPath("convert")), Schema: r.Schema}}
 	for _, root := range r.Schema.Roots {
-		name, v := g.need(root.Type), emit.Expr("*v").Pointer(root.Type)
+		name, v := g.Need(root.Type), emit.Expr("*v").Pointer(root.Type)
 		emit.Marshal(g.File, root, "var c convert.Status\ndata = append%s(&c, make([]byte, 0, size%[1]s(%s)), %[2]s)\nreturn data, c.Err", name, v)
 		emit.Reuse(g.File, root, "var buf []byte", "var c convert.Status\nbuf = append%s(&c, buf[:0], %s)\nreturn buf, c.Err", name, v)
 		emit.Unmarshal(g.File, root, "r := wire.Reader{Data: data}\nread%s(&r, %s)\nreturn r.Close()", name, v)
 	}
-	for t := range g.functions.Drain() {
+	for t := range g.Functions.Drain() {
 		name := r.Schema.Name(t)
 		g.P("\nfunc size%s(v *%s) (n int) {", name, t.Go)
 		g.walk(t, g.size, "n += wire.UvarintSize(uint64(len(*v)))", "n++", "n++", "")
@@ -42,16 +42,7 @@ func Emit(r emit.Request) (emit.Package, error) {
 }
 
 // A generator writes sizeName, appendName and readName for each type with parts.
-type generator struct {
-	*emit.File
-	schema    *schema.Schema
-	functions emit.Worklist
-}
-
-func (g *generator) need(t *schema.Type) string {
-	g.functions.Add(t)
-	return g.schema.Name(t)
-}
+type generator struct{ emit.Writer }
 
 func isLeaf(t *schema.Type) bool {
 	return t.Kind <= schema.Time || t.Kind == schema.Opaque || t.IsByteArray()
@@ -141,7 +132,7 @@ func (g *generator) size(t *schema.Type, v emit.Expr) {
 	case isLeaf(t):
 		g.P("n += %d", leastSize(t))
 	default:
-		g.P("n += size%s(%s)", g.need(t), v.Pointer(t))
+		g.P("n += size%s(%s)", g.Need(t), v.Pointer(t))
 	}
 }
 
@@ -168,7 +159,7 @@ func (g *generator) append(t *schema.Type, v emit.Expr) {
 	case t.IsByteArray():
 		g.P("b = append(b, %s...)", v.Index(":"))
 	default:
-		g.P("b = append%s(c, b, %s)", g.need(t), v.Pointer(t))
+		g.P("b = append%s(c, b, %s)", g.Need(t), v.Pointer(t))
 	}
 }
 
@@ -200,7 +191,7 @@ func (g *generator) read(t *schema.Type, v emit.Expr) {
 	case t.IsByteArray():
 		g.P("r.Fill(%s)", v.Index(":"))
 	default:
-		g.P("read%s(r, %s)", g.need(t), v.Pointer(t))
+		g.P("read%s(r, %s)", g.Need(t), v.Pointer(t))
 	}
 }
 
