@@ -75,7 +75,8 @@ func (a *App) exportTo(ctx context.Context, s *session, folder *export.Folder, e
 	if !row.Status.Works() {
 		return fmt.Errorf("%s is %s: %s", entry.Name, row.Status, row.Reason)
 	}
-	samples, err := os.ReadFile(keptNames(s.tasks(), s.kept)[s.tasks()[0].String()])
+	tasks := s.tasks()
+	samples, err := os.ReadFile(keptNames(tasks, s.kept)[tasks[0].String()])
 	if err != nil {
 		samples = []byte("[null]") // JSON can't spell the type, so the test has only its zero value
 	}

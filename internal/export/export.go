@@ -81,7 +81,7 @@ func (f *Folder) Export(ctx context.Context, b *build.Builder, r Request) (Resul
 		return Result{}, err
 	}
 
-	moves := []string{strconv.Quote(scratchPath + "/")[:len(scratchPath)+2], `"` + f.ImportPath + "/"}
+	moves := []string{`"` + scratchPath + "/", `"` + f.ImportPath + "/"}
 	if r.Model != "" {
 		moves = append(moves, strconv.Quote(r.Model), strconv.Quote(f.ImportPath+"/"+path.Base(r.Model)))
 	}
