@@ -2,6 +2,7 @@ package worker
 
 import (
 	"os"
+	"slices"
 
 	"serbench/worker/codec"
 	"serbench/worker/compress"
@@ -15,28 +16,53 @@ type load[T any] struct {
 	values, primer []T
 }
 
-// valueOps returns the operations of one turn, in memory or through a store.
-func valueOps[T any](c codec.Codec[T], l load[T], newCompressor func() compress.Compressor, s Store, known protocol.Known) []timing.Op {
-	c = c.CopyingIf(known.NeedsCopy)
-	if newCompressor != nil {
-		c = compress.Around(newCompressor(), c)
+// ops returns the operations of one of a unit's turns. store is nil unless it needs one.
+func (w worker[T]) ops(u protocol.Unit, records []T, store Store) []timing.Op {
+	row, known := w.rows[u.Codec], w.job.Known[u.String()]
+	primer := records[:min(len(records), 4)]
+	switch u.Case {
+	case protocol.File:
+		return fileOps(w.file(u, known.NeedsCopy), load[T]{records, primer})
+	case protocol.Message:
+		ops, _ := memoryOps(asTimed(row.Message, known, w.Compressors[u.Compression]), load[T]{records, records[:1]})
+		return ops
+	case protocol.RedisKey:
+		return redisKeyOps(store, asTimed(row.Message, known, w.Compressors[u.Compression]), load[T]{records, primer})
 	}
-	if s != nil {
-		return redisOps(s, c, l, known.Bytes)
+	c := asTimed(row.Batch, known, w.Compressors[u.Compression])
+	if !slices.Contains(w.job.Units, u.In(protocol.Batch)) {
+		c.Native, c.Access = codec.Native[[]T]{}, codec.Access{}
 	}
-	return memoryOps(c, l)
+	ops, encoded := memoryOps(c, load[[]T]{[][]T{records}, [][]T{primer}})
+	if store != nil {
+		ops = append(ops, redisBatchOps(store, &encoded[0])...)
+	}
+	return ops
+}
+
+// asTimed returns c with the copy that it needs, and its compressor if it has one.
+func asTimed[T any](c codec.Codec[T], known protocol.Known, newCompressor func() compress.Compressor) codec.Codec[T] {
+	if c = c.CopyingIf(known.NeedsCopy); newCompressor != nil {
+		return compress.Around(newCompressor(), c)
+	}
+	return c
+}
+
+// repeat returns laps of once.
+func repeat(once func() error) codec.Laps {
+	return func(laps int) (err error) {
+		for ; laps > 0 && err == nil; laps-- {
+			err = once()
+		}
+		return err
+	}
 }
 
 // fileOps returns the operations of one turn in file mode. Writing a file is long
 // enough to need no more warming up than the primer gives.
 func fileOps[T any](f *file.File[T], l load[T]) []timing.Op {
 	op := func(name string, once func() error) timing.Op {
-		return timing.Op{Name: name, Steady: true, Run: func(laps int) (err error) {
-			for ; laps > 0 && err == nil; laps-- {
-				err = once()
-			}
-			return err
-		}}
+		return timing.Op{Name: name, Steady: true, Waits: true, Run: repeat(once)}
 	}
 	ops := []timing.Op{
 		op("write", func() error { return f.Write(l.values) }),
@@ -56,14 +82,15 @@ func fileOps[T any](f *file.File[T], l load[T]) []timing.Op {
 	return ops
 }
 
-// memoryOps returns the operations of one turn in message or batch mode.
-func memoryOps[T any](c codec.Codec[T], l load[T]) []timing.Op {
-	encoded := make([][]byte, len(l.values))
-	ops := []timing.Op{
+// memoryOps returns the operations of one turn in message or batch mode, and where
+// the first of them leaves its bytes.
+func memoryOps[T any](c codec.Codec[T], l load[T]) (ops []timing.Op, encoded [][]byte) {
+	encoded = make([][]byte, len(l.values))
+	ops = []timing.Op{
 		{Name: "encode", Prepare: l.prime(c), Run: codec.EncodeLaps(c.Encoder(), l.values, encoded)},
-		{Name: "decode", Prepare: l.prime(c), Run: codec.DecodeLaps(c.Unmarshal, encoded)},
+		{Name: "decode", Run: codec.DecodeLaps(c.Unmarshal, encoded)},
 	}
-	if c.Reuse != nil && len(l.values) > 1 {
+	if c.Reuse != nil && len(l.values) > 1 { // each has overwritten the last
 		ops[1].Prepare = func() error { return codec.EncodeLaps(c.Owning(), l.values, encoded)(1) }
 	}
 	if c.Access.Laps != nil {
@@ -79,7 +106,7 @@ func memoryOps[T any](c codec.Codec[T], l load[T]) []timing.Op {
 				Run:     func(laps int) error { return encode(laps) },
 			})
 	}
-	return ops
+	return ops, encoded
 }
 
 // prime returns a function that sends the primer through c. That gets a library's

@@ -6,9 +6,11 @@ import (
 	"os"
 	"runtime"
 	"runtime/pprof"
+	"slices"
 	"time"
 
 	"serbench/worker/protocol"
+	"serbench/worker/timing"
 )
 
 // profileTime is how long each operation runs under a profiler.
@@ -18,21 +20,22 @@ const profileTime = 500 * time.Millisecond
 // whole process, so every unit needs its own.
 func (w worker[T]) profile(records []T) error {
 	u := w.job.Units[0]
-	rows, err := w.timedRows(records)
+	round, err := w.round(w.job.Units, records)
 	if err != nil {
 		return err
 	}
 	w.send(protocol.Event{Unit: u})
+	partial := []string{"access", "encode_native", "decode_native"} // not the row's whole job
+	if u.Case == protocol.RedisKey {
+		partial = []string{"set_io", "get_io"}
+	}
 	run := func() error {
-		for _, op := range rows[0].Turn()[:2] {
-			if op.Prepare != nil {
-				if err := op.Prepare(); err != nil {
-					return err
-				}
-			}
-			for start := time.Now(); time.Since(start) < profileTime; {
-				if err := op.Run(1); err != nil {
-					return err
+		for portion := range round.Portions {
+			for _, op := range round.Rows[0].Turn(portion) {
+				if !slices.Contains(partial, op.Name) {
+					if err := spin(op, profileTime/time.Duration(len(round.Portions))); err != nil {
+						return err
+					}
 				}
 			}
 		}
@@ -49,6 +52,17 @@ func (w worker[T]) profile(records []T) error {
 		runtime.GC()
 		return errors.Join(err, pprof.Lookup("allocs").WriteTo(out, 0))
 	}))
+}
+
+// spin runs op for about as long as d.
+func spin(op timing.Op, d time.Duration) (err error) {
+	if op.Prepare != nil {
+		err = op.Prepare()
+	}
+	for start := time.Now(); err == nil && time.Since(start) < d; {
+		err = op.Run(1)
+	}
+	return err
 }
 
 // writeFile makes a file with what write writes, unless path is "".

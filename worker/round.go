@@ -1,8 +1,6 @@
 package worker
 
 import (
-	"cmp"
-	"math"
 	"math/rand/v2"
 	"os"
 	"runtime"
@@ -10,75 +8,69 @@ import (
 
 	"serbench/worker/protocol"
 	"serbench/worker/timing"
-	"serbench/worker/values"
 	"serbench/worker/verify"
 )
 
 // time runs one round.
 func (w worker[T]) time(records []T) error {
-	rows, err := w.timedRows(records)
+	// A batch that also goes through Redis is encoded and decoded once for both rows.
+	units := slices.DeleteFunc(slices.Clone(w.job.Units), func(u protocol.Unit) bool {
+		return u.Case == protocol.Batch && slices.Contains(w.job.Units, u.In(protocol.RedisBatch))
+	})
+	round, err := w.round(units, records)
 	if err != nil {
 		return err
 	}
 	touchHeap()
-	order := rand.New(rand.NewPCG(w.job.Input.Seed, uint64(w.job.Round)))
-	begin := func(i int) { w.send(protocol.Event{Unit: w.job.Units[i]}) }
-	outcomes := timing.Round(timing.Host(), rows, w.job.Budget, order, begin)
+	outcomes := round.Run(timing.Host())
 	if i := slices.IndexFunc(outcomes, func(o timing.Outcome) bool { return protocol.Halted(o.Err) != nil }); i >= 0 {
 		return outcomes[i].Err
 	}
-	for i, outcome := range outcomes {
-		e := protocol.Event{Unit: w.job.Units[i], Timings: outcome.Timings, Spent: outcome.Spent}
-		if outcome.Err != nil {
-			e.Verdict = new(verify.Failure(outcome.Err))
-		}
-		w.send(e)
+	for i, u := range units {
+		w.report(u, outcomes[i])
 	}
 	return nil
 }
 
-// timedRows returns a row for each of the job's units, which are all of one mode.
-func (w worker[T]) timedRows(records []T) ([]timing.Row, error) {
-	mode := w.job.Units[0].Case
-	if mode == protocol.Message || mode == protocol.RedisKey {
-		sizes, err := footprints(records)
-		if err != nil {
-			return nil, err
-		}
-		most := len(records)
-		if mode == protocol.RedisKey {
-			most = protocol.RedisKeys / 4 // a round trip is slow, and turns must stay short
-		}
-		var picked []T
-		for _, i := range workingSet(sizes, most, rand.New(rand.NewPCG(w.job.Input.Seed, uint64(w.job.Round)))) {
-			picked = append(picked, values.Clone(records[i])) // side by side, not strewn among garbage
-		}
-		records = picked
+func (w worker[T]) report(u protocol.Unit, o timing.Outcome) {
+	if o.Err != nil {
+		w.send(protocol.Event{Unit: u, Verdict: new(verify.Failure(o.Err))})
+		return
 	}
-	var store Store
-	if protocol.UsesRedis(mode) {
-		var err error
-		if store, err = w.store(); err != nil {
-			return nil, err
+	if u.Case == protocol.RedisBatch {
+		var inMemory []protocol.Timing
+		inMemory, o.Timings = splitRedisBatch(o.Timings)
+		if batch := u.In(protocol.Batch); slices.Contains(w.job.Units, batch) {
+			w.send(protocol.Event{Unit: batch, Timings: inMemory, Steady: o.Steady, Spent: o.Spent})
 		}
 	}
+	w.send(protocol.Event{Unit: u, Timings: o.Timings, Steady: o.Steady, Spent: o.Spent})
+}
 
-	each := load[T]{records, records[:min(len(records), 4)]}
-	whole := load[[]T]{[][]T{each.values}, [][]T{each.primer}}
-	rows := make([]timing.Row, len(w.job.Units))
-	for i, u := range w.job.Units {
-		row, known := w.rows[u.Codec], w.job.Known[u.String()]
-		rows[i] = timing.Row{Records: len(records), Steady: known.Steady, Turn: func() []timing.Op {
-			switch mode {
-			case protocol.File:
-				return fileOps(w.file(u, known.NeedsCopy), each)
-			case protocol.Batch, protocol.RedisBatch:
-				return valueOps(row.Batch, whole, w.Compressors[u.Compression], store, known)
-			}
-			return valueOps(row.Message, each, w.Compressors[u.Compression], store, known)
-		}}
+// round returns a round with a row for each unit. Their modes must agree in [protocol.Serialized].
+func (w worker[T]) round(units []protocol.Unit, records []T) (timing.Round, error) {
+	rng := rand.New(rand.NewPCG(w.job.Input.Seed, uint64(w.job.Round)))
+	round := timing.Round{Budget: w.job.Budget, First: w.job.Round == 0, Order: rng, Begin: func(i int) { w.send(protocol.Event{Unit: units[i]}) }}
+	portions, err := portionsFor(units[0].Case, records, rng)
+	if err != nil {
+		return round, err
 	}
-	return rows, nil
+	for _, p := range portions {
+		round.Portions = append(round.Portions, len(p))
+	}
+	for _, u := range units {
+		var store Store
+		if protocol.UsesRedis(u.Case) {
+			if store, err = w.store(); err != nil {
+				return round, err
+			}
+		}
+		round.Rows = append(round.Rows, timing.Row{
+			Steady: w.job.Known[u.String()].Steady,
+			Turn:   func(portion int) []timing.Op { return w.ops(u, portions[portion], store) },
+		})
+	}
+	return round, nil
 }
 
 // touchHeap makes the system hand over the memory that the heap is about to grow
@@ -92,39 +84,4 @@ func touchHeap() {
 		room[i] = 1
 	}
 	runtime.KeepAlive(room)
-}
-
-const (
-	// workingSetBytes is about how much data a round of message mode cycles
-	// through. Collections of a heap that small are short, and so are turns.
-	workingSetBytes = 256 << 10
-	// workingSetSkew is how far its mean record size may be from the input's.
-	workingSetSkew = 0.01
-)
-
-// workingSet picks the records that stand for all of them in one round: every
-// so many in order of size, and more of them until the mean size is right
-// or there would be more than most.
-func workingSet(sizes []int, most int, rng *rand.Rand) []int {
-	bySize := rng.Perm(len(sizes))
-	slices.SortStableFunc(bySize, func(a, b int) int { return cmp.Compare(sizes[a], sizes[b]) })
-	total := 0
-	for _, size := range sizes {
-		total += size
-	}
-	mean := float64(total) / float64(len(sizes))
-
-	least := (len(sizes) + most - 1) / most
-	for stride := max(least, min(total/workingSetBytes, len(sizes))); ; stride = max(least, stride/2) {
-		var picked []int
-		sum := 0
-		for i := rng.IntN(stride); i < len(sizes); i += stride {
-			picked = append(picked, bySize[i])
-			sum += sizes[bySize[i]]
-		}
-		if stride == least || math.Abs(float64(sum)/float64(len(picked))-mean) <= workingSetSkew*mean {
-			slices.Sort(picked)
-			return picked
-		}
-	}
 }

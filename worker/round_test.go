@@ -20,16 +20,16 @@ func TestWorkingSetStandsForAllRecords(t *testing.T) {
 		return sum / float64(len(picked))
 	}
 
-	if picked := workingSet(even, len(even), rng); len(picked) > 300 || math.Abs(mean(even, picked)/1000-1) > 0.02 {
+	if picked, _ := workingSet(even, len(even), rng); len(picked) > 300 || math.Abs(mean(even, picked)/1000-1) > 0.02 {
 		t.Errorf("even sizes: %d records of mean size %.0f", len(picked), mean(even, picked))
 	}
-	if picked := workingSet(skewed, len(skewed), rng); math.Abs(mean(skewed, picked)/2500-1) > 0.02 {
+	if picked, _ := workingSet(skewed, len(skewed), rng); math.Abs(mean(skewed, picked)/2500-1) > 0.02 {
 		t.Errorf("one giant record: mean size %.0f, want 2500", mean(skewed, picked))
 	}
-	if picked := workingSet(skewed, 256, rng); len(picked) > 256 {
+	if picked, _ := workingSet(skewed, 256, rng); len(picked) > 256 {
 		t.Errorf("%d records for 256 keys", len(picked))
 	}
-	if picked := workingSet([]int{0}, 1, rng); len(picked) != 1 {
+	if picked, _ := workingSet([]int{0}, 1, rng); len(picked) != 1 {
 		t.Errorf("one empty record: picked %v", picked)
 	}
 }

@@ -41,13 +41,34 @@ func through(s Store, memory *int64) func(encoded [][]byte) error {
 	}
 }
 
-// redisOps returns the operations of one turn, with a key for each value. size is
-// the bytes that all the input's records take when encoded.
-func redisOps[T any](s Store, c codec.Codec[T], l load[T], size int64) []timing.Op {
+// redisBatchOps returns the operations that store an encoded batch and get it back.
+func redisBatchOps(s Store, encoded *[]byte) []timing.Op {
+	return []timing.Op{
+		{
+			Name: "set_io", Steady: true, Waits: true,
+			Prepare: func() error { return cmp.Or(s.Clear(), s.Room(int64(len(*encoded)))) },
+			Run:     repeat(func() error { return s.Set(0, *encoded) }),
+		},
+		{Name: "get_io", Steady: true, Waits: true, Run: repeat(func() error { _, err := s.Get(0); return err })},
+	}
+}
+
+// splitRedisBatch sorts the timings of [memoryOps] and [redisBatchOps] by mode. A batch is
+// encoded and then sent, with nothing in between, so to set it costs the sum of the two.
+func splitRedisBatch(all []protocol.Timing) (batch, redis []protocol.Timing) {
+	sum := func(op string, a, b protocol.Timing) protocol.Timing {
+		return protocol.Timing{Op: op, NS: a.NS + b.NS, CPUNS: a.CPUNS + b.CPUNS, Allocs: a.Allocs + b.Allocs, AllocBytes: a.AllocBytes + b.AllocBytes}
+	}
+	batch, io := all[:len(all)-2], all[len(all)-2:]
+	return batch, []protocol.Timing{sum("set", batch[0], io[0]), sum("get", batch[1], io[1]), io[0], io[1]}
+}
+
+// redisKeyOps returns the operations of one turn with a key for each value.
+func redisKeyOps[T any](s Store, c codec.Codec[T], l load[T]) []timing.Op {
 	encode, encoded, target := c.Encoder(), make([][]byte, len(l.values)), new(T)
 	op := func(name string, one func(i int) error) timing.Op {
 		latencies := make([]time.Duration, 0, 4*len(l.values))
-		return timing.Op{Name: name, Latencies: &latencies, Run: func(laps int) error {
+		return timing.Op{Name: name, Steady: true, Waits: true, Latencies: &latencies, Run: func(laps int) error {
 			for n := range laps * len(l.values) {
 				start := time.Now()
 				if err := one(n % len(l.values)); err != nil {
@@ -78,18 +99,11 @@ func redisOps[T any](s Store, c codec.Codec[T], l load[T], size int64) []timing.
 		op("get_io", func(i int) (err error) { encoded[i], err = s.Get(i); return err }),
 		op("set_io", func(i int) error { return s.Set(i, encoded[i]) }),
 	}
-	for i := range ops {
-		// Only the serializing of a batch has pools that the primer doesn't fill.
-		ops[i].Steady = len(l.values) > 1 || i > 1
-	}
 	ops[0].Prepare = func() error {
-		sizes := []int64{size}
-		if len(l.values) > 1 {
-			sizes = nil
-			for i := range l.values {
-				data, _ := encode(&l.values[i]) // an error will recur
-				sizes = append(sizes, int64(len(data)))
-			}
+		sizes := make([]int64, len(l.values))
+		for i := range l.values {
+			data, _ := encode(&l.values[i]) // an error will recur
+			sizes[i] = int64(len(data))
 		}
 		return cmp.Or(s.Clear(), s.Room(sizes...), l.prime(c)())
 	}

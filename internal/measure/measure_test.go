@@ -3,6 +3,7 @@ package measure
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"testing"
 	"time"
@@ -95,10 +96,37 @@ func TestFinishedRoundsOutliveAnInterruption(t *testing.T) {
 	}
 }
 
-func TestQuickRoundsAreMany(t *testing.T) {
-	for each, want := range map[time.Duration]int{time.Second / 10: 30, time.Second: 16, 5 * time.Second: 10, 12 * time.Second: 7, time.Hour: 6} {
-		if got := (Timer{}).rounds(each); got != want {
-			t.Errorf("%d rounds of %s, want %d", got, each, want)
+func TestEachModeGetsTheRoundsThatFitItsSlot(t *testing.T) {
+	all := rows("a", "a", "a", "a", "a")
+	for i, mode := range []string{protocol.Message, protocol.Batch, protocol.RedisBatch, protocol.RedisKey, protocol.File} {
+		all[i].Mode = mode
+	}
+	takes := map[string]time.Duration{protocol.Message: time.Second / 10, protocol.Batch: 2 * time.Second, protocol.RedisKey: time.Second / 2, protocol.File: time.Hour}
+	schedule, got := heats(all, 0), map[string]int{}
+	for h := next(schedule); h != nil; h = next(schedule) {
+		if h.finish(takes[h.Mode]); h.Mode == protocol.File && h.done == 4 && (got[protocol.Message] < 15 || got[protocol.Message] > 20) {
+			t.Errorf("after half of the file rounds, message has had %d of 30", got[protocol.Message])
 		}
+		got[h.Mode]++
+	}
+	if want := map[string]int{protocol.Message: 30, protocol.Batch: 12, protocol.RedisKey: 12, protocol.File: 6}; !maps.Equal(got, want) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestABatchOutlivesItsFailureInRedis(t *testing.T) {
+	all := rows("base", "base")
+	all[0].Mode, all[1].Mode = protocol.Batch, protocol.RedisBatch
+	timer := timer(func(protocol.Job) error { return nil })
+	healthy := timer.Run
+	timer.Run = func(ctx context.Context, job protocol.Job, cpu int, each func(protocol.Event)) error {
+		if job.Round == 2 && len(job.Units) == 2 {
+			each(protocol.Event{Unit: job.Units[1], Verdict: &protocol.Verdict{Err: "SET failed"}})
+			return nil
+		}
+		return healthy(ctx, job, cpu, each)
+	}
+	if err := timer.Time(t.Context(), all); err != nil || all[0].Rounds() != mostRounds || all[1].Status != result.Failed {
+		t.Errorf("got %+v, %v", all, err)
 	}
 }

@@ -51,11 +51,14 @@ func Ratio(a, b []float64) Estimate {
 	return Median(ratios)
 }
 
-// Tie reports whether the interval of a/b includes 1. With too few rounds for an
-// interval, nothing is called a tie.
+// slight is a difference that the placing of code in memory is enough to make.
+const slight = 0.01
+
+// Tie reports whether the interval of a/b comes within 1% of 1. With too few rounds for
+// an interval, nothing is called a tie.
 func Tie(a, b []float64) bool {
 	r := Ratio(a, b)
-	return r.Bounded && r.Low <= 1 && 1 <= r.High
+	return r.Bounded && r.Low <= 1+slight && 1/(1+slight) <= r.High
 }
 
 // Relative returns for each series its typical size among all of them: the

@@ -61,6 +61,7 @@ type Laps func(n int) error
 func EncodeLaps[T any](marshal func(*T) ([]byte, error), values []T, out [][]byte) Laps {
 	return func(n int) (err error) {
 		out := out[:len(values)]
+		clear(out) // the last batch would otherwise be held while the next is made
 		for range n {
 			for i := range values {
 				if out[i], err = marshal(&values[i]); err != nil {
@@ -86,6 +87,8 @@ func DecodeLaps[T any](unmarshal func([]byte, *T) error, encoded [][]byte) Laps 
 				}
 			}
 		}
+		var zero T
+		*target = zero // a batch left here would give the next operation a larger heap
 		return nil
 	}
 }

@@ -37,6 +37,17 @@ const (
 // UsesRedis reports whether a mode needs a server.
 func UsesRedis(mode string) bool { return mode == RedisKey || mode == RedisBatch }
 
+// Serialized returns the mode in memory whose bytes a Redis mode stores. Any other mode is its own.
+func Serialized(mode string) string {
+	switch mode {
+	case RedisKey:
+		return Message
+	case RedisBatch:
+		return Batch
+	}
+	return mode
+}
+
 // A Unit is the smallest piece of work that can fail alone.
 type Unit struct {
 	Codec       string
@@ -45,6 +56,9 @@ type Unit struct {
 }
 
 func (u Unit) String() string { return u.Codec + "/" + u.Case + "/" + u.Compression }
+
+// In returns the same row in another mode.
+func (u Unit) In(mode string) Unit { return Unit{u.Codec, mode, u.Compression} }
 
 // A Job is everything that one worker process does.
 type Job struct {
@@ -68,9 +82,8 @@ type Job struct {
 
 // Known is what earlier jobs found out about a unit.
 type Known struct {
-	Bytes     int64
 	NeedsCopy bool
-	Steady    []string // the operations that are [Timing.Steady]
+	Steady    []string // as in an earlier [Event]
 }
 
 // Redis says how to reach a server. It goes to a worker on standard input, so the
@@ -101,6 +114,7 @@ type Event struct {
 	Verdict     *Verdict      `json:",omitempty"`
 	Timings     []Timing      `json:",omitempty"`
 	Spent       time.Duration `json:",omitempty"` // with Timings: all that the unit's turns took
+	Steady      []string      `json:",omitempty"` // with Timings: the operations that gain nothing from a warm-up
 	BadInput    string        `json:",omitempty"` // why the records can't be loaded
 	Halt        string        `json:",omitempty"` // see [Halt]
 	Done        bool          `json:",omitempty"` // the last event; a library may exit with status 0 too
@@ -142,7 +156,6 @@ type Change struct {
 // A Timing is the cost of one operation per record, over one round.
 type Timing struct {
 	Op         string
-	Steady     bool // it gains nothing from a warm-up
 	NS         float64
 	CPUNS      float64
 	Allocs     float64

@@ -17,6 +17,21 @@ type Machine interface {
 	Heap() Heap
 	// Usage is exact, and makes the next Heap so too.
 	Usage() Usage
+	Queue() Queue
+}
+
+// A Queue is how long a thread has waited for a core while it was ready to run.
+type Queue struct {
+	Thread int
+	Time   time.Duration
+}
+
+// Since returns the wait since an earlier reading, or 0 if that was of another thread.
+func (q Queue) Since(earlier Queue) time.Duration {
+	if q.Thread != earlier.Thread {
+		return 0
+	}
+	return q.Time - earlier.Time
 }
 
 // Heap is the state of the collector.
@@ -26,10 +41,11 @@ type Heap struct {
 	Live, Size, Goal uint64
 }
 
-// Filled returns how far the heap has come toward its next collection, from 0 to 1.
-func (h Heap) Filled() float64 {
-	return min(1, max(0, float64(h.Size)-float64(h.Live))/max(1, float64(h.Goal)-float64(h.Live)))
-}
+// Room returns the bytes that can be allocated between two collections.
+func (h Heap) Room() float64 { return max(1, float64(h.Goal)-float64(h.Live)) }
+
+// Filled returns how much of the room is taken, from 0 to 1.
+func (h Heap) Filled() float64 { return min(1, max(0, float64(h.Size)-float64(h.Live))/h.Room()) }
 
 // Usage holds the process's running totals.
 type Usage struct {
@@ -55,6 +71,8 @@ type host struct {
 func (h *host) Now() time.Duration { return time.Since(h.epoch) }
 
 func (*host) CPU() time.Duration { return processTime() }
+
+func (*host) Queue() Queue { return threadQueue() }
 
 func (*host) Collect() { runtime.GC() }
 

@@ -15,17 +15,23 @@ type simulated struct {
 	heap   Heap
 	cycles int
 	usage  Usage
+
+	queued, slept time.Duration // time in which it used no core
+	stall         time.Duration // is added to every fifth collection
 }
 
 func (m *simulated) Now() time.Duration { return m.now }
-func (m *simulated) CPU() time.Duration { return 2 * m.now }
+func (m *simulated) CPU() time.Duration { return m.now - m.queued - m.slept }
+func (m *simulated) Queue() Queue       { return Queue{Time: m.queued} }
 func (m *simulated) Heap() Heap         { return Heap{Size: m.heap.Size, Goal: 1e6} }
 func (m *simulated) Usage() Usage       { return m.usage }
 
 func (m *simulated) Collect() {
 	m.now += time.Millisecond
 	m.heap = Heap{}
-	m.cycles++
+	if m.cycles++; m.cycles%5 == 0 {
+		m.now += m.stall
+	}
 }
 
 func (m *simulated) work(cost time.Duration, bytes uint64) {
@@ -40,7 +46,7 @@ func (m *simulated) work(cost time.Duration, bytes uint64) {
 }
 
 func rowOf(lap func() error) Row {
-	return Row{Records: 1, Turn: func() []Op {
+	return Row{Turn: func(int) []Op {
 		return []Op{{Name: "op", Run: func(laps int) (err error) {
 			for ; laps > 0 && err == nil; laps-- {
 				err = lap()
@@ -56,7 +62,7 @@ func (m *simulated) row(cost time.Duration, bytes uint64) Row {
 }
 
 func round(m *simulated, rows ...Row) []Outcome {
-	return Round(m, rows, 200*time.Millisecond, rand.New(rand.NewPCG(1, 1)), func(int) {})
+	return Round{Rows: rows, Portions: []int{1}, Budget: 200 * time.Millisecond, First: true, Order: rand.New(rand.NewPCG(1, 1)), Begin: func(int) {}}.Run(m)
 }
 
 func TestEachRowPaysForItsOwnGarbage(t *testing.T) {
@@ -65,7 +71,7 @@ func TestEachRowPaysForItsOwnGarbage(t *testing.T) {
 	want := []float64{1000, 2000, 1100, 5.4e6}
 	for i, o := range round(m, m.row(time.Microsecond, 0), m.row(time.Microsecond, 1000), m.row(time.Microsecond, 100), m.row(3*time.Millisecond, 2.4e6)) {
 		got := o.Timings[0]
-		if math.Abs(got.NS/want[i]-1) > 0.001 || math.Abs(got.CPUNS/want[i]-2) > 0.002 || got.Allocs != float64(min(i, 1)) || !got.Steady {
+		if math.Abs(got.NS/want[i]-1) > 0.001 || math.Abs(got.CPUNS/want[i]-1) > 0.001 || got.Allocs != float64(min(i, 1)) {
 			t.Errorf("row %d: %+v, want %.0f ns", i, got, want[i])
 		}
 	}
@@ -79,11 +85,43 @@ func TestPoolsAreFullWhenTheClockStarts(t *testing.T) {
 			m.work(5*time.Millisecond, 200_000)
 		}
 		lastUse = m.cycles
-		m.work(2*time.Millisecond, 0)
+		m.work(20*time.Millisecond, 0)
 		return nil
 	})
-	if got := round(m, pooled, m.row(time.Microsecond, 0))[0].Timings[0]; got.NS != 2e6 || got.AllocBytes != 0 || got.Steady {
-		t.Errorf("got %+v", got)
+	out := round(m, pooled, m.row(20*time.Millisecond, 900_000), m.row(20*time.Millisecond, 900_000))
+	if got := out[0].Timings[0]; got.NS != 20e6 || got.AllocBytes != 0 || out[0].Steady != nil || out[1].Steady == nil {
+		t.Errorf("got %+v", out)
+	}
+}
+
+func TestEveryRecordWeighsTheSame(t *testing.T) {
+	m := new(simulated)
+	costs := []time.Duration{time.Microsecond, 9 * time.Millisecond}
+	uneven := Row{Turn: func(portion int) []Op { return m.row(costs[portion], 0).Turn(0) }}
+	out := Round{Rows: []Row{uneven}, Portions: []int{7, 3}, Budget: time.Second, Order: rand.New(rand.NewPCG(1, 1)), Begin: func(int) {}}.Run(m)
+	if got := out[0].Timings[0].NS; math.Abs(got-900_100) > 0.01 {
+		t.Errorf("ten records that take 9,001 µs came to %v ns each", got)
+	}
+}
+
+func TestOnlyAWaitForACoreIsLeftOut(t *testing.T) {
+	m := new(simulated)
+	waiting := func(kind *time.Duration) Row {
+		return rowOf(func() error {
+			m.work(3*time.Millisecond, 0)
+			*kind += 2 * time.Millisecond
+			return nil
+		})
+	}
+	behindItsServer := Row{Turn: func(int) []Op {
+		ops := waiting(&m.queued).Turn(0)
+		ops[0].Waits = true
+		return ops
+	}}
+	for i, o := range round(m, waiting(&m.queued), waiting(&m.slept), behindItsServer) {
+		if want := []float64{1e6, 3e6, 3e6}[i]; o.Timings[0].NS != want {
+			t.Errorf("row %d: %v ns, want %v", i, o.Timings[0].NS, want)
+		}
 	}
 }
 
@@ -92,7 +130,8 @@ func TestRowsTakeEqualTurnsInShuffledOrder(t *testing.T) {
 		m := new(simulated)
 		var turns []int
 		rows := []Row{m.row(time.Microsecond, 1000), m.row(time.Microsecond, 0), m.row(5*time.Microsecond, 2000)}
-		Round(m, rows, 100*time.Millisecond, rand.New(rand.NewPCG(seed, 0)), func(row int) { turns = append(turns, row) })
+		begin := func(row int) { turns = append(turns, row) }
+		Round{Rows: rows, Portions: []int{1, 1}, Budget: 100 * time.Millisecond, Order: rand.New(rand.NewPCG(seed, 0)), Begin: begin}.Run(m)
 		return turns
 	}
 	turns := order(1)
@@ -117,11 +156,12 @@ func TestAnErrorCostsItsRowOnly(t *testing.T) {
 	}
 }
 
-func TestAStalledCollectionCannotMakeATimeNegative(t *testing.T) {
-	if got := charge(time.Millisecond, time.Second, -0.5); got != 750_000 {
-		t.Errorf("a refund left %v ns of a millisecond", got)
+func TestAStalledCollectionIsNobodysBill(t *testing.T) {
+	m := &simulated{stall: 5 * time.Millisecond}
+	if got := round(m, m.row(time.Microsecond, 1000))[0].Timings[0].NS; math.Abs(got-2000) > 1 {
+		t.Errorf("got %v ns, want 2000", got)
 	}
-	if got := charge(time.Millisecond, 4*time.Millisecond, 0.5); got != 3e6 {
-		t.Errorf("a charge made it %v ns", got)
+	if got := charge(1e6, -0.5, 1e9); got != 5e5 {
+		t.Errorf("a refund left %v ns of a millisecond", got)
 	}
 }

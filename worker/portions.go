@@ -1,0 +1,76 @@
+package worker
+
+import (
+	"cmp"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"serbench/worker/protocol"
+	"serbench/worker/values"
+)
+
+const (
+	// workingSetBytes is about how much data a round of message mode cycles
+	// through. Collections of a heap that small are short.
+	workingSetBytes = 256 << 10
+	// workingSetSkew is how far its mean record size may be from the input's.
+	workingSetSkew = 0.01
+	// mostPortions is how many turns it takes to get through a working set of the full size.
+	mostPortions = 8
+	// keysInTurn is small because a round trip is slow, and turns must stay short.
+	keysInTurn = 8
+)
+
+// portionsFor returns the records for each of a round's turns.
+func portionsFor[T any](mode string, records []T, rng *rand.Rand) ([][]T, error) {
+	if protocol.Serialized(mode) != protocol.Message {
+		return [][]T{records}, nil
+	}
+	sizes, err := footprints(records)
+	if err != nil {
+		return nil, err
+	}
+	most := len(records)
+	if mode == protocol.RedisKey {
+		most = mostPortions * keysInTurn
+	}
+	picked, bytes := workingSet(sizes, most, rng)
+	n := mostPortions * bytes / workingSetBytes
+	if mode == protocol.RedisKey {
+		n = len(picked) / keysInTurn
+	}
+	portions := make([][]T, max(1, min(n, mostPortions, len(picked))))
+	for i := range portions {
+		for j := i; j < len(picked); j += len(portions) {
+			portions[i] = append(portions[i], values.Clone(records[picked[j]])) // side by side, not strewn among garbage
+		}
+	}
+	return portions, nil
+}
+
+// workingSet picks the records that stand for all of them in one round: every
+// so many in order of size, and more of them until the mean size is right
+// or there would be more than most. It also returns the sum of their sizes.
+func workingSet(sizes []int, most int, rng *rand.Rand) (picked []int, sum int) {
+	bySize := rng.Perm(len(sizes))
+	slices.SortStableFunc(bySize, func(a, b int) int { return cmp.Compare(sizes[a], sizes[b]) })
+	total := 0
+	for _, size := range sizes {
+		total += size
+	}
+	mean := float64(total) / float64(len(sizes))
+
+	least := (len(sizes) + most - 1) / most
+	for stride := max(least, min(total/workingSetBytes, len(sizes))); ; stride = max(least, stride/2) {
+		picked, sum = nil, 0
+		for i := rng.IntN(stride); i < len(sizes); i += stride {
+			picked = append(picked, bySize[i])
+			sum += sizes[bySize[i]]
+		}
+		if stride == least || math.Abs(float64(sum)/float64(len(picked))-mean) <= workingSetSkew*mean {
+			slices.Sort(picked)
+			return picked, sum
+		}
+	}
+}

@@ -1,0 +1,5 @@
+//go:build !linux
+
+package timing
+
+func threadQueue() Queue { return Queue{} }

@@ -1,0 +1,116 @@
+package timing
+
+import (
+	"math"
+	"time"
+
+	"serbench/worker/protocol"
+)
+
+const (
+	// minSlice is the least time for which an operation runs in a turn.
+	minSlice = 200 * time.Microsecond
+	// minChunk is the least time between two looks at the clock.
+	minChunk = 50 * time.Microsecond
+	// longLap is the time from which cold caches make no difference to a lap.
+	longLap = 10 * time.Millisecond
+)
+
+// A tally adds up an operation's slices, each scaled to one lap. None is ever dropped.
+type tally struct {
+	op       string
+	steady   bool
+	chunk    int     // laps to run between looks at the clock
+	appetite float64 // the bytes that the last slice allocated, with its warm-up
+
+	records            int
+	spent              cost
+	collections        float64 // the share that is still to be paid for
+	allocs, allocBytes float64
+	latencies          []time.Duration
+}
+
+func newTally(op string, steady bool) tally {
+	return tally{op: op, steady: steady, chunk: 1, appetite: math.Inf(1)}
+}
+
+func (t tally) perRecord(collection cost) protocol.Timing {
+	n := float64(t.records)
+	return protocol.Timing{
+		Op: t.op, Latencies: t.latencies,
+		NS: charge(t.spent.wall, t.collections, collection.wall) / n, CPUNS: charge(t.spent.cpu, t.collections, collection.cpu) / n,
+		Allocs: t.allocs / n, AllocBytes: t.allocBytes / n,
+	}
+}
+
+// charge adds a share of a collection to the time spent. A share below zero is a refund
+// for part of one that ran meanwhile, which the runtime holds to half of the time.
+func charge(spent, share, collection float64) float64 {
+	return spent + max(share*collection, -spent/2)
+}
+
+// slice prepares op, runs it for a moment, and adds the cost to the tally. In a
+// trial, which starts with empty pools, it also finds out whether op is steady.
+func (t *tally) slice(gc *collector, op Op, records int, trial bool) error {
+	if op.Prepare != nil {
+		if err := op.Prepare(); err != nil {
+			return err
+		}
+	}
+	// No collection follows the warm-up. The goroutine could wake from it on another
+	// processor, out of reach of what it had put in a sync.Pool.
+	gc.makeRoom(t.appetite)
+	queue, cold := gc.Queue(), gc.Usage()
+	before := cold
+	if !t.steady {
+		if err := op.Run(1); err != nil {
+			return err
+		}
+		queue, before = gc.Queue(), gc.Usage()
+	}
+
+	if op.Latencies != nil {
+		*op.Latencies = (*op.Latencies)[:0]
+		defer func() { t.latencies = append(t.latencies, *op.Latencies...) }()
+	}
+	heap, cpu := gc.Heap(), gc.CPU()
+	laps, wall, err := t.run(gc.Machine, op)
+	if err != nil {
+		return err
+	}
+	cpu = gc.CPU() - cpu
+	// Collections that ran meanwhile have been paid for. If the heap is emptier than
+	// it was, part of one was for older garbage, and the share is a refund.
+	after, share := gc.Usage(), gc.Heap().Filled()-heap.Filled()
+	if !op.Waits && wall > cpu {
+		// Time in which the system ran another program in place of this one is no cost of the row's.
+		wall -= min(gc.Queue().Since(queue), wall-cpu)
+	}
+
+	lapBytes := float64(after.AllocBytes-before.AllocBytes) / laps
+	t.records += records
+	t.spent.wall += float64(wall) / laps
+	t.spent.cpu += float64(cpu) / laps
+	t.collections += share / laps
+	t.allocs += float64(after.Allocs-before.Allocs) / laps
+	t.allocBytes += lapBytes
+	t.appetite = float64(after.AllocBytes - cold.AllocBytes)
+
+	// A lap that has to fill a pool allocates more than those that find it full.
+	t.steady = t.steady || trial && wall >= longLap && float64(before.AllocBytes-cold.AllocBytes) <= 1.01*lapBytes
+	return nil
+}
+
+func (t *tally) run(m Machine, op Op) (laps float64, elapsed time.Duration, err error) {
+	for start := m.Now(); elapsed < minSlice; {
+		if err := op.Run(t.chunk); err != nil {
+			return 0, 0, err
+		}
+		laps += float64(t.chunk)
+		took := m.Now() - start - elapsed
+		if elapsed += took; took < minChunk {
+			t.chunk *= 2
+		}
+	}
+	return laps, elapsed, nil
+}
