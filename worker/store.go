@@ -1,7 +1,9 @@
 package worker
 
 import (
+	"bytes"
 	"cmp"
+	"errors"
 	"slices"
 	"time"
 
@@ -27,18 +29,21 @@ func Dial[S Store](connect func(protocol.Redis) (S, error)) func(protocol.Redis)
 	return func(c protocol.Redis) (Store, error) { return connect(c) }
 }
 
-// through sends encoded values through the store a few at a time, and adds up the
-// memory that they take.
-func through(s Store, memory *int64) func(encoded [][]byte) error {
-	return func(encoded [][]byte) error {
-		for some := range slices.Chunk(encoded, protocol.RedisKeys) {
-			n, err := s.Through(some)
-			if *memory += n; err != nil {
-				return err
-			}
+// through sends encoded values through the store a few at a time, checks that every
+// byte comes back, and returns the memory that they took.
+func through(s Store, encoded [][]byte) (memory int64, err error) {
+	for sent := range slices.Chunk(encoded, protocol.RedisKeys) {
+		got := slices.Clone(sent)
+		n, err := s.Through(got)
+		if err != nil {
+			return 0, err
 		}
-		return nil
+		if !slices.EqualFunc(sent, got, bytes.Equal) {
+			return 0, errors.New("GET returned other bytes than SET was given")
+		}
+		memory += n
 	}
+	return memory, nil
 }
 
 // redisBatchOps returns the operations that store an encoded batch and get it back.

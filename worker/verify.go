@@ -14,15 +14,29 @@ import (
 	"serbench/worker/verify"
 )
 
+// A proof is a verdict, and in memory the bytes that it was reached on.
+type proof struct {
+	protocol.Verdict
+	unit    protocol.Unit
+	encoded [][]byte
+	err     error
+}
+
 func (w worker[T]) verify(records []T) error {
 	// Nothing is timed here, and several copies of the records are alive at
 	// once, so a large input trades speed for memory.
 	if len(records) > 50_000 {
 		debug.SetGCPercent(20)
 	}
+	var last proof
 	for _, u := range w.job.Units {
 		w.send(protocol.Event{Unit: u})
-		verdict, err := w.verifyUnit(u, records)
+		// A Redis unit that follows its mode in memory has only the server left to prove.
+		if inMemory := u.In(protocol.Serialized(u.Case)); last.unit != inMemory {
+			last = proof{} // let go of its bytes first
+			last = w.prove(inMemory, records)
+		}
+		verdict, err := w.deliver(u, last)
 		if protocol.Halted(err) != nil {
 			return err
 		} else if err != nil {
@@ -33,31 +47,46 @@ func (w worker[T]) verify(records []T) error {
 	return nil
 }
 
-func (w worker[T]) verifyUnit(u protocol.Unit, records []T) (protocol.Verdict, error) {
-	row := w.rows[u.Codec]
-	switch u.Case {
+func (w worker[T]) prove(u protocol.Unit, records []T) proof {
+	p := proof{unit: u}
+	switch row := w.rows[u.Codec]; u.Case {
 	case protocol.File:
-		return w.verifyFile(u, records)
-	case protocol.Batch, protocol.RedisBatch:
-		return verifyValues(w, u, row.Batch, records, [][]T{records}, verify.Slices[T])
+		p.Verdict, p.err = w.verifyFile(u, records)
+	case protocol.Batch:
+		p.Verdict, p.encoded, p.err = verifyValues(w, u, row.Batch, records, [][]T{records}, verify.Slices[T])
+	default:
+		p.Verdict, p.encoded, p.err = verifyValues(w, u, row.Message, records, records, verify.Compare[T])
 	}
-	return verifyValues(w, u, row.Message, records, records, verify.Compare[T])
+	return p
+}
+
+// deliver takes proven bytes to where u wants them: through Redis, and to a kept file.
+func (w worker[T]) deliver(u protocol.Unit, p proof) (protocol.Verdict, error) {
+	if p.err != nil || p.encoded == nil {
+		return p.Verdict, p.err
+	}
+	if protocol.UsesRedis(u.Case) {
+		store, err := w.store()
+		if err != nil {
+			return p.Verdict, err
+		}
+		if p.RedisBytes, err = through(store, p.encoded); err != nil {
+			return p.Verdict, err
+		}
+	}
+	if name := w.job.Keep[u.String()]; name != "" {
+		return p.Verdict, protocol.Halt(os.WriteFile(name, p.encoded[0], 0o600))
+	}
+	return p.Verdict, nil
 }
 
 // verifyValues verifies a unit that carries the records as the values originals.
-func verifyValues[T, V any](w worker[T], u protocol.Unit, c codec.Codec[V], records []T, originals []V, compare func(*verify.Comparer, *V, *V)) (protocol.Verdict, error) {
-	var store Store
-	if protocol.UsesRedis(u.Case) {
-		var err error
-		if store, err = w.store(); err != nil {
-			return protocol.Verdict{}, err
-		}
-	}
+func verifyValues[T, V any](w worker[T], u protocol.Unit, c codec.Codec[V], records []T, originals []V, compare func(*verify.Comparer, *V, *V)) (protocol.Verdict, [][]byte, error) {
 	row, newCompressor := w.rows[u.Codec], w.Compressors[u.Compression]
 	var encoded [][]byte
-	var memory, raw int64
+	var raw int64
 	verdict, err := verify.Judge(row.Tag, func(cmp *verify.Comparer, copying bool) (err error) {
-		memory, raw = 0, 0
+		raw = 0
 		c := c.CopyingIf(copying)
 		if unmarshal := c.Unmarshal; newCompressor != nil {
 			c.Unmarshal = func(data []byte, v *V) error {
@@ -67,30 +96,20 @@ func verifyValues[T, V any](w worker[T], u protocol.Unit, c codec.Codec[V], reco
 			}
 			c = compress.Around(newCompressor(), c)
 		}
-		var via func([][]byte) error
-		if store != nil {
-			via = through(store, &memory)
-		}
-		encoded, err = verify.RoundTrips(c, originals, via, func(was, got *V) { compare(cmp, was, got) })
+		encoded, err = verify.RoundTrips(c, originals, func(was, got *V) { compare(cmp, was, got) })
 		return err
 	})
 	if err != nil {
-		return verdict, err
+		return verdict, nil, err
 	}
-	verdict.RawBytes, verdict.RedisBytes = raw, memory
+	verdict.RawBytes = raw
 	for _, data := range encoded {
 		verdict.Bytes += int64(len(data))
 	}
-
 	if c.Access.Read != nil && newCompressor == nil {
-		if err := verify.Access(verdict, func() (reflect.Value, error) { return c.Access.Read(encoded) }, records, row.Field); err != nil {
-			return verdict, err
-		}
+		err = verify.Access(verdict, func() (reflect.Value, error) { return c.Access.Read(encoded) }, records, row.Field)
 	}
-	if name := w.job.Keep[u.String()]; name != "" {
-		return verdict, protocol.Halt(os.WriteFile(name, encoded[0], 0o600))
-	}
-	return verdict, nil
+	return verdict, encoded, err
 }
 
 func (w worker[T]) verifyFile(u protocol.Unit, records []T) (v protocol.Verdict, err error) {

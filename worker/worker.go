@@ -108,7 +108,7 @@ func footprints[T any](records []T) ([]int, error) {
 func (w worker[T]) file(u protocol.Unit, copying bool) *file.File[T] {
 	row := w.rows[u.Codec]
 	f := &file.File[T]{
-		Path: filepath.Join(w.job.Dir, "records"), Sync: w.job.Sync,
+		Path: filepath.Join(w.job.Dir, fmt.Sprint("records", w.job.Lane)), Sync: w.job.Sync,
 		Format: row.File, Codec: row.Message.CopyingIf(copying), Compression: u.Compression,
 	}
 	if newCompressor := w.Compressors[u.Compression]; newCompressor != nil && row.File.Table.Write == nil {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -22,7 +23,7 @@ import (
 // verify adds the rows for one count, and notes in inputs how to get its records.
 func (s *session) verify(ctx context.Context, worker *build.Worker, count int, inputs map[int]protocol.Input) error {
 	tasks := s.tasks()
-	stage := s.progress.Start("verifying round trips", time.Second*time.Duration(1+count*len(tasks)/50_000))
+	stage := s.progress.Start("verifying round trips", time.Second*time.Duration(1+count*len(tasks)/150_000))
 	defer stage.End()
 	job := s.job()
 	job.Input = s.workerInput(count)
@@ -39,16 +40,23 @@ func (s *session) verify(ctx context.Context, worker *build.Worker, count int, i
 	}
 
 	verdicts := map[protocol.Unit]protocol.Verdict{}
+	lanes := make([][]protocol.Unit, s.lanes(d))
+	var libraries []string
 	for _, t := range tasks {
 		if failure, missing := worker.Missing[t.Codec]; missing {
 			verdicts[t.Unit] = protocol.Verdict{Err: failure.Reason, Unsupported: failure.Unsupported}
 		} else if why := t.refusal(); why != "" {
 			verdicts[t.Unit] = protocol.Verdict{Err: why, Unsupported: true}
 		} else {
-			job.Units = append(job.Units, t.Unit)
+			// A library's rows stay together, in the catalog's order.
+			if !slices.Contains(libraries, t.entry.Library) {
+				libraries = append(libraries, t.entry.Library)
+			}
+			lane := &lanes[slices.Index(libraries, t.entry.Library)%len(lanes)]
+			*lane = append(*lane, t.Unit)
 		}
 	}
-	err = measure.Verify(ctx, s.executor(worker), job, func(u protocol.Unit, v protocol.Verdict) {
+	err = measure.VerifyLanes(ctx, s.executor(worker), job, lanes, func(u protocol.Unit, v protocol.Verdict) {
 		if verdicts[u] = v; v.NoRoom {
 			_, why, _ := strings.Cut(v.Err, protocol.ErrNoRoom.Error())
 			s.refused = fmt.Errorf("some rows were %w%s", protocol.ErrNoRoom, why)
@@ -56,6 +64,16 @@ func (s *session) verify(ctx context.Context, worker *build.Worker, count int, i
 		stage.Set(float64(len(verdicts))/float64(len(tasks)), "")
 	})
 	return errors.Join(err, s.addRows(d, tasks, verdicts))
+}
+
+// lanes returns how many processes may verify at once. Each holds several copies of
+// the records, and the room on a user's Redis server can only be checked for one.
+func (s *session) lanes(d protocol.Description) int {
+	const mostBytes, mostLanes = 100e6, 8
+	if s.server != nil && !s.server.Private {
+		return 1
+	}
+	return max(1, min(mostBytes/max(d.Bytes, 1), runtime.GOMAXPROCS(0), mostLanes))
 }
 
 func (s *session) addRows(d protocol.Description, tasks []task, verdicts map[protocol.Unit]protocol.Verdict) error {

@@ -11,6 +11,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"serbench/internal/result"
 	"serbench/worker/protocol"
@@ -24,6 +27,38 @@ func Describe(ctx context.Context, run Executor, in protocol.Input) (d protocol.
 		return d, &InputError{"loading the records " + death.Reason}
 	}
 	return d, err
+}
+
+// VerifyLanes is [Verify] in a process for each of the lists of units, side by side.
+// each is called by one at a time. A lane uses the Redis database of its number.
+func VerifyLanes(ctx context.Context, run Executor, job protocol.Job, lanes [][]protocol.Unit, each func(protocol.Unit, protocol.Verdict)) error {
+	var mu sync.Mutex
+	group, ctx := errgroup.WithContext(ctx)
+	for i, units := range lanes {
+		job := job
+		if job.Lane, job.Units = i, pairUp(units); i > 0 {
+			job.Redis.DB = &i
+		}
+		group.Go(func() error {
+			return Verify(ctx, run, job, func(u protocol.Unit, v protocol.Verdict) {
+				mu.Lock()
+				defer mu.Unlock()
+				each(u, v)
+			})
+		})
+	}
+	return group.Wait()
+}
+
+// pairUp moves each Redis unit behind its mode in memory, whose work it can share.
+func pairUp(units []protocol.Unit) []protocol.Unit {
+	place := func(u protocol.Unit) int {
+		if twin := slices.Index(units, u.In(protocol.Serialized(u.Case))); twin >= 0 && units[twin] != u {
+			return 2*twin + 1
+		}
+		return 2 * slices.Index(units, u)
+	}
+	return slices.SortedFunc(slices.Values(units), func(a, b protocol.Unit) int { return place(a) - place(b) })
 }
 
 // Verify gets a verdict for each of the job's units, in order, and passes it to each.

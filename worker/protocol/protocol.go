@@ -70,6 +70,7 @@ type Job struct {
 	Budget time.Duration    // Time: how long to spend on each unit
 	Known  map[string]Known // Time, Profile: by unit
 
+	Lane                   int               // Verify: which of the processes that run side by side this is
 	Keep                   map[string]string // Verify: by unit, where to leave its bytes
 	CPUProfile, MemProfile string            // Profile: the files to write, or ""
 

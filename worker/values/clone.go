@@ -1,6 +1,9 @@
 package values
 
-import "reflect"
+import (
+	"iter"
+	"reflect"
+)
 
 // Clone returns a copy of v that shares no data (see [IsData]) with it, and keeps
 // nil apart from empty. v must be free of cycles; see [Footprint].
@@ -28,8 +31,9 @@ func detach(v reflect.Value) {
 	case reflect.Map:
 		if v.CanSet() && !v.IsNil() {
 			c := reflect.MakeMapWithSize(v.Type(), v.Len())
-			for key, elem := range v.Seq2() {
-				c.SetMapIndex(key, detached(elem))
+			for key, elem := range Entries(v) {
+				detach(elem)
+				c.SetMapIndex(key, elem)
 			}
 			v.Set(c)
 		}
@@ -38,14 +42,14 @@ func detach(v reflect.Value) {
 			v.Set(detached(v.Elem()).Addr())
 		}
 	case reflect.Interface:
-		if v.CanSet() && !v.IsNil() {
+		if v.CanSet() && !v.IsNil() && !isImmutable(v.Elem().Type()) {
 			v.Set(detached(v.Elem()))
 		}
 	}
 }
 
 func detachElems(v reflect.Value) {
-	if isFlat(v.Type().Elem()) {
+	if isImmutable(v.Type().Elem()) {
 		return
 	}
 	for i := range v.Len() {
@@ -63,4 +67,24 @@ func detached(v reflect.Value) reflect.Value {
 // isFlat reports whether t is a bool or a number, and so refers to nothing.
 func isFlat(t reflect.Type) bool {
 	return t.Kind() <= reflect.Complex128
+}
+
+func isImmutable(t reflect.Type) bool { return isFlat(t) || t.Kind() == reflect.String }
+
+// Entries ranges over copies of a map's keys and elements, which last until the next
+// step. That spares the allocations that [reflect.Value.Seq2] makes for each.
+func Entries(m reflect.Value) iter.Seq2[reflect.Value, reflect.Value] {
+	return func(yield func(key, elem reflect.Value) bool) {
+		if m.Len() == 0 {
+			return
+		}
+		key, elem := reflect.New(m.Type().Key()).Elem(), reflect.New(m.Type().Elem()).Elem()
+		for entry := m.MapRange(); entry.Next(); {
+			key.SetIterKey(entry)
+			elem.SetIterValue(entry)
+			if !yield(key, elem) {
+				return
+			}
+		}
+	}
 }

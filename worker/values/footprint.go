@@ -81,7 +81,7 @@ func (w *walker) follow(v reflect.Value) bool {
 		return w.elems(v)
 	}
 	w.bytes += (size + int(v.Type().Key().Size())) * v.Len()
-	for key, elem := range v.Seq2() {
+	for key, elem := range Entries(v) {
 		if !w.walk(key) || !w.walk(elem) {
 			return w.passed("[]")
 		}

@@ -141,7 +141,7 @@ func (c *Comparer) maps(was, got reflect.Value) {
 	}
 	// Keys that hold pointers, times or NaN don't equal their own copies.
 	var byText map[string]reflect.Value
-	for key, w := range was.Seq2() {
+	for key, w := range values.Entries(was) {
 		var g reflect.Value
 		if key.Type() == got.Type().Key() {
 			g = got.MapIndex(key)

@@ -83,8 +83,8 @@ func Failure(err error) protocol.Verdict {
 
 // RoundTrips sends each of originals through c, passes it to compare with what came
 // back, and returns the encodings. The library only ever sees copies, so originals
-// stay fit to compare against. via, if set, may replace the encodings on the way.
-func RoundTrips[T any](c codec.Codec[T], originals []T, via func([][]byte) error, compare func(was, got *T)) ([][]byte, error) {
+// stay fit to compare against.
+func RoundTrips[T any](c codec.Codec[T], originals []T, compare func(was, got *T)) ([][]byte, error) {
 	fail := func(i int, step string, err error) ([][]byte, error) {
 		if len(originals) > 1 {
 			step = fmt.Sprintf("%s record %d", step, i+1)
@@ -99,12 +99,6 @@ func RoundTrips[T any](c codec.Codec[T], originals []T, via func([][]byte) error
 		v := values.Clone(originals[i])
 		if err := Guard(func() (err error) { encoded[i], err = marshal(&v); return err }); err != nil {
 			return fail(i, "encode", err)
-		}
-	}
-
-	if via != nil {
-		if err := via(encoded); err != nil {
-			return nil, err
 		}
 	}
 

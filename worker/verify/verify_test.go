@@ -190,7 +190,7 @@ func TestContract(t *testing.T) {
 		}},
 	} {
 		v, err := Judge("", func(cmp *Comparer, copying bool) error {
-			_, err := RoundTrips(c.CopyingIf(copying), [][]string{{"one"}, {"two"}}, nil, func(was, got *[]string) { Compare(cmp, was, got) })
+			_, err := RoundTrips(c.CopyingIf(copying), [][]string{{"one"}, {"two"}}, func(was, got *[]string) { Compare(cmp, was, got) })
 			return err
 		})
 		if err != nil {
