@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -27,17 +28,30 @@ func serbench() int {
 		const marshal, unmarshal = "return json.Marshal(v)", "return json.Unmarshal(data, v)"
 		const everyTenthTime = "if calls++; calls%10 == 0 {\n"
 		app.Catalog = append(app.Catalog,
-			probeRow("empty", "return nil, nil", "return nil"),
-			probeRow("twina", marshal, unmarshal),
-			probeRow("twinb", marshal, unmarshal),
-			probeRow("slowed", everyTenthTime+"json.Marshal(v)\n}\n"+marshal, everyTenthTime+"json.Unmarshal(data, v)\nreset(v)\n}\n"+unmarshal))
+			knownRow("empty", "return nil, nil", "return nil"),
+			knownRow("twina", marshal, unmarshal),
+			knownRow("twinb", marshal, unmarshal),
+			knownRow("slowed", everyTenthTime+"json.Marshal(v)\n}\n"+marshal, everyTenthTime+"json.Unmarshal(data, v)\nreset(v)\n}\n"+unmarshal))
+		for _, library := range handWritten() {
+			app.Catalog = append(app.Catalog, handRow(library))
+		}
 	}
 	return app.Run(context.Background(), append([]string{"serbench"}, os.Args[1:]...))
 }
 
-// probeRow returns a row whose true cost is known, from its functions' bodies.
-func probeRow(name, marshal, unmarshal string) catalog.Entry {
-	return catalog.Entry{Name: name, Label: name, Module: "encoding/json", Format: catalog.Format{Frame: "Lines"}, NoReuse: true, Emit: func(r emit.Request) (emit.Package, error) {
+// ownRow returns a row that only calibration has. It sits out the probes.
+func ownRow(name string, emitter emit.Emitter) catalog.Entry {
+	return catalog.Entry{Name: name, Label: name, Module: catalog.OwnModule, Format: catalog.Format{Frame: "Lines"}, NoReuse: true, Emit: func(r emit.Request) (emit.Package, error) {
+		if !r.Extras {
+			return emit.Package{}, errors.ErrUnsupported
+		}
+		return emitter(r)
+	}}
+}
+
+// knownRow returns a row whose true cost is known, from its functions' bodies.
+func knownRow(name, marshal, unmarshal string) catalog.Entry {
+	return ownRow(name, func(r emit.Request) (emit.Package, error) {
 		f := r.NewFile(name, "encoding/json")
 		for _, root := range r.Schema.Roots {
 			emit.Marshal(f, root, "%s", marshal)
@@ -45,7 +59,7 @@ func probeRow(name, marshal, unmarshal string) catalog.Entry {
 		}
 		f.P("var calls int\n\nfunc reset[T any](v *T) {\nvar zero T\n*v = zero\n}")
 		return r.Adapter(f)
-	}}
+	})
 }
 
 // A lab runs serbench in a folder of its own.
@@ -88,8 +102,8 @@ func (l *lab) build(args ...string) error {
 }
 
 // timed returns a row that must have been timed.
-func timed(d *result.Document, codec string) (result.Row, error) {
-	r, _ := d.Groups()[0].Find(codec)
+func timed(g result.Group, codec string) (result.Row, error) {
+	r, _ := g.Find(codec)
 	if r.Rounds() == 0 {
 		return r, fmt.Errorf("%s was not timed: %s", codec, r.Reason)
 	}

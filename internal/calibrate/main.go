@@ -11,7 +11,6 @@ import (
 	"log"
 	"os"
 	"slices"
-	"testing"
 )
 
 // A check prints its figures with [verdict].
@@ -22,7 +21,7 @@ type check struct {
 
 func checks() []check {
 	return []check{
-		{"truth", truth}, {"overhead", overhead}, {"intervals", intervals},
+		{"truth", truth}, {"overhead", overhead}, {"intervals", intervals}, {"adapters", adapters},
 		{"repeat-message", repeatMessage}, {"repeat-busy", repeatBusy}, {"repeat-batch", repeatBatch},
 		{"answer", answer}, {"first-run", firstRun}, {"memory", memory},
 	}
@@ -33,7 +32,6 @@ func main() {
 		os.Exit(serbench())
 	}
 	log.SetFlags(0)
-	testing.Init()
 	if err := run(os.Args[1:]); err != nil {
 		log.Fatal(err)
 	}
@@ -73,3 +71,6 @@ func verdict(what string, figure, limit float64, unit string) {
 	}
 	fmt.Printf("  %-6s %s: %.4g%s (at most %g%s)\n", word, what, figure, unit, limit, unit)
 }
+
+// detail prints one of the figures that a verdict sums up.
+func detail(format string, args ...any) { fmt.Printf("         "+format+"\n", args...) }

@@ -20,9 +20,9 @@ func intervals(l *lab) error {
 		if err != nil {
 			return err
 		}
-		a, errA := timed(d, "twina")
-		b, errB := timed(d, "twinb")
-		slowed, errSlowed := timed(d, "slowed")
+		a, errA := timed(d.Groups()[0], "twina")
+		b, errB := timed(d.Groups()[0], "twinb")
+		slowed, errSlowed := timed(d.Groups()[0], "slowed")
 		if err := cmp.Or(errA, errB, errSlowed); err != nil {
 			return err
 		}

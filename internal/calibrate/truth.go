@@ -1,93 +1,83 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/gob"
-	"encoding/json"
-	"flag"
+	"context"
+	_ "embed"
 	"fmt"
 	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
 	"strings"
-	"testing"
 
-	"github.com/fxamacker/cbor/v2"
-	gojson "github.com/goccy/go-json"
-	jsoniter "github.com/json-iterator/go"
-	"github.com/vmihailenco/msgpack/v5"
-
+	"serbench/internal/catalog"
 	"serbench/internal/result"
 	"serbench/internal/stats"
-	"serbench/workloads/colors"
-	"serbench/workloads/users"
 )
 
-// A library is called here as its README has it, through none of serbench's code.
-type library struct {
-	name      string
-	marshal   func(any) ([]byte, error)
-	unmarshal func([]byte, any) error
-}
-
-func libraries() []library {
-	compatible := jsoniter.ConfigCompatibleWithStandardLibrary
-	return []library{
-		{"json", json.Marshal, json.Unmarshal},
-		{"cbor", cbor.Marshal, cbor.Unmarshal},
-		{"gojson", gojson.Marshal, gojson.Unmarshal},
-		{"jsoniter", compatible.Marshal, compatible.Unmarshal},
-		{"msgpack", msgpack.Marshal, msgpack.Unmarshal},
-		{"gob", func(v any) ([]byte, error) {
-			var out bytes.Buffer
-			err := gob.NewEncoder(&out).Encode(v)
-			return out.Bytes(), err
-		}, func(data []byte, v any) error { return gob.NewDecoder(bytes.NewReader(data)).Decode(v) }},
-	}
-}
+//go:embed plain/plain.go
+var plainSource []byte
 
 // truth sets serbench's figures beside those of plain testing.B loops.
 func truth(l *lab) error {
-	if err := flag.Set("test.benchtime", "60ms"); err != nil {
-		return err
-	}
-	const count = 200
-	return cmp.Or(agree(l, "users", users.Generate(count, 1)), agree(l, "colors", colors.Generate(count)))
+	return cmp.Or(agree(l, "users", "Generate(200, 1)"), agree(l, "colors", "Generate(200)"))
 }
 
-func agree[T any](l *lab, workload string, records []T) error {
+// readings holds figures by library and operation.
+type readings map[string][]float64
+
+// ratio returns the time of a library's operation over json's.
+func (r readings) ratio(library, op string) float64 {
+	return stats.Mean(r[library+op]) / stats.Mean(r[catalog.Baseline+op])
+}
+
+func agree(l *lab, workload, generate string) error {
+	libraries := slices.DeleteFunc(catalog.All(), func(e catalog.Entry) bool { return e.Variant != "" || e.IsTable() })
 	var names []string
-	for _, lib := range libraries() {
-		names = append(names, lib.name)
+	for _, e := range libraries {
+		names = append(names, e.Name)
 	}
-	d, _, err := l.run(workload, "-mode=message", fmt.Sprint("-count=", len(records)), "-codecs="+strings.Join(names, ","))
-	if err != nil {
+	args := []string{workload, "-mode=message", "-count=200", "-reuse=false", "-codecs=" + strings.Join(names, ",")}
+	module := filepath.Join(l.dir, workload)
+	if err := l.build(append(args, "-keep="+module)...); err != nil {
+		return err
+	}
+	if err := buildLoops(module, workload, generate, libraries); err != nil {
 		return err
 	}
 
-	// The loops take turns too, or their ratios would be mostly noise.
-	ns, allocs := map[string][]float64{}, map[string][]float64{}
-	for range 9 {
-		for _, op := range []string{result.Encode, result.Decode} {
-			for _, lib := range libraries() {
-				r := testing.Benchmark(loop(lib, op, records))
-				if r.N == 0 {
-					return fmt.Errorf("%s cannot %s %s", lib.name, op, workload)
-				}
-				key := lib.name + op
-				ns[key], allocs[key] = append(ns[key], float64(r.T)/float64(r.N)), append(allocs[key], float64(r.MemAllocs)/float64(r.N))
-			}
-		}
-	}
-	var worstRatio, worstAllocs float64
-	for _, name := range names {
-		row, err := timed(d, name)
+	// The two take turns, so that they meet the machine in the same moods.
+	ours, ourAllocs, theirs, theirAllocs := readings{}, readings{}, readings{}, readings{}
+	ops := []string{result.Encode, result.Decode}
+	for range 5 {
+		d, _, err := l.run(append(args, "-iterations=10")...)
 		if err != nil {
 			return err
 		}
-		for _, op := range []string{result.Encode, result.Decode} {
-			ours, plain, plainAllocs := row.Ops[op], stats.Ratio(ns[name+op], ns["json"+op]).Median, stats.Mean(allocs[name+op])
-			fmt.Printf("         %s %s: %.3f×json and %.1f allocations; the loop has %.3f and %.1f\n", name, op, ours.Ratio.Median, ours.Allocs, plain, plainAllocs)
-			worstRatio, worstAllocs = max(worstRatio, math.Abs(ours.Ratio.Median/plain-1)), max(worstAllocs, math.Abs(ours.Allocs-plainAllocs))
+		for _, name := range names {
+			row, err := timed(d.Groups()[0], name)
+			if err != nil {
+				return err
+			}
+			for _, op := range ops {
+				ours[name+op] = append(ours[name+op], row.Ops[op].Ratio.Median)
+				ourAllocs[name+op] = append(ourAllocs[name+op], row.Ops[op].Allocs)
+			}
+		}
+		if err := runLoops(module, theirs, theirAllocs); err != nil {
+			return err
+		}
+	}
+
+	var worstRatio, worstAllocs float64
+	for _, name := range names {
+		for _, op := range ops {
+			a, b := ours.ratio(name, op), theirs.ratio(name, op)
+			allocsA, allocsB := stats.Mean(ourAllocs[name+op]), stats.Mean(theirAllocs[name+op])
+			detail("%s %s: %.3f×json and %.1f allocations; the loop has %.3f and %.1f (%+.0f%%)", name, op, a, allocsA, b, allocsB, 100*(a/b-1))
+			worstRatio, worstAllocs = max(worstRatio, math.Abs(a/b-1)), max(worstAllocs, math.Abs(allocsA-allocsB))
 		}
 	}
 	verdict(workload+", the worst ratio is off by", 100*worstRatio, 10, "%")
@@ -95,28 +85,49 @@ func agree[T any](l *lab, workload string, records []T) error {
 	return nil
 }
 
-func loop[T any](lib library, op string, records []T) func(*testing.B) {
-	return func(b *testing.B) {
-		var err error
-		encoded, target := make([][]byte, len(records)), new(T)
-		for i := range records {
-			if encoded[i], err = lib.marshal(&records[i]); err != nil {
-				b.FailNow()
-			}
-		}
-		for i := 0; b.Loop(); i = (i + 1) % len(records) {
-			if op == result.Encode {
-				_, err = lib.marshal(&records[i])
-			} else {
-				var zero T
-				*target = zero
-				err = lib.unmarshal(encoded[i], target)
-			}
-			if err != nil {
-				b.FailNow()
-			}
+// buildLoops builds package plain in a kept module, with that module's generated adapters.
+func buildLoops(module, workload, generate string, libraries []catalog.Entry) error {
+	var imports, rows string
+	for _, e := range libraries {
+		if e.Emit != nil {
+			imports += fmt.Sprintf("%q\n", "serbenchworker/worker/"+e.Folder())
+			rows += fmt.Sprintf("row(%q, %s.Marshal, %[2]s.Unmarshal),\n", e.Name, e.Folder())
 		}
 	}
+	main := fmt.Sprintf(`package main
+		import ("serbench/workloads/%s"; "serbenchworker/plain"; %s)
+		func row[T any](name string, m func(*T) ([]byte, error), u func([]byte, *T) error) plain.Library[T] {
+			return plain.Library[T]{name, m, u}
+		}
+		func main() { plain.Run(%[1]s.%[3]s, %s) }`, workload, imports, generate, rows)
+	err := cmp.Or(
+		os.Mkdir(filepath.Join(module, "plain"), 0o700),
+		os.WriteFile(filepath.Join(module, "plain", "plain.go"), plainSource, 0o600),
+		os.WriteFile(filepath.Join(module, "main.go"), []byte(main), 0o600))
+	if err == nil {
+		_, err = command(module, "go", "build", "-mod=mod", "-o", "loops.exe", ".")
+	}
+	return err
+}
+
+func runLoops(module string, ns, allocs readings) error {
+	out, err := command(module, filepath.Join(module, "loops.exe"), "-test.benchtime=25ms")
+	for line := range strings.Lines(out) {
+		var library, op string
+		var took, allocated float64
+		if _, err := fmt.Sscan(line, &library, &op, &took, &allocated); err != nil {
+			return err
+		}
+		ns[library+op], allocs[library+op] = append(ns[library+op], took), append(allocs[library+op], allocated)
+	}
+	return err
+}
+
+func command(dir, name string, args ...string) (string, error) {
+	cmd := exec.CommandContext(context.Background(), name, args...)
+	cmd.Dir, cmd.Stderr = dir, os.Stderr
+	out, err := cmd.Output()
+	return string(out), err
 }
 
 // overhead times a codec that does nothing.
@@ -125,7 +136,7 @@ func overhead(l *lab) error {
 	if err != nil {
 		return err
 	}
-	r, err := timed(d, "empty")
+	r, err := timed(d.Groups()[0], "empty")
 	if err == nil {
 		verdict("time for a record", max(r.There().MedianNS, r.Back().MedianNS), 3, " ns")
 		verdict("allocations for a record", math.Round(1000*max(r.There().Allocs, r.Back().Allocs))/1000, 0, "")

@@ -1,0 +1,103 @@
+// Package plain times libraries in testing.B loops, through none of serbench's code.
+// Calibrate copies it next to a worker's generated adapters, and runs it there.
+package plain
+
+import (
+	"bytes"
+	"encoding/gob"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"testing"
+
+	"github.com/bytedance/sonic"
+	"github.com/fxamacker/cbor/v2"
+	jsonv2 "github.com/go-json-experiment/json"
+	gojson "github.com/goccy/go-json"
+	jsoniter "github.com/json-iterator/go"
+	segmentio "github.com/segmentio/encoding/json"
+	shamaton "github.com/shamaton/msgpack/v3"
+	"github.com/vmihailenco/msgpack/v5"
+	"go.mongodb.org/mongo-driver/v2/bson"
+)
+
+// A Library carries values of type T.
+type Library[T any] struct {
+	Name      string
+	Marshal   func(*T) ([]byte, error)
+	Unmarshal func([]byte, *T) error
+}
+
+func reflecting[T any](name string, marshal func(any) ([]byte, error), unmarshal func([]byte, any) error) Library[T] {
+	return Library[T]{name, func(v *T) ([]byte, error) { return marshal(v) }, func(data []byte, v *T) error { return unmarshal(data, v) }}
+}
+
+// Reflecting returns the libraries that need no generated code, called as their READMEs have it.
+func Reflecting[T any]() []Library[T] {
+	compatible := jsoniter.ConfigCompatibleWithStandardLibrary
+	return []Library[T]{
+		reflecting[T]("json", json.Marshal, json.Unmarshal),
+		reflecting[T]("cbor", cbor.Marshal, cbor.Unmarshal),
+		reflecting[T]("gojson", gojson.Marshal, gojson.Unmarshal),
+		reflecting[T]("jsoniter", compatible.Marshal, compatible.Unmarshal),
+		reflecting[T]("msgpack", msgpack.Marshal, msgpack.Unmarshal),
+		reflecting[T]("sonic", sonic.Marshal, sonic.Unmarshal),
+		reflecting[T]("segmentio", segmentio.Marshal, segmentio.Unmarshal),
+		reflecting[T]("bson", bson.Marshal, bson.Unmarshal),
+		// Its strings point into the input, so the same job takes a copy.
+		reflecting[T]("shamaton", shamaton.Marshal, func(data []byte, v any) error { return shamaton.Unmarshal(bytes.Clone(data), v) }),
+		reflecting[T]("jsonv2", func(v any) ([]byte, error) { return jsonv2.Marshal(v) }, func(data []byte, v any) error { return jsonv2.Unmarshal(data, v) }),
+		reflecting[T]("gob", func(v any) ([]byte, error) {
+			var out bytes.Buffer
+			err := gob.NewEncoder(&out).Encode(v)
+			return out.Bytes(), err
+		}, func(data []byte, v any) error { return gob.NewDecoder(bytes.NewReader(data)).Decode(v) }),
+	}
+}
+
+// Run prints a line for each loop: the library, the operation, and the nanoseconds and
+// allocations for a record. The loops take turns, or their ratios would be mostly noise.
+func Run[T any](records []T, generated ...Library[T]) {
+	testing.Init()
+	flag.Parse()
+	libraries := append(Reflecting[T](), generated...)
+	const passes = 20
+	for range passes {
+		for _, i := range rand.Perm(2 * len(libraries)) {
+			lib, op := libraries[i/2], [...]string{"encode", "decode"}[i%2]
+			r := testing.Benchmark(func(b *testing.B) { loop(b, lib, op == "encode", records) })
+			if r.N == 0 {
+				fmt.Fprintln(os.Stderr, lib.Name, "cannot", op)
+				os.Exit(1)
+			}
+			fmt.Println(lib.Name, op, float64(r.T)/float64(r.N), float64(r.MemAllocs)/float64(r.N))
+		}
+	}
+}
+
+func loop[T any](b *testing.B, lib Library[T], encode bool, records []T) {
+	var err error
+	encoded, target := make([][]byte, len(records)), new(T)
+	for i := range records {
+		if encoded[i], err = lib.Marshal(&records[i]); err != nil {
+			b.FailNow()
+		}
+	}
+	for i := 0; b.Loop(); i++ {
+		if i == len(records) {
+			i = 0
+		}
+		if encode {
+			_, err = lib.Marshal(&records[i])
+		} else {
+			var zero T
+			*target = zero
+			err = lib.Unmarshal(encoded[i], target)
+		}
+		if err != nil {
+			b.FailNow()
+		}
+	}
+}
