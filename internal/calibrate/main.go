@@ -21,7 +21,7 @@ type check struct {
 
 func checks() []check {
 	return []check{
-		{"truth", truth}, {"overhead", overhead}, {"intervals", intervals}, {"adapters", adapters},
+		{"truth", truth}, {"truth-batch", truthBatch}, {"overhead", overhead}, {"intervals", intervals}, {"adapters", adapters},
 		{"repeat-message", repeatMessage}, {"repeat-busy", repeatBusy}, {"repeat-batch", repeatBatch},
 		{"answer", answer}, {"first-run", firstRun}, {"memory", memory},
 	}

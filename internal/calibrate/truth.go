@@ -22,7 +22,19 @@ var plainSource []byte
 
 // truth sets serbench's figures beside those of plain testing.B loops.
 func truth(l *lab) error {
-	return cmp.Or(agree(l, "users", "Generate(200, 1)"), agree(l, "colors", "Generate(200)"))
+	return cmp.Or(agree(l, trial{"users", result.Message, 200, "users.Generate(200, 1)"}), agree(l, trial{"colors", result.Message, 200, "colors.Generate(200)"}))
+}
+
+// truthBatch is [truth] where a single call may or may not set off the collector.
+func truthBatch(l *lab) error {
+	return agree(l, trial{"users", result.Batch, 1000, "[][]users.User{users.Generate(1000, 1)}"})
+}
+
+// A trial is a workload in a mode, and the expression for the same values in a plain loop.
+type trial struct {
+	workload, mode string
+	count          int
+	values         string
 }
 
 // readings holds figures by library and operation.
@@ -33,18 +45,18 @@ func (r readings) ratio(library, op string) float64 {
 	return stats.Mean(r[library+op]) / stats.Mean(r[catalog.Baseline+op])
 }
 
-func agree(l *lab, workload, generate string) error {
+func agree(l *lab, t trial) error {
 	libraries := slices.DeleteFunc(catalog.All(), func(e catalog.Entry) bool { return e.Variant != "" || e.IsTable() })
 	var names []string
 	for _, e := range libraries {
 		names = append(names, e.Name)
 	}
-	args := []string{workload, "-mode=message", "-count=200", "-reuse=false", "-codecs=" + strings.Join(names, ",")}
-	module := filepath.Join(l.dir, workload)
+	args := []string{t.workload, "-mode=" + t.mode, fmt.Sprint("-count=", t.count), "-reuse=false", "-codecs=" + strings.Join(names, ",")}
+	module := filepath.Join(l.dir, t.workload+t.mode)
 	if err := l.build(append(args, "-keep="+module)...); err != nil {
 		return err
 	}
-	if err := buildLoops(module, workload, generate, libraries); err != nil {
+	if err := buildLoops(module, t, libraries); err != nil {
 		return err
 	}
 
@@ -66,7 +78,7 @@ func agree(l *lab, workload, generate string) error {
 				ourAllocs[name+op] = append(ourAllocs[name+op], row.Ops[op].Allocs)
 			}
 		}
-		if err := runLoops(module, theirs, theirAllocs); err != nil {
+		if err := runLoops(module, t, theirs, theirAllocs); err != nil {
 			return err
 		}
 	}
@@ -80,18 +92,21 @@ func agree(l *lab, workload, generate string) error {
 			worstRatio, worstAllocs = max(worstRatio, math.Abs(a/b-1)), max(worstAllocs, math.Abs(allocsA-allocsB))
 		}
 	}
-	verdict(workload+", the worst ratio is off by", 100*worstRatio, 10, "%")
-	verdict(workload+", the worst allocation count is off by", worstAllocs, 0.5, "")
+	verdict(t.workload+", the worst ratio is off by", 100*worstRatio, 10, "%")
+	verdict(t.workload+", the worst allocation count is off by", worstAllocs, 0.5, "")
 	return nil
 }
 
 // buildLoops builds package plain in a kept module, with that module's generated adapters.
-func buildLoops(module, workload, generate string, libraries []catalog.Entry) error {
-	var imports, rows string
+func buildLoops(module string, t trial, libraries []catalog.Entry) error {
+	var imports, rows, root string
+	if t.mode == result.Batch {
+		root = "Batch"
+	}
 	for _, e := range libraries {
 		if e.Emit != nil {
 			imports += fmt.Sprintf("%q\n", "serbenchworker/worker/"+e.Folder())
-			rows += fmt.Sprintf("row(%q, %s.Marshal, %[2]s.Unmarshal),\n", e.Name, e.Folder())
+			rows += fmt.Sprintf("row(%q, %s.Marshal%s, %[2]s.Unmarshal%[3]s),\n", e.Name, e.Folder(), root)
 		}
 	}
 	main := fmt.Sprintf(`package main
@@ -99,7 +114,7 @@ func buildLoops(module, workload, generate string, libraries []catalog.Entry) er
 		func row[T any](name string, m func(*T) ([]byte, error), u func([]byte, *T) error) plain.Library[T] {
 			return plain.Library[T]{name, m, u}
 		}
-		func main() { plain.Run(%[1]s.%[3]s, %s) }`, workload, imports, generate, rows)
+		func main() { plain.Run(%s, %s) }`, t.workload, imports, t.values, rows)
 	err := cmp.Or(
 		os.Mkdir(filepath.Join(module, "plain"), 0o700),
 		os.WriteFile(filepath.Join(module, "plain", "plain.go"), plainSource, 0o600),
@@ -110,15 +125,19 @@ func buildLoops(module, workload, generate string, libraries []catalog.Entry) er
 	return err
 }
 
-func runLoops(module string, ns, allocs readings) error {
-	out, err := command(module, filepath.Join(module, "loops.exe"), "-test.benchtime=25ms")
+func runLoops(module string, t trial, ns, allocs readings) error {
+	records, flags := 1.0, []string{"-test.benchtime=25ms", "-passes=20"}
+	if t.mode == result.Batch {
+		records, flags = float64(t.count), []string{"-test.benchtime=100ms", "-passes=4"}
+	}
+	out, err := command(module, filepath.Join(module, "loops.exe"), flags...)
 	for line := range strings.Lines(out) {
 		var library, op string
 		var took, allocated float64
 		if _, err := fmt.Sscan(line, &library, &op, &took, &allocated); err != nil {
 			return err
 		}
-		ns[library+op], allocs[library+op] = append(ns[library+op], took), append(allocs[library+op], allocated)
+		ns[library+op], allocs[library+op] = append(ns[library+op], took), append(allocs[library+op], allocated/records)
 	}
 	return err
 }

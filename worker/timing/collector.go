@@ -5,6 +5,9 @@ import (
 	"time"
 )
 
+// earliestTrigger is how full the heap is, at the least, when the runtime starts to collect.
+const earliestTrigger = 0.7
+
 // A cost is in nanoseconds.
 type cost struct {
 	wall, cpu float64
@@ -32,7 +35,6 @@ func (c *collector) collect() {
 
 // makeRoom collects, unless so many more bytes would not set the collector off.
 func (c *collector) makeRoom(bytes float64) {
-	const earliestTrigger = 0.7 // the runtime's
 	if h := c.Heap(); h.Filled() > 0.02 && h.Filled()+bytes/h.Room() > earliestTrigger {
 		c.collect()
 	}

@@ -14,6 +14,9 @@ const (
 	minChunk = 50 * time.Microsecond
 	// longLap is the time from which cold caches make no difference to a lap.
 	longLap = 10 * time.Millisecond
+	// longSlice is the least time for an operation whose laps set off the collector. In a
+	// shorter slice, a collection would always fall just inside or just outside it.
+	longSlice = 20 * time.Millisecond
 )
 
 // A tally adds up an operation's slices, each scaled to one lap. None is ever dropped.
@@ -61,12 +64,16 @@ func (t *tally) slice(gc *collector, op Op, records int, trial bool) error {
 	// processor, out of reach of what it had put in a sync.Pool.
 	gc.makeRoom(t.appetite)
 	queue, cold := gc.Queue(), gc.Usage()
-	before := cold
+	before, least := cold, minSlice
 	if !t.steady {
+		room := gc.Heap().Room()
 		if err := op.Run(1); err != nil {
 			return err
 		}
 		queue, before = gc.Queue(), gc.Usage()
+		if 2*float64(before.AllocBytes-cold.AllocBytes) > earliestTrigger*room {
+			least = longSlice
+		}
 	}
 
 	if op.Latencies != nil {
@@ -74,7 +81,7 @@ func (t *tally) slice(gc *collector, op Op, records int, trial bool) error {
 		defer func() { t.latencies = append(t.latencies, *op.Latencies...) }()
 	}
 	heap, cpu := gc.Heap(), gc.CPU()
-	laps, wall, err := t.run(gc.Machine, op)
+	laps, wall, err := t.run(gc.Machine, op, least)
 	if err != nil {
 		return err
 	}
@@ -101,8 +108,8 @@ func (t *tally) slice(gc *collector, op Op, records int, trial bool) error {
 	return nil
 }
 
-func (t *tally) run(m Machine, op Op) (laps float64, elapsed time.Duration, err error) {
-	for start := m.Now(); elapsed < minSlice; {
+func (t *tally) run(m Machine, op Op, least time.Duration) (laps float64, elapsed time.Duration, err error) {
+	for start := m.Now(); elapsed < least; {
 		if err := op.Run(t.chunk); err != nil {
 			return 0, 0, err
 		}

@@ -58,13 +58,13 @@ func Reflecting[T any]() []Library[T] {
 }
 
 // Run prints a line for each loop: the library, the operation, and the nanoseconds and
-// allocations for a record. The loops take turns, or their ratios would be mostly noise.
+// allocations for a value. The loops take turns, or their ratios would be mostly noise.
 func Run[T any](records []T, generated ...Library[T]) {
 	testing.Init()
+	passes := flag.Int("passes", 1, "how often to run each loop")
 	flag.Parse()
 	libraries := append(Reflecting[T](), generated...)
-	const passes = 20
-	for range passes {
+	for range *passes {
 		for _, i := range rand.Perm(2 * len(libraries)) {
 			lib, op := libraries[i/2], [...]string{"encode", "decode"}[i%2]
 			r := testing.Benchmark(func(b *testing.B) { loop(b, lib, op == "encode", records) })

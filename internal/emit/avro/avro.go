@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"slices"
 	"strings"
 
 	"serbench/internal/emit"
@@ -16,7 +15,8 @@ const Runtime = "github.com/twmb/avro"
 
 // Emit writes the adapter.
 func Emit(r emit.Request) (emit.Package, error) {
-	c := &converter{File: r.NewFile("twmb/avro", "errors", "fmt", "io", "time", Runtime, Runtime+"/ocf", r.SupportPath("convert")), schema: r.Schema, direct: map[string]bool{}}
+	f := r.NewFile("twmb/avro", "errors", "io", "time", Runtime, Runtime+"/ocf", r.SupportPath("convert"), r.SupportPath("datum"))
+	c := &converter{File: f, schema: r.Schema, direct: map[string]bool{}}
 	schemas := emit.Files{}
 	for _, root := range r.Schema.Roots {
 		t, text := root.Type, source(r.Schema, root.Type)
@@ -24,299 +24,94 @@ func Emit(r emit.Request) (emit.Package, error) {
 		s := "Schema" + root.Name
 		c.P("\n// %s is the schema that a reader needs.\nvar %[1]s = avro.MustParse(`%s`)", s, strings.Join(strings.Fields(text), ""))
 
-		put, get := "m := v\n", "return decode("+s+", data, v)"
-		if !c.isDirect(t) {
-			put = fmt.Sprintf("var c converter\nm := new(%s)\n%sif c.Err != nil {\nreturn nil, c.Err\n}\n", c.mirror(t), c.Capture(func() { c.put(t, "*m", "*v") }))
-			get = fmt.Sprintf("m := new(%s)\nif err := decode(%s, data, m); err != nil {\nreturn err\n}\nvar c converter\n%sreturn c.Err",
+		emit.Marshal(f, root, "%sreturn datum.Encode(%s, value)", c.value(t), s)
+		emit.Reuse(f, root, "var buf []byte", "%sbuf, err = %s.AppendEncode(buf[:0], value)\nreturn buf, err", c.value(t), s)
+		if c.inPlace(t) {
+			emit.Unmarshal(f, root, "err = datum.Decode(%s, data, v)\n%sreturn err", s, c.Capture(func() { c.unwrap(t, "*v") }))
+		} else {
+			emit.Unmarshal(f, root, "m := new(%s)\nif err := datum.Decode(%s, data, m); err != nil {\nreturn err\n}\nvar c converter\n%sreturn c.Err",
 				c.mirror(t), s, c.Capture(func() { c.get(t, "*m", "*v") }))
 		}
-		emit.Marshal(c.File, root, "%sreturn %s.Encode(m)", put, s)
-		emit.Reuse(c.File, root, "var buf []byte", "%sbuf, err = %s.AppendEncode(buf[:0], m)\nreturn buf, err", put, s)
-		emit.Unmarshal(c.File, root, "%s", get)
-		r.Native(c.File, root, c.mirror(t), "var c converter\n"+c.Capture(func() { c.put(t, "*m", "*v") })+"return c.Err",
-			"return "+s+".Encode(m)", "return decode("+s+", data, m)")
-		r.Stream(c.File, root, fmt.Sprintf(`out, err := ocf.NewWriter(w, Schema)
-			var c converter
-			m := new(%s)
-			for i := 0; i < len(records) && err == nil; i++ {
-				*m = *new(%[1]s)
-				%serr = errors.Join(c.Err, out.Encode(m))
-			}
-			if err != nil {
-				return err
-			}
-			return out.Close()`, c.mirror(t), c.Capture(func() { c.put(t, "*m", "records[i]") })),
-			fmt.Sprintf(`in, err := ocf.NewReader(r)
-			if err != nil {
-				return nil, err
-			}
-			defer in.Close()
-			var c converter
-			for m := new(%s); ; {
-				*m = *new(%[1]s)
-				if err := in.Decode(m); errors.Is(err, io.EOF) {
-					return records, c.Err
-				} else if err != nil {
-					return nil, err
-				}
-				records = append(records, *new(%s))
-				%s}`, c.mirror(t), t.Go, c.Capture(func() { c.get(t, "*m", "records[len(records)-1]") })))
-	}
-	c.P(`
-		func decode(s *avro.Schema, data []byte, v any) error {
-			rest, err := s.Decode(data, v)
-			if err == nil && len(rest) > 0 {
-				return fmt.Errorf("%%d bytes follow the value", len(rest))
-			}
-			return err
+		r.Native(f, root, c.mirror(t), "var c converter\n"+c.Capture(func() { c.put(t, "*m", "*v") })+"return c.Err",
+			"return datum.Encode("+s+", m)", "return datum.Decode("+s+", data, m)")
+		if r.Extras && root == r.Schema.Roots[0] {
+			r.Stream(f, root, c.writeFile(t), c.readFile(t))
 		}
-
-		// A converter copies between Go values and their mirrors.
-		type converter struct{ convert.Status }`)
+	}
+	c.P("\n// A converter copies between Go values and their mirrors.\ntype converter struct{ convert.Status }")
+	c.declareInPlace()
 	for t := range c.mirrors.Drain() {
 		c.declare(t)
 	}
-	pkg, err := r.Adapter(c.File)
+	pkg, err := r.Adapter(f)
 	if err == nil {
 		maps.Copy(pkg.Files, schemas)
 	}
 	return pkg, err
 }
 
-// A converter writes mirrorName, putName and getName for each type that needs them.
+// A converter writes the types and functions that stand between the user's values and the library.
 type converter struct {
 	*emit.File
-	schema  *schema.Schema
-	direct  map[string]bool
-	mirrors emit.Worklist
+	schema *schema.Schema
+	direct map[string]bool
+
+	mirrors, checked, unwrapped emit.Worklist
 }
 
-// isDirect reports whether the library can be given values of type t as they are.
-func (c *converter) isDirect(t *schema.Type) bool {
-	if direct, known := c.direct[t.Go]; known {
-		return direct
+// value returns the statements that set value to what the library is given for *v.
+func (c *converter) value(t *schema.Type) string {
+	if c.isDirect(t) {
+		return "value := v\n"
 	}
-	direct := true
-	schema.Walk(t, []string{"json"}, func(_ string, t *schema.Type) bool {
-		switch t.Kind {
-		case schema.Uint:
-			direct = direct && t.Bits > 0 && t.Bits < 64
-		case schema.Time, schema.Any, schema.Opaque:
-			direct = false
-		case schema.Map:
-			direct = direct && t.Key.Go == "string"
-		case schema.Optional:
-			direct = direct && !boxed(t)
-			return direct && (t.Elem.Kind != schema.Time || t.Elem.Declared != "")
-		case schema.Struct:
-			all := members(t)
-			direct = direct && !slices.ContainsFunc(slices.Concat(t.Fields, t.Ignored), func(f schema.Field) bool {
-				return f.Embedded || f.Tag.Get("avro") != ""
-			}) && !slices.ContainsFunc(all, func(m member) bool { return m.name != t.Fields[m.Index].Name })
+	mirrored := fmt.Sprintf("var c converter\nm := new(%s)\n%sif c.Err != nil {\nreturn nil, c.Err\n}\n", c.mirror(t), c.Capture(func() { c.put(t, "*m", "*v") }))
+	if !c.inPlace(t) {
+		return mirrored + "value := m\n"
+	}
+	return fmt.Sprintf("var value any = v\nif %s {\n%svalue = m\n}\n", c.misfit(t, "*v"), mirrored)
+}
+
+func (c *converter) writeFile(t *schema.Type) string {
+	shortcut := ""
+	if !c.isDirect(t) && c.inPlace(t) {
+		shortcut = fmt.Sprintf("if misfit := %s; !misfit {\nerr = out.Encode(&records[i])\ncontinue\n}\n", c.misfit(t, "records[i]"))
+	}
+	return fmt.Sprintf(`out, err := ocf.NewWriter(w, Schema)
+		var c converter
+		m := new(%s)
+		for i := 0; i < len(records) && err == nil; i++ {
+			%s*m = *new(%[1]s)
+			%[3]serr = errors.Join(c.Err, out.Encode(m))
 		}
-		direct = direct && !wrapped(t) && t.Go != schema.Number().Go && (t.Kind == schema.Struct || !t.Methods.Has(schema.TextMethods))
-		return direct
-	})
-	c.direct[t.Go] = direct
-	return direct
-}
-
-// isLeaf reports whether t's mirror is a plain type that is converted in place.
-func isLeaf(t *schema.Type) bool {
-	return t.Kind <= schema.Bytes || t.Kind == schema.Opaque || t.IsByteArray()
-}
-
-// mirror spells the type that the library is given for t.
-func (c *converter) mirror(t *schema.Type) string {
-	switch {
-	case c.isDirect(t):
-		return t.Go
-	case t.Kind == schema.Opaque:
-		return "[]byte"
-	case t.Kind == schema.Uint && (t.Bits == 0 || t.Bits == 64):
-		return "int64"
-	case isLeaf(t):
-		return t.Underlying()
-	}
-	c.mirrors.Add(t)
-	return "mirror" + c.schema.Name(t)
-}
-
-func (c *converter) put(t *schema.Type, m, v emit.Expr) {
-	switch {
-	case t.Kind == schema.Opaque:
-		c.P("%s = c.Bytes(%s)", m, v.MarshalOpaque(t))
-	case c.isDirect(t) || isLeaf(t):
-		c.P("%s = %s", m, v.Convert(t.Go, c.mirror(t)))
-	default:
-		c.mirrors.Add(t)
-		c.P("c.put%s(%s, %s)", c.schema.Name(t), m.Addr(), v.Pointer(t))
-	}
-}
-
-func (c *converter) get(t *schema.Type, m, v emit.Expr) {
-	switch {
-	case t.Kind == schema.Opaque:
-		c.P("c.Check(%s)", v.UnmarshalOpaque(t, m))
-	case c.isDirect(t) || isLeaf(t):
-		c.P("%s = %s", v, m.Convert(c.mirror(t), t.Go))
-	default:
-		c.P("c.get%s(%s, %s)", c.schema.Name(t), v.Pointer(t), m.Addr())
-	}
-}
-
-func (c *converter) declare(t *schema.Type) {
-	name, m := c.schema.Name(t), emit.Expr("*m")
-	shape := c.shape(t)
-	switch {
-	case wrapped(t):
-		c.P("\ntype mirror%s struct{ Value %s }", name, shape)
-		m = "m.Value"
-	case t.Kind == schema.Struct || t.Kind == schema.Any:
-		c.P("\ntype mirror%s %s", name, shape)
-	default:
-		c.P("\ntype mirror%s = %s", name, shape)
-	}
-	c.P("\nfunc (c *converter) put%s(m *mirror%[1]s, v *%s) {", name, t.Go)
-	c.putBody(t, shape, m)
-	c.P("}\n\nfunc (c *converter) get%s(v *%s, m *mirror%[1]s) {", name, t.Go)
-	c.getBody(t, m)
-	c.P("}")
-	if t.Kind == schema.Any {
-		c.P("\ntype otherValue struct {\nUint *int64\nTime *time.Time\nList *%s\nMap *%s\n}", c.mirror(anyList()), c.mirror(anyMap()))
-	}
-}
-
-// shape spells what t's mirror is made of.
-func (c *converter) shape(t *schema.Type) string {
-	switch {
-	case t.Kind == schema.Time, t.Kind == schema.Optional && t.Elem.Kind == schema.Time:
-		return "*time.Time"
-	case t.Kind == schema.Any:
-		return "struct {\nScalar any\nOther *otherValue\n}"
-	case t.Kind == schema.Optional && boxed(t):
-		return "*struct{ Value " + c.mirror(t.Elem) + " }"
-	case t.Kind == schema.Optional:
-		return "*" + c.mirror(t.Elem)
-	case t.Kind == schema.Array:
-		return fmt.Sprintf("[%d]%s", t.Len, c.mirror(t.Elem))
-	case t.Kind == schema.List:
-		return "[]" + c.mirror(t.Elem)
-	case t.Kind == schema.Map && t.Key.Kind == schema.String:
-		return "map[string]" + c.mirror(t.Elem)
-	case t.Kind == schema.Map:
-		return fmt.Sprintf("[]struct {\nKey %s\nValue %s\n}", c.mirror(t.Key), c.mirror(t.Elem))
-	}
-	shape := "struct {\n"
-	for _, m := range members(t) {
-		shape += m.name + " " + c.mirror(m.Type) + "\n"
-	}
-	return shape + "}"
-}
-
-func (c *converter) putBody(t *schema.Type, shape string, m emit.Expr) {
-	switch {
-	case t.Kind == schema.Time:
-		c.P("if !v.IsZero() {\n*m = v\n}")
-	case t.Kind == schema.Any:
-		c.putAny()
-	case t.Kind == schema.Optional && t.Elem.Kind == schema.Time:
-		c.P("%s = (*time.Time)(*v)", m)
-	case t.Kind == schema.Optional:
-		c.P("if *v != nil {\n%s = new(%s)", m, shape[1:])
-		c.put(t.Elem, inside(t, m), "**v")
-		c.P("}")
-	case t.Kind == schema.Map && t.Key.Kind == schema.String:
-		c.P("%s = make(%s, len(*v))\nfor key, elem := range *v {\nvar x %s", m, shape, c.mirror(t.Elem))
-		c.put(t.Elem, "x", "elem")
-		c.P("%s = x\n}", m.Index(string(emit.Expr("key").Convert(t.Key.Go, "string"))))
-	case t.Kind == schema.Map:
-		c.P("%s = make(%s, len(*v))\ni := 0\nfor key, elem := range *v {", m, shape)
-		c.put(t.Key, m.Index("i").Dot("Key"), "key")
-		c.put(t.Elem, m.Index("i").Dot("Value"), "elem")
-		c.P("i++\n}")
-	case t.Kind == schema.Struct:
-		for _, f := range members(t) {
-			c.put(f.Type, m.Dot(f.name), f.Expr)
+		if err != nil {
+			return err
 		}
-	default:
-		if t.Kind == schema.List {
-			c.P("%s = make(%s, len(*v))", m, shape)
-		}
-		c.P("for i := range *v {")
-		c.put(t.Elem, m.Index("i"), "(*v)[i]")
-		c.P("}")
+		return out.Close()`, c.mirror(t), shortcut, c.Capture(func() { c.put(t, "*m", "records[i]") }))
+}
+
+func (c *converter) readFile(t *schema.Type) string {
+	target, keep := t.Go, func() {
+		c.unwrap(t, "*m")
+		c.P("records = append(records, *m)")
 	}
-}
-
-// inside returns the mirror of what a pointer of type t points to, given its own.
-func inside(t *schema.Type, m emit.Expr) emit.Expr {
-	if boxed(t) {
-		return m.Deref().Dot("Value")
+	if !c.inPlace(t) {
+		target, keep = c.mirror(t), func() {
+			c.P("records = append(records, *new(%s))", t.Go)
+			c.get(t, "*m", "records[len(records)-1]")
+		}
 	}
-	return m.Deref()
-}
-
-func (c *converter) putAny() {
-	emit.SwitchAny(c.File, "", func(m emit.Member) {
-		switch t, name := m.Type, schema.Variants()[m.Index].Name; {
-		case t.Kind == schema.Uint:
-			c.P("bits := int64(x)\nm.Other = &otherValue{Uint: &bits}")
-		case t.Kind == schema.Time:
-			c.P("m.Other = &otherValue{Time: &x}")
-		case t.Kind == schema.List || t.Kind == schema.Map:
-			c.P("m.Other = &otherValue{%s: new(%s)}", name, c.mirror(t))
-			c.put(t, emit.Expr("*m.Other."+name), "x")
-		case t.Go == "int":
-			c.P("m.Scalar = int64(x)")
-		default:
-			c.P("m.Scalar = *v")
+	return fmt.Sprintf(`in, err := ocf.NewReader(r)
+		if err != nil {
+			return nil, err
 		}
-	}, "wide := c.Widen(x)\nc.put"+schema.AnyName+"(m, &wide)")
-}
-
-func (c *converter) getBody(t *schema.Type, m emit.Expr) {
-	switch {
-	case t.Kind == schema.Time:
-		c.P("if *m != nil {\n*v = **m\n}")
-	case t.Kind == schema.Any:
-		c.P("switch o := m.Other; {\ncase o == nil:\n*v = m.Scalar\ncase o.Uint != nil:\n*v = uint64(*o.Uint)\ncase o.Time != nil:\n*v = *o.Time")
-		c.getVariant("List", anyList())
-		c.getVariant("Map", anyMap())
-		c.P("}")
-	case t.Kind == schema.Optional && t.Elem.Kind == schema.Time:
-		c.P("*v = (*%s)(%s)", t.Elem.Go, m)
-	case t.Kind == schema.Optional:
-		c.P("if %s != nil {\n*v = new(%s)", m, t.Elem.Go)
-		c.get(t.Elem, inside(t, m), "**v")
-		c.P("}")
-	case t.Kind == schema.Map:
-		c.P("*v = make(%s, len(%s))", t.Go, m)
-		if t.Key.Kind == schema.String {
-			c.P("for name, x := range %s {\nkey := %s\nvar elem %s", m, emit.Expr("name").Convert("string", t.Key.Go), t.Elem.Go)
-			c.get(t.Elem, "x", "elem")
-		} else {
-			c.P("for _, x := range %s {\nvar key %s\nvar elem %s", m, t.Key.Go, t.Elem.Go)
-			c.get(t.Key, "x.Key", "key")
-			c.get(t.Elem, "x.Value", "elem")
-		}
-		c.P("(*v)[key] = elem\n}")
-	case t.Kind == schema.Struct:
-		for _, f := range members(t) {
-			c.get(f.Type, m.Dot(f.name), f.Expr)
-		}
-	default:
-		if t.Kind == schema.List {
-			c.P("*v = make(%s, len(%s))", t.Go, m)
-		}
-		c.P("for i := range *v {")
-		c.get(t.Elem, m.Index("i"), "(*v)[i]")
-		c.P("}")
-	}
-}
-
-func (c *converter) getVariant(name string, t *schema.Type) {
-	c.P("case o.%s != nil:\nvar x %s", name, t.Go)
-	c.get(t, emit.Expr("*o."+name), "x")
-	c.P("*v = x")
+		defer in.Close()
+		var c converter
+		for m := new(%s); ; {
+			*m = *new(%[1]s)
+			if err := in.Decode(m); errors.Is(err, io.EOF) {
+				return records, c.Err
+			} else if err != nil {
+				return nil, err
+			}
+			%s}`, target, c.Capture(keep))
 }

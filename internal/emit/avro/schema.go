@@ -43,7 +43,9 @@ func wrapped(t *schema.Type) bool { return t.Declared != "" && t.HoldsItself() }
 
 // boxed reports whether what the pointer t points to needs a record around it, as a
 // union can't hold another.
-func boxed(t *schema.Type) bool { return t.Elem.Kind == schema.Optional && !wrapped(t.Elem) }
+func boxed(t *schema.Type) bool {
+	return t.Elem.Kind == schema.Any || t.Elem.Kind == schema.Optional && !wrapped(t.Elem)
+}
 
 // A declarer writes the JSON of one schema, in which a record is spelled out where
 // it first appears.
@@ -111,20 +113,16 @@ func (d declarer) unwrapped(t *schema.Type) string {
 	return array(d.spell(t.Elem))
 }
 
-// any spells `any`. The common variants are one union, which the library maps to
-// and from an `any` itself. The rest would clash with them in a union.
+// any spells `any`; see package datum. The record comes early because the library finds
+// a scalar's branch by its type, and any other by trying each in turn.
 func (d declarer) any() string {
-	return d.record(schema.AnyName, func() []string {
+	other := d.record(schema.AnyKindName, func() []string {
 		return []string{
-			field("Scalar", `["null","boolean","long","double","string","bytes"]`),
-			field("Other", nullable(d.record(schema.AnyKindName, func() []string {
-				return []string{
-					field("Uint", nullable(`"long"`)), field("Time", nullable(timestamp)),
-					field("List", nullable(d.spell(anyList()))), field("Map", nullable(d.spell(anyMap()))),
-				}
-			}))),
+			field("Uint", nullable(`"long"`)), field("Time", nullable(timestamp)),
+			field("List", nullable(d.spell(anyList()))), field("Map", nullable(d.spell(anyMap()))),
 		}
 	})
+	return `["null",` + other + `,"boolean","long","double","string","bytes"]`
 }
 
 func anyList() *schema.Type { return schema.ListOf(schema.Basic(schema.Any, 0)) }

@@ -14,16 +14,15 @@ func Emit(r emit.Request) (emit.Package, error) {
 	f := r.NewFile("FlatBuffers", "time", "flatbuffers="+Runtime, r.SupportPath("flat"), r.SupportPath("convert"))
 	for _, root := range r.Schema.Roots {
 		name, v := r.Schema.Name(root.Type), emit.Expr("*v").Pointer(root.Type)
-		// 1024 bytes is the size that the library's tutorial starts with.
 		emit.Marshal(f, root, `var c converter
-			b := flatbuffers.NewBuilder(1024)
+			b := flat.Borrow()
 			b.Finish(c.build%s(b, %s))
-			return b.FinishedBytes(), c.Err`, name, v)
+			return flat.Release(b), c.Err`, name, v)
 		emit.Unmarshal(f, root, `defer flat.Recover(&err)
 			var c converter
 			c.read%s(flat.Root(data), %s)
 			return c.Err`, name, v)
-		emit.Reuse(f, root, "b := flatbuffers.NewBuilder(1024)", `var c converter
+		emit.Reuse(f, root, "b := flat.Borrow()", `var c converter
 			b.Reset()
 			b.Finish(c.build%s(b, %s))
 			return b.FinishedBytes(), c.Err`, name, v)

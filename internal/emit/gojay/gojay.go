@@ -1,9 +1,8 @@
 // Package gojay writes the methods that francoispqt/gojay encodes and decodes with.
 // Its own generator aborts on maps and mishandles []byte.
 //
-// The methods go on small wrappers. A wrappedName points to a value of
-// the user's, and costs nothing to make. A boxedName holds one, and is what gojay
-// allocates when it finds something other than null.
+// The methods go on small wrappers. A wrappedName points to a value of the user's, and
+// costs nothing to make.
 package gojay
 
 import (
@@ -19,7 +18,7 @@ const Runtime = "github.com/francoispqt/gojay"
 
 // Emit writes the adapter.
 func Emit(r emit.Request) (emit.Package, error) {
-	w := &writer{File: r.NewFile("francoispqt/gojay", "bytes", "errors", "strconv", "time", Runtime, r.SupportPath("jsonrules"), r.SupportPath("raise")), schema: r.Schema}
+	w := &writer{File: r.NewFile("francoispqt/gojay", "bytes", "errors", "strconv", "time", Runtime, r.SupportPath("jsonrules"), r.SupportPath("peek"), r.SupportPath("raise")), schema: r.Schema}
 	const guard = "defer raise.Recover(&err)\n"
 	for _, root := range r.Schema.Roots {
 		// gojay's top level takes no null or scalar of a user's type, and accepts an
@@ -44,12 +43,9 @@ func Emit(r emit.Request) (emit.Package, error) {
 		w.read(root.Type, "*w.v")
 		w.P("return nil\n}")
 	}
-	for w.wrappers.Pending() || w.boxes.Pending() || w.readers.Pending() {
+	for w.wrappers.Pending() || w.readers.Pending() {
 		for t := range w.wrappers.Drain() {
 			w.wrapper(t)
-		}
-		for t := range w.boxes.Drain() {
-			w.box(t)
 		}
 		for t := range w.readers.Drain() {
 			w.P("\nfunc read%s(dec *gojay.Decoder, v *%s) {", r.Schema.Name(t), t.Go)
@@ -62,8 +58,8 @@ func Emit(r emit.Request) (emit.Package, error) {
 
 type writer struct {
 	*emit.File
-	schema                   *schema.Schema
-	wrappers, boxes, readers emit.Worklist
+	schema            *schema.Schema
+	wrappers, readers emit.Worklist
 }
 
 // shape returns "Array" or "Object", as in the names of gojay's methods.
@@ -93,35 +89,16 @@ func (w *writer) wrapper(t *schema.Type) {
 	}
 	w.writeContent(t)
 	w.P("}")
-	w.unmarshaler(name, t, func() {
-		if t.Kind != schema.Struct || len(schema.JSONFields(t)) > 0 {
-			w.P("v := w.v")
-		}
-		w.readContent(t)
-	})
-}
-
-func (w *writer) box(t *schema.Type) {
-	name := "boxed" + w.schema.Name(t)
-	w.P("\ntype %s struct{ v %s }", name, t.Go)
-	w.unmarshaler("*"+name, t, func() {
-		if shape(t) == "Array" {
-			w.P("raise.Check(%s.UnmarshalJSONArray(dec))", w.wrap(t, "w.v"))
-		} else {
-			w.P("raise.Check(%s.UnmarshalJSONObject(dec, name))", w.wrap(t, "w.v"))
-		}
-	})
-}
-
-// unmarshaler writes the methods with which gojay fills a receiver.
-func (w *writer) unmarshaler(receiver string, t *schema.Type, body func()) {
 	if shape(t) == "Array" {
-		w.P("\nfunc (w %s) UnmarshalJSONArray(dec *gojay.Decoder) error {", receiver)
+		w.P("\nfunc (w %s) UnmarshalJSONArray(dec *gojay.Decoder) error {", name)
 	} else {
-		w.P("\nfunc (%s) NKeys() int { return 0 }", receiver)
-		w.P("\nfunc (w %s) UnmarshalJSONObject(dec *gojay.Decoder, name string) error {", receiver)
+		w.P("\nfunc (%s) NKeys() int { return 0 }", name)
+		w.P("\nfunc (w %s) UnmarshalJSONObject(dec *gojay.Decoder, name string) error {", name)
 	}
-	body()
+	if t.Kind != schema.Struct || len(schema.JSONFields(t)) > 0 {
+		w.P("v := w.v")
+	}
+	w.readContent(t)
 	w.P("return nil\n}")
 }
 

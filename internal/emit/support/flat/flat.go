@@ -4,8 +4,10 @@
 package flat
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	flatbuffers "github.com/google/flatbuffers/go"
@@ -101,6 +103,21 @@ func (t *Table) Time(p Offset) time.Time {
 		return instant.In(time.FixedZone("", int(offset)))
 	}
 	return instant.UTC()
+}
+
+// A new builder has to grow its buffer and its lists of vtables, which takes nearly half as
+// long as the building.
+var builders = sync.Pool{New: func() any { return flatbuffers.NewBuilder(1024) }}
+
+// Borrow returns an empty builder.
+func Borrow() *flatbuffers.Builder { return builders.Get().(*flatbuffers.Builder) }
+
+// Release gives a finished builder back, and returns a copy of its bytes.
+func Release(b *flatbuffers.Builder) []byte {
+	data := bytes.Clone(b.FinishedBytes())
+	b.Reset()
+	builders.Put(b)
+	return data
 }
 
 // PrependTime writes t as an Instant, and returns its offset.
