@@ -46,8 +46,7 @@ func Reflecting[T any]() []Library[T] {
 		reflecting[T]("sonic", sonic.Marshal, sonic.Unmarshal),
 		reflecting[T]("segmentio", segmentio.Marshal, segmentio.Unmarshal),
 		reflecting[T]("bson", bson.Marshal, bson.Unmarshal),
-		// Its strings point into the input, so the same job takes a copy.
-		reflecting[T]("shamaton", shamaton.Marshal, func(data []byte, v any) error { return shamaton.Unmarshal(bytes.Clone(data), v) }),
+		reflecting[T]("shamaton", shamaton.Marshal, shamaton.Unmarshal),
 		reflecting[T]("jsonv2", func(v any) ([]byte, error) { return jsonv2.Marshal(v) }, func(data []byte, v any) error { return jsonv2.Unmarshal(data, v) }),
 		reflecting[T]("gob", func(v any) ([]byte, error) {
 			var out bytes.Buffer
