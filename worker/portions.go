@@ -22,31 +22,31 @@ const (
 	keysInTurn = 8
 )
 
-// portionsFor returns the records for each of a round's turns.
-func portionsFor[T any](mode string, records []T, rng *rand.Rand) ([][]T, error) {
+// portionsFor returns the records for a round, and the most turns to spread them over.
+func portionsFor[T any](mode string, records []T, rng *rand.Rand) (set []T, portions int, err error) {
 	if protocol.Serialized(mode) != protocol.Message {
-		return [][]T{records}, nil
+		return records, 1, nil
 	}
 	sizes, err := footprints(records)
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	most := len(records)
 	if mode == protocol.RedisKey {
 		most = mostPortions * keysInTurn
 	}
 	picked, bytes := workingSet(sizes, most, rng)
-	n := mostPortions * bytes / workingSetBytes
+	for _, i := range picked {
+		set = append(set, values.Clone(records[i])) // side by side, not strewn among garbage
+	}
+	wanted := (mostPortions*bytes + workingSetBytes - 1) / workingSetBytes
 	if mode == protocol.RedisKey {
-		n = len(picked) / keysInTurn
+		wanted = (len(set) + keysInTurn - 1) / keysInTurn
 	}
-	portions := make([][]T, max(1, min(n, mostPortions, len(picked))))
-	for i := range portions {
-		for j := i; j < len(picked); j += len(portions) {
-			portions[i] = append(portions[i], values.Clone(records[picked[j]])) // side by side, not strewn among garbage
-		}
+	for portions = 1; portions < min(wanted, mostPortions) && 2*portions <= len(set); {
+		portions *= 2
 	}
-	return portions, nil
+	return set, portions, nil
 }
 
 // workingSet picks the records that stand for all of them in one round: every

@@ -30,12 +30,10 @@ func (w worker[T]) profile(records []T) error {
 		partial = []string{"set_io", "get_io"}
 	}
 	run := func() error {
-		for portion := range round.Portions {
-			for _, op := range round.Rows[0].Turn(portion) {
-				if !slices.Contains(partial, op.Name) {
-					if err := spin(op, profileTime/time.Duration(len(round.Portions))); err != nil {
-						return err
-					}
+		for _, op := range round.Rows[0].Turn(0, round.Records) {
+			if !slices.Contains(partial, op.Name) {
+				if err := spin(op, profileTime); err != nil {
+					return err
 				}
 			}
 		}

@@ -51,13 +51,11 @@ func (w worker[T]) report(u protocol.Unit, o timing.Outcome) {
 func (w worker[T]) round(units []protocol.Unit, records []T) (timing.Round, error) {
 	rng := rand.New(rand.NewPCG(w.job.Input.Seed, uint64(w.job.Round)))
 	round := timing.Round{Budget: w.job.Budget, First: w.job.Round == 0, Order: rng, Begin: func(i int) { w.send(protocol.Event{Unit: units[i]}) }}
-	portions, err := portionsFor(units[0].Case, records, rng)
+	set, portions, err := portionsFor(units[0].Case, records, rng)
 	if err != nil {
 		return round, err
 	}
-	for _, p := range portions {
-		round.Portions = append(round.Portions, len(p))
-	}
+	round.Records, round.Portions = len(set), portions
 	for _, u := range units {
 		var store Store
 		if protocol.UsesRedis(u.Case) {
@@ -67,7 +65,7 @@ func (w worker[T]) round(units []protocol.Unit, records []T) (timing.Round, erro
 		}
 		round.Rows = append(round.Rows, timing.Row{
 			Steady: w.job.Known[u.String()].Steady,
-			Turn:   func(portion int) []timing.Op { return w.ops(u, portions[portion], store) },
+			Turn:   func(from, to int) []timing.Op { return w.ops(u, set[from:to], store) },
 		})
 	}
 	return round, nil

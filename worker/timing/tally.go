@@ -55,10 +55,8 @@ func charge(spent, share, collection float64) float64 {
 // slice prepares op, runs it for a moment, and adds the cost to the tally. In a
 // trial, which starts with empty pools, it also finds out whether op is steady.
 func (t *tally) slice(gc *collector, op Op, records int, trial bool) error {
-	if op.Prepare != nil {
-		if err := op.Prepare(); err != nil {
-			return err
-		}
+	if err := op.prepare(); err != nil {
+		return err
 	}
 	// No collection follows the warm-up. The goroutine could wake from it on another
 	// processor, out of reach of what it had put in a sync.Pool.

@@ -22,7 +22,7 @@ type Op struct {
 	Name string
 	// Prepare, if set, runs before each slice, untimed.
 	Prepare func() error
-	// Run does the operation on every record of the portion, laps times over.
+	// Run does the operation on every record of the turn, laps times over.
 	Run func(laps int) error
 	// Steady is set if it needs no warm-up; see [Row.Steady].
 	Steady bool
@@ -32,11 +32,18 @@ type Op struct {
 	Latencies *[]time.Duration
 }
 
+func (op Op) prepare() error {
+	if op.Prepare == nil {
+		return nil
+	}
+	return op.Prepare()
+}
+
 // A Row is one contestant.
 type Row struct {
-	// Turn returns the row's operations on one portion, which run in order. It is called
+	// Turn returns the row's operations on records[from:to], which run in order. It is called
 	// anew for each turn, so that no row's buffers are on the heap while another runs.
-	Turn func(portion int) []Op
+	Turn func(from, to int) []Op
 	// Steady names the operations that are known to gain nothing from a warm-up.
 	// The others first run an untimed lap, to fill caches and the library's pools.
 	Steady []string
@@ -44,9 +51,11 @@ type Row struct {
 
 // A Round is the rows to time, and what on.
 type Round struct {
-	Rows []Row
-	// Portions holds the number of records in each part of the data. A turn is on one part.
-	Portions []int
+	Rows    []Row
+	Records int
+	// Portions is the most turns that a row takes to get through the records. It is
+	// a power of two, and no more than Records.
+	Portions int
 	// Budget is about how long to spend on each row.
 	Budget time.Duration
 	// First is set if the round is to find out which operations are steady.
@@ -64,52 +73,32 @@ type Outcome struct {
 	Err     error
 }
 
-// Run gives every row the same number of turns on every portion, at least one.
+// Run gives every row the same number of turns, which cover all the records equally.
 func (r Round) Run(m Machine) []Outcome {
-	outcomes := make([]Outcome, len(r.Rows))
-	tallies := make([][]tally, len(r.Rows))
+	runners := make([]runner, len(r.Rows))
+	for i, row := range r.Rows {
+		runners[i].row = row
+	}
 	gc := newCollector(m)
 	end := m.Now() + r.Budget*time.Duration(len(r.Rows))
 	for more := true; more; {
 		start := m.Now()
-		for portion := range r.Portions {
-			for _, i := range r.Order.Perm(len(r.Rows)) {
-				if outcomes[i].Err == nil {
+		for turn := range r.Portions {
+			for _, i := range r.Order.Perm(len(runners)) {
+				if row := &runners[i]; row.Err == nil {
 					r.Begin(i)
 					from := m.Now()
-					tallies[i], outcomes[i].Err = r.turn(gc, r.Rows[i], portion, tallies[i])
-					outcomes[i].Spent += m.Now() - from
+					row.Err = row.turn(r, gc, turn)
+					row.Spent += m.Now() - from
 				}
 			}
 		}
 		now := m.Now()
-		more = now+(now-start)/2 < end && slices.ContainsFunc(outcomes, func(o Outcome) bool { return o.Err == nil })
+		more = now+(now-start)/2 < end && slices.ContainsFunc(runners, func(row runner) bool { return row.Err == nil })
 	}
-	collection := gc.typical()
-	for i := range r.Rows {
-		for _, t := range tallies[i] {
-			outcomes[i].Timings = append(outcomes[i].Timings, t.perRecord(collection))
-			if t.steady {
-				outcomes[i].Steady = append(outcomes[i].Steady, t.op)
-			}
-		}
+	outcomes, collection := make([]Outcome, len(runners)), gc.typical()
+	for i, row := range runners {
+		outcomes[i] = row.outcome(collection)
 	}
 	return outcomes
-}
-
-func (r Round) turn(gc *collector, row Row, portion int, tallies []tally) ([]tally, error) {
-	trial := r.First && tallies == nil
-	if trial {
-		gc.emptyPools() // another row of the same library may have filled them
-	}
-	gc.dropLeftovers()
-	for i, op := range row.Turn(portion) {
-		if i == len(tallies) {
-			tallies = append(tallies, newTally(op.Name, op.Steady || slices.Contains(row.Steady, op.Name)))
-		}
-		if err := tallies[i].slice(gc, op, r.Portions[portion], trial); err != nil {
-			return nil, err
-		}
-	}
-	return tallies, nil
 }

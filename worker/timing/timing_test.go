@@ -46,7 +46,7 @@ func (m *simulated) work(cost time.Duration, bytes uint64) {
 }
 
 func rowOf(lap func() error) Row {
-	return Row{Turn: func(int) []Op {
+	return Row{Turn: func(int, int) []Op {
 		return []Op{{Name: "op", Run: func(laps int) (err error) {
 			for ; laps > 0 && err == nil; laps-- {
 				err = lap()
@@ -62,7 +62,7 @@ func (m *simulated) row(cost time.Duration, bytes uint64) Row {
 }
 
 func round(m *simulated, rows ...Row) []Outcome {
-	return Round{Rows: rows, Portions: []int{1}, Budget: 200 * time.Millisecond, First: true, Order: rand.New(rand.NewPCG(1, 1)), Begin: func(int) {}}.Run(m)
+	return Round{Rows: rows, Records: 1, Portions: 1, Budget: 200 * time.Millisecond, First: true, Order: rand.New(rand.NewPCG(1, 1)), Begin: func(int) {}}.Run(m)
 }
 
 func TestEachRowPaysForItsOwnGarbage(t *testing.T) {
@@ -94,13 +94,18 @@ func TestPoolsAreFullWhenTheClockStarts(t *testing.T) {
 	}
 }
 
-func TestEveryRecordWeighsTheSame(t *testing.T) {
-	m := new(simulated)
-	costs := []time.Duration{time.Microsecond, 9 * time.Millisecond}
-	uneven := Row{Turn: func(portion int) []Op { return m.row(costs[portion], 0).Turn(0) }}
-	out := Round{Rows: []Row{uneven}, Portions: []int{7, 3}, Budget: time.Second, Order: rand.New(rand.NewPCG(1, 1)), Begin: func(int) {}}.Run(m)
-	if got := out[0].Timings[0].NS; math.Abs(got-900_100) > 0.01 {
-		t.Errorf("ten records that take 9,001 µs came to %v ns each", got)
+func TestEveryRecordWeighsTheSameInPortionsThatFillASlice(t *testing.T) {
+	for each, wantLargest := range map[time.Duration]int{time.Microsecond: 21, 60 * time.Microsecond: 6, time.Millisecond: 3} {
+		m := new(simulated)
+		largest := 0
+		lastIsCostly := Row{Turn: func(from, to int) []Op {
+			largest = max(largest, to-from)
+			return m.row(each*time.Duration(to-from+to/21*42), 0).Turn(0, 1)
+		}}
+		out := Round{Rows: []Row{lastIsCostly}, Records: 21, Portions: 8, Budget: time.Second, Order: rand.New(rand.NewPCG(1, 1)), Begin: func(int) {}}.Run(m)
+		if got := out[0].Timings[0].NS; math.Abs(got-3*float64(each)) > 0.01 || largest != wantLargest {
+			t.Errorf("a mean of %v came to %v ns, in portions of up to %d", 3*each, got, largest)
+		}
 	}
 }
 
@@ -113,8 +118,8 @@ func TestOnlyAWaitForACoreIsLeftOut(t *testing.T) {
 			return nil
 		})
 	}
-	behindItsServer := Row{Turn: func(int) []Op {
-		ops := waiting(&m.queued).Turn(0)
+	behindItsServer := Row{Turn: func(int, int) []Op {
+		ops := waiting(&m.queued).Turn(0, 1)
 		ops[0].Waits = true
 		return ops
 	}}
@@ -131,7 +136,7 @@ func TestRowsTakeEqualTurnsInShuffledOrder(t *testing.T) {
 		var turns []int
 		rows := []Row{m.row(time.Microsecond, 1000), m.row(time.Microsecond, 0), m.row(5*time.Microsecond, 2000)}
 		begin := func(row int) { turns = append(turns, row) }
-		Round{Rows: rows, Portions: []int{1, 1}, Budget: 100 * time.Millisecond, Order: rand.New(rand.NewPCG(seed, 0)), Begin: begin}.Run(m)
+		Round{Rows: rows, Records: 2, Portions: 2, Budget: 100 * time.Millisecond, Order: rand.New(rand.NewPCG(seed, 0)), Begin: begin}.Run(m)
 		return turns
 	}
 	turns := order(1)

@@ -1,0 +1,73 @@
+package timing
+
+import (
+	"slices"
+)
+
+// A runner takes a row through a round.
+type runner struct {
+	Outcome
+	row      Row
+	portions int // the turns that it takes to get through the records, or 0 before the first
+	tallies  []tally
+}
+
+// turn takes the row's nth turn of a pass.
+func (r *runner) turn(round Round, gc *collector, n int) error {
+	if r.portions == 0 {
+		if err := r.cut(round, gc); err != nil {
+			return err
+		}
+	}
+	trial := round.First && r.tallies == nil
+	if trial {
+		gc.emptyPools() // another row of the same library may have filled them
+	}
+	gc.dropLeftovers()
+	n %= r.portions
+	from, to := n*round.Records/r.portions, (n+1)*round.Records/r.portions
+	for i, op := range r.row.Turn(from, to) {
+		if i == len(r.tallies) {
+			r.tallies = append(r.tallies, newTally(op.Name, op.Steady || slices.Contains(r.row.Steady, op.Name)))
+		}
+		if err := r.tallies[i].slice(gc, op, to-from, trial); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// cut gives a fast row fewer and larger portions. It would fill its slice with laps of
+// the same few records otherwise, which the processor learns by heart.
+func (r *runner) cut(round Round, m Machine) error {
+	if r.portions = round.Portions; r.portions == 1 {
+		return nil
+	}
+	op := r.row.Turn(0, round.Records/r.portions)[0]
+	if err := op.prepare(); err != nil {
+		return err
+	}
+	if err := op.Run(1); err != nil {
+		return err
+	}
+	start := m.Now()
+	err := op.Run(1)
+	for lap := m.Now() - start; lap < minSlice && r.portions > 1; lap *= 2 {
+		r.portions /= 2
+	}
+	return err
+}
+
+func (r runner) outcome(collection cost) Outcome {
+	o := r.Outcome
+	if o.Err != nil {
+		return o
+	}
+	for _, t := range r.tallies {
+		o.Timings = append(o.Timings, t.perRecord(collection))
+		if t.steady {
+			o.Steady = append(o.Steady, t.op)
+		}
+	}
+	return o
+}
