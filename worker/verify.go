@@ -33,7 +33,6 @@ func (w worker[T]) verify(records []T) error {
 		w.send(protocol.Event{Unit: u})
 		// A Redis unit that follows its mode in memory has only the server left to prove.
 		if inMemory := u.In(protocol.Serialized(u.Case)); last.unit != inMemory {
-			last = proof{} // let go of its bytes first
 			last = w.prove(inMemory, records)
 		}
 		verdict, err := w.deliver(u, last)

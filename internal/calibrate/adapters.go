@@ -25,7 +25,7 @@ func handWritten() []string { return []string{"protobuf", "flatbuffers", "gojay"
 // handRow returns a hand-written adapter as a row, so that it is verified and timed
 // like the one that it is held against.
 func handRow(library string) catalog.Entry {
-	return ownRow(library+"-hand", func(r emit.Request) (emit.Package, error) {
+	return ownRow(library+"-hand", func(emit.Request) (emit.Package, error) {
 		source, err := byHand.ReadFile("byhand/" + library + "/codec.go")
 		return emit.Package{Files: emit.Files{"codec.go": bytes.TrimPrefix(source, []byte("//go:build ignore\n"))}}, err
 	})

@@ -53,7 +53,7 @@ func timing(t *testing.T, cmd *exec.Cmd) (children []int, stderr io.Reader) {
 		t.Fatal(err)
 	}
 	for lines := bufio.NewScanner(stderr); lines.Scan(); {
-		if line := lines.Text(); strings.Contains(line, "(round ") && !strings.Contains(line, "(round 1 ") {
+		if line := lines.Text(); strings.Contains(line, ", round ") && !strings.Contains(line, ", round 1 ") {
 			break
 		}
 	}

@@ -102,6 +102,5 @@ at = record["At"]
 record["At"] = at / 1e9 if isinstance(at, int) else at.timestamp()
 print(json.dumps(record))`)
 	wantJSON(t, `{"ID":7,"Name":"Zoë","Score":null,"At":1709294400.5,"Grid":[[1,2],[3]],"ByID":{"101":{"Ok":true}},"Extra":[
-		{"Scalar":"x","Other":null},{"Scalar":1.5,"Other":null},
-		{"Scalar":null,"Other":{"Uint":null,"Time":null,"List":null,"Map":{"k":{"Scalar":null,"Other":null}}}}]}`, got)
+		"x",1.5,{"Uint":null,"Time":null,"List":null,"Map":{"k":null}}]}`, got)
 }

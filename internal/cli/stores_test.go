@@ -30,6 +30,15 @@ func TestEveryCompressorComposes(t *testing.T) {
 	}
 }
 
+func TestARowThatReusesItsBufferIsTimedWithACompressor(t *testing.T) {
+	d := call{}.document(t, "-count=30", "-mode=message,batch,file", "-compress=all", "-codecs=json,msgp:reuse,shamaton,parquet,arrow", "-iterations=1", "-output", t.TempDir())
+	for _, r := range d.Rows {
+		if r.Codec == "msgp:reuse" && (r.Status != result.Equivalent || r.Rounds() != 1) {
+			t.Errorf("%s in %s is %s after %d rounds: %s", r.Name(), r.Mode, r.Status, r.Rounds(), r.Reason)
+		}
+	}
+}
+
 func TestEveryRowWritesFiles(t *testing.T) {
 	// Bytes show a decoder that keeps its input, and 400 kB crosses every buffer.
 	for _, workload := range []string{"images", "records"} {

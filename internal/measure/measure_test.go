@@ -3,6 +3,7 @@ package measure
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"testing"
@@ -29,6 +30,30 @@ func TestADeathIsPinnedOnlyOnAUnitThatCausesIt(t *testing.T) {
 	job := protocol.Job{Units: []protocol.Unit{{Codec: "vandal"}, {Codec: "victim"}, {Codec: "crasher"}, {Codec: "last"}}}
 	err := Verify(t.Context(), run, job, func(u protocol.Unit, v protocol.Verdict) { got = append(got, u.Codec+" "+v.Err) })
 	if want := []string{"vandal ", "victim ", "crasher died: fatal error", "last "}; err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestLanesKeepTheirKeysApartAndRedisFollowsItsProof(t *testing.T) {
+	lane := func(codec string) (units []protocol.Unit) {
+		for _, mode := range []string{protocol.Message, protocol.Batch, protocol.RedisKey, protocol.RedisBatch} {
+			units = append(units, protocol.Unit{Codec: codec, Case: mode})
+		}
+		return units
+	}
+	run := func(_ context.Context, job protocol.Job, _ int, each func(protocol.Event)) error {
+		for _, u := range job.Units {
+			each(protocol.Event{Unit: u, Verdict: &protocol.Verdict{Bytes: int64(*job.Redis.DB)}})
+		}
+		return nil
+	}
+	got := map[string]string{}
+	job := protocol.Job{Redis: protocol.Redis{DB: new(0)}}
+	err := VerifyLanes(t.Context(), run, job, [][]protocol.Unit{lane("a"), lane("b")}, func(u protocol.Unit, v protocol.Verdict) {
+		got[u.Codec] += fmt.Sprint(u.Case, v.Bytes, " ")
+	})
+	want := map[string]string{"a": "message0 redis0 batch0 redis-batch0 ", "b": "message1 redis1 batch1 redis-batch1 "}
+	if err != nil || !maps.Equal(got, want) {
 		t.Errorf("got %q, %v", got, err)
 	}
 }
