@@ -17,9 +17,9 @@ const (
 	// workingSetSkew is how far its mean record size may be from the input's.
 	workingSetSkew = 0.01
 	// mostPortions is how many turns it takes to get through a working set of the full size.
-	mostPortions = 8
+	mostPortions = 4
 	// keysInTurn is small because a round trip is slow, and turns must stay short.
-	keysInTurn = 8
+	keysInTurn = 16
 )
 
 // portionsFor returns the records for a round, and the most turns to spread them over.

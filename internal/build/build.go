@@ -16,7 +16,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -82,7 +81,8 @@ func hashExecutable() ([]byte, error) {
 
 // A Worker is a built program.
 type Worker struct {
-	Path string
+	// Paths has its executable in each of its layouts.
+	Paths []string
 	// Missing says, by row name, why a row is not in the program.
 	Missing map[string]Failure
 
@@ -127,7 +127,7 @@ func (b *Builder) Build(ctx context.Context, p Program, entries []catalog.Entry)
 		return nil, err
 	}
 	h := sha256.New()
-	h.Write(b.self)
+	fmt.Fprintln(h, b.self, p.copies)
 	for _, name := range slices.Sorted(maps.Keys(sources)) {
 		fmt.Fprintf(h, "%s %d\n%s", name, len(sources[name]), sources[name])
 	}
@@ -139,7 +139,7 @@ func (b *Builder) Build(ctx context.Context, p Program, entries []catalog.Entry)
 	}
 	key := cache.Key(h.Sum(nil))
 	if dir, ok := b.cache.Get(key); ok {
-		w.Path, w.sources = filepath.Join(dir, executable(p)), filepath.Join(dir, "src")
+		w.Paths, w.sources = p.executables(dir), filepath.Join(dir, "src")
 		return w, nil
 	}
 
@@ -149,9 +149,12 @@ func (b *Builder) Build(ctx context.Context, p Program, entries []catalog.Entry)
 	if err := b.compileLibraries(ctx, needs); err != nil {
 		return nil, err
 	}
-	w.Path, w.sources = filepath.Join(filepath.Dir(s.Dir), executable(p)), filepath.Join(s.Dir, p.dir)
+	w.Paths, w.sources = p.executables(filepath.Dir(s.Dir)), filepath.Join(s.Dir, p.dir)
 	refused := len(w.Missing)
 	if err := b.assemble(ctx, p, rows, w); err != nil {
+		return nil, err
+	}
+	if err := b.linkCopies(ctx, p, w); err != nil {
 		return nil, err
 	}
 	if len(w.Missing) > refused {
@@ -159,13 +162,6 @@ func (b *Builder) Build(ctx context.Context, p Program, entries []catalog.Entry)
 	}
 	_, err = b.cache.Put(key, func(dir string) error { return w.copyTo(dir, p) })
 	return w, err
-}
-
-func executable(p Program) string {
-	if runtime.GOOS == "windows" {
-		return "serbench-" + p.dir + ".exe"
-	}
-	return "serbench-" + p.dir
 }
 
 // imports returns the packages outside the scratch module that a program needs.
@@ -194,12 +190,14 @@ func (b *Builder) imports(sources map[string][]byte, rows []row) ([]string, erro
 
 // copyTo fills a cache entry with the program and its generated code.
 func (w *Worker) copyTo(dir string, p Program) error {
-	program, err := os.ReadFile(w.Path)
-	if err != nil {
-		return err
-	}
-	if err := os.WriteFile(filepath.Join(dir, executable(p)), program, 0o700); err != nil {
-		return err
+	for i, to := range p.executables(dir) {
+		program, err := os.ReadFile(w.Paths[i])
+		if err != nil {
+			return err
+		}
+		if err := os.WriteFile(to, program, 0o700); err != nil {
+			return err
+		}
 	}
 	return os.CopyFS(filepath.Join(dir, "src"), os.DirFS(w.sources))
 }

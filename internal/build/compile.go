@@ -123,21 +123,21 @@ func (b *Builder) assemble(ctx context.Context, p Program, rows []row, w *Worker
 		return ok
 	}
 	rows = slices.DeleteFunc(slices.Clone(rows), missing)
-	if err := b.link(ctx, p, rows, w.Path); err == nil || ctx.Err() != nil {
+	if err := b.link(ctx, p, rows, w.Paths[0]); err == nil || ctx.Err() != nil {
 		return err
 	}
-	if err := b.link(ctx, p, nil, w.Path); err != nil {
+	if err := b.link(ctx, p, nil, w.Paths[0]); err != nil {
 		return fmt.Errorf("a program that only uses the type %w", err)
 	}
 	for i, r := range rows {
 		stage.Set(float64(i)/float64(len(rows)), "trying "+r.Name+" alone")
-		if err := b.link(ctx, p, rows[i:i+1], w.Path); ctx.Err() != nil {
+		if err := b.link(ctx, p, rows[i:i+1], w.Paths[0]); ctx.Err() != nil {
 			return ctx.Err()
 		} else if err != nil {
 			w.Missing[r.Name] = Failure{Reason: err.Error()}
 		}
 	}
-	if err := b.link(ctx, p, slices.DeleteFunc(rows, missing), w.Path); err != nil {
+	if err := b.link(ctx, p, slices.DeleteFunc(rows, missing), w.Paths[0]); err != nil {
 		return fmt.Errorf("the rows work alone, but their program %w", err)
 	}
 	return nil
@@ -167,8 +167,7 @@ func (b *Builder) link(ctx context.Context, p Program, rows []row, out string) e
 	if err := b.Scratch.Write(map[string][]byte{p.dir + "/main.go": main}); err != nil {
 		return err
 	}
-	// Debugging information would double the time to link.
-	if _, err := b.Scratch.Go(ctx, gotool.Command{Args: []string{"build", "-ldflags=-w", "-o", out, "."}, Dir: p.dir}); err != nil {
+	if err := b.goBuild(ctx, p, "", out); err != nil {
 		return fmt.Errorf("does not compile: %w", err)
 	}
 
@@ -178,6 +177,12 @@ func (b *Builder) link(ctx context.Context, p Program, rows []row, out string) e
 		return fmt.Errorf("does not start: %s", proc.Cause(string(output), err))
 	}
 	return nil
+}
+
+func (b *Builder) goBuild(ctx context.Context, p Program, layout, out string) error {
+	// Debugging information would double the time to link.
+	_, err := b.Scratch.Go(ctx, gotool.Command{Args: []string{"build", "-ldflags=-w " + layout, "-o", out, "."}, Dir: p.dir})
+	return err
 }
 
 // Adapter emits one row's adapter and runs its generator, and returns all its files.

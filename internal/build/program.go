@@ -20,6 +20,7 @@ type Program struct {
 	roots []schema.Root
 	// partial is set if a row that refuses some roots is still built for the rest.
 	partial bool
+	copies  int // in other layouts
 	main    func(f *emit.File, rows []row)
 }
 

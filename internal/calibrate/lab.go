@@ -97,7 +97,7 @@ func (l *lab) run(args ...string) (*result.Document, float64, error) {
 
 // build gets the worker for some flags into the cache.
 func (l *lab) build(args ...string) error {
-	_, _, err := l.run(append(args, "-count=10", "-iterations=1")...)
+	_, _, err := l.run(append(args, "-count=10", "-iterations=2")...)
 	return err
 }
 

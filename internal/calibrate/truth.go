@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"serbench/internal/build"
 	"serbench/internal/catalog"
 	"serbench/internal/result"
 	"serbench/internal/stats"
@@ -56,15 +57,20 @@ func agree(l *lab, t trial) error {
 	if err := l.build(append(args, "-keep="+module)...); err != nil {
 		return err
 	}
-	if err := buildLoops(module, t, libraries); err != nil {
+	if err := writeLoops(module, t, libraries); err != nil {
 		return err
 	}
 
-	// The two take turns, so that they meet the machine in the same moods.
-	ours, ourAllocs, theirs, theirAllocs := readings{}, readings{}, readings{}, readings{}
+	// The two take turns, so that they meet the machine in the same moods. The loops are
+	// linked in the same layouts as the worker, or their own luck would count as its error.
+	ours, ourAllocs, theirAllocs := readings{}, readings{}, readings{}
+	theirs := make([]readings, len(build.Layouts()))
 	ops := []string{result.Encode, result.Decode}
-	for range 5 {
-		d, _, err := l.run(append(args, "-iterations=10")...)
+	for layout := range theirs {
+		if _, err := command(module, "go", "build", "-mod=mod", "-ldflags="+build.Layouts()[layout], "-o", "loops.exe", "."); err != nil {
+			return err
+		}
+		d, _, err := l.run(append(args, "-iterations=15")...)
 		if err != nil {
 			return err
 		}
@@ -78,7 +84,8 @@ func agree(l *lab, t trial) error {
 				ourAllocs[name+op] = append(ourAllocs[name+op], row.Ops[op].Allocs)
 			}
 		}
-		if err := runLoops(module, t, theirs, theirAllocs); err != nil {
+		theirs[layout] = readings{}
+		if err := runLoops(module, t, theirs[layout], theirAllocs); err != nil {
 			return err
 		}
 	}
@@ -86,7 +93,11 @@ func agree(l *lab, t trial) error {
 	var worstRatio, worstAllocs float64
 	for _, name := range names {
 		for _, op := range ops {
-			a, b := ours.ratio(name, op), theirs.ratio(name, op)
+			var loops []float64
+			for _, r := range theirs {
+				loops = append(loops, r.ratio(name, op))
+			}
+			a, b := ours.ratio(name, op), stats.Median(loops).Median
 			allocsA, allocsB := stats.Mean(ourAllocs[name+op]), stats.Mean(theirAllocs[name+op])
 			detail("%s %s: %.3f×json and %.1f allocations; the loop has %.3f and %.1f (%+.0f%%)", name, op, a, allocsA, b, allocsB, 100*(a/b-1))
 			worstRatio, worstAllocs = max(worstRatio, math.Abs(a/b-1)), max(worstAllocs, math.Abs(allocsA-allocsB))
@@ -97,8 +108,8 @@ func agree(l *lab, t trial) error {
 	return nil
 }
 
-// buildLoops builds package plain in a kept module, with that module's generated adapters.
-func buildLoops(module string, t trial, libraries []catalog.Entry) error {
+// writeLoops puts package plain in a kept module, and a program that gives it the generated adapters.
+func writeLoops(module string, t trial, libraries []catalog.Entry) error {
 	var imports, rows, root string
 	if t.mode == result.Batch {
 		root = "Batch"
@@ -115,20 +126,16 @@ func buildLoops(module string, t trial, libraries []catalog.Entry) error {
 			return plain.Library[T]{name, m, u}
 		}
 		func main() { plain.Run(%s, %s) }`, t.workload, imports, t.values, rows)
-	err := cmp.Or(
+	return cmp.Or(
 		os.Mkdir(filepath.Join(module, "plain"), 0o700),
 		os.WriteFile(filepath.Join(module, "plain", "plain.go"), plainSource, 0o600),
 		os.WriteFile(filepath.Join(module, "main.go"), []byte(main), 0o600))
-	if err == nil {
-		_, err = command(module, "go", "build", "-mod=mod", "-o", "loops.exe", ".")
-	}
-	return err
 }
 
 func runLoops(module string, t trial, ns, allocs readings) error {
 	records, flags := 1.0, []string{"-test.benchtime=25ms", "-passes=20"}
 	if t.mode == result.Batch {
-		records, flags = float64(t.count), []string{"-test.benchtime=100ms", "-passes=4"}
+		records, flags = float64(t.count), []string{"-test.benchtime=100ms", "-passes=6"}
 	}
 	out, err := command(module, filepath.Join(module, "loops.exe"), flags...)
 	for line := range strings.Lines(out) {

@@ -63,7 +63,7 @@ func (a *App) exportTo(ctx context.Context, s *session, folder *export.Folder, e
 	if err := s.prepare(); err != nil {
 		return err
 	}
-	worker, err := s.buildWorker(ctx, s.codecs)
+	worker, err := s.buildWorker(ctx, s.codecs, false)
 	if err != nil {
 		return err
 	}

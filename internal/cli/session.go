@@ -66,7 +66,7 @@ func (s *session) run(ctx context.Context, timed bool) error {
 	if s.skipped != "" {
 		s.progress.Note("%s", s.skipped)
 	}
-	worker, err := s.buildWorker(ctx, s.codecs)
+	worker, err := s.buildWorker(ctx, s.codecs, timed && s.rounds != 1)
 	if err != nil {
 		return err
 	}
@@ -113,7 +113,7 @@ func (s *session) stage(label string, guess time.Duration, timer *measure.Timer,
 	return work()
 }
 
-func (s *session) buildWorker(ctx context.Context, codecs []catalog.Entry) (*build.Worker, error) {
+func (s *session) buildWorker(ctx context.Context, codecs []catalog.Entry, inLayouts bool) (*build.Worker, error) {
 	if _, err := s.scratch(ctx); err != nil {
 		return nil, err
 	}
@@ -121,7 +121,11 @@ func (s *session) buildWorker(ctx context.Context, codecs []catalog.Entry) (*bui
 	if len(codecs) > 0 {
 		parts = build.Parts{Compressors: compressors(s.tasks()), Redis: s.server != nil}
 	}
-	return s.builder.Build(ctx, build.ForRecords(s.input.Type, s.input.Source, s.input.Files, parts), codecs)
+	program := build.ForRecords(s.input.Type, s.input.Source, s.input.Files, parts)
+	if inLayouts {
+		program = program.InLayouts()
+	}
+	return s.builder.Build(ctx, program, codecs)
 }
 
 func (s *session) buildProber(ctx context.Context) (*build.Worker, error) {
@@ -136,7 +140,7 @@ func (s *session) buildProber(ctx context.Context) (*build.Worker, error) {
 func (s *session) executor(w *build.Worker) measure.Executor {
 	patience := time.Minute * time.Duration(1+slices.Max(s.counts)/100_000)
 	gigabytes := float64(4 + 2*(slices.Max(s.counts)/100_000))
-	return measure.Program(w.Path, cmp.Or(s.timeout, patience), uint64(1e9*cmp.Or(s.memory, gigabytes)))
+	return measure.Program(w.Paths, cmp.Or(s.timeout, patience), uint64(1e9*cmp.Or(s.memory, gigabytes)))
 }
 
 func (s *session) workerInput(count int) protocol.Input {
@@ -145,7 +149,7 @@ func (s *session) workerInput(count int) protocol.Input {
 
 // countRecords asks a worker with no rows about records that only it can load.
 func (s *session) countRecords(ctx context.Context) error {
-	worker, err := s.buildWorker(ctx, nil)
+	worker, err := s.buildWorker(ctx, nil, false)
 	if err != nil {
 		return err
 	}

@@ -46,7 +46,7 @@ func TestShapes(t *testing.T) {
 		t.Errorf("%s was not built: %s", name, failure.Reason)
 	}
 
-	run := measure.Program(worker.Path, 10*time.Second, 0)
+	run := measure.Program(worker.Paths, 10*time.Second, 0)
 	d, err := measure.Describe(ctx, run, protocol.Input{})
 	if err != nil {
 		t.Fatal(err)

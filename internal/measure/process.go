@@ -34,12 +34,13 @@ type InputError struct {
 func (e *InputError) Error() string { return e.Reason }
 
 // Program returns the executor for a worker program, which is killed if it says
-// nothing for as long as timeout, or takes more bytes of memory than maxMemory.
-func Program(path string, timeout time.Duration, maxMemory uint64) Executor {
+// nothing for as long as timeout, or takes more bytes of memory than maxMemory. The
+// rounds take turns among paths, which are copies of it.
+func Program(paths []string, timeout time.Duration, maxMemory uint64) Executor {
 	return func(parent context.Context, job protocol.Job, cpu int, each func(protocol.Event)) error {
 		ctx, kill := context.WithCancel(parent)
 		defer kill()
-		cmd := proc.Command(ctx, path)
+		cmd := proc.Command(ctx, paths[job.Round%len(paths)])
 		cmd.Env = environ(cpu)
 		var stderr proc.Head
 		cmd.Stderr = &stderr
