@@ -23,7 +23,7 @@ type collector struct {
 func newCollector(m Machine) *collector {
 	c := &collector{Machine: m}
 	c.collect()
-	c.bare = m.Heap().Live
+	c.settle()
 	return c
 }
 
@@ -55,7 +55,22 @@ func (c *collector) dropLeftovers() {
 		}
 		c.collect()
 	}
-	c.bare = c.Heap().Live // what is still there, the libraries keep for good
+	c.settle() // what is still there, the libraries keep for good
+}
+
+// settle takes the live heap for what it will be from now on.
+func (c *collector) settle() {
+	c.bare = c.Heap().Live
+	c.SetGCPercent(gcPercent(c.bare))
+}
+
+// gcPercent returns the default, 100, or as much more as gives a heap the room that a
+// program with one library has. In a worker, the other rows' tables take up to half of the
+// runtime's smallest heap, and no row's garbage should cost more for the company it keeps.
+func gcPercent(live uint64) int {
+	const smallestHeap, room = 4 << 20, 7 << 19
+	// The heap's goal is the larger of so many percent of the smallest, and so many more than is live.
+	return int(max(100, min(100*(live+room)/smallestHeap, 100*room/max(live, 1))))
 }
 
 // typical returns the cost of a collection. It is the same for every row, as it goes by

@@ -2,6 +2,7 @@ package timing
 
 import (
 	"runtime"
+	"runtime/debug"
 	"runtime/metrics"
 	"time"
 )
@@ -14,6 +15,7 @@ type Machine interface {
 	CPU() time.Duration
 	// Collect runs a full garbage collection.
 	Collect()
+	SetGCPercent(percent int)
 	Heap() Heap
 	// Usage is exact, and makes the next Heap so too.
 	Usage() Usage
@@ -75,6 +77,8 @@ func (*host) CPU() time.Duration { return processTime() }
 func (*host) Queue() Queue { return threadQueue() }
 
 func (*host) Collect() { runtime.GC() }
+
+func (*host) SetGCPercent(percent int) { debug.SetGCPercent(percent) }
 
 func (h *host) Heap() Heap {
 	metrics.Read(h.samples)

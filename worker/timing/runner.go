@@ -38,7 +38,7 @@ func (r *runner) turn(round Round, gc *collector, n int) error {
 }
 
 // cut gives a fast row fewer and larger portions. It would fill its slice with laps of
-// the same few records otherwise, which the processor learns by heart.
+// the same few records otherwise, which the processor, or a library's cache, learns by heart.
 func (r *runner) cut(round Round, m Machine) error {
 	if r.portions = round.Portions; r.portions == 1 {
 		return nil
@@ -52,7 +52,7 @@ func (r *runner) cut(round Round, m Machine) error {
 	}
 	start := m.Now()
 	err := op.Run(1)
-	for lap := m.Now() - start; lap < minSlice && r.portions > 1; lap *= 2 {
+	for lap := m.Now() - start; lap < 2*minSlice && r.portions > 1; lap *= 2 {
 		r.portions /= 2
 	}
 	return err

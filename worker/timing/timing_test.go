@@ -4,6 +4,8 @@ import (
 	"errors"
 	"math"
 	"math/rand/v2"
+	"runtime"
+	"runtime/debug"
 	"slices"
 	"testing"
 	"time"
@@ -24,6 +26,7 @@ func (m *simulated) Now() time.Duration { return m.now }
 func (m *simulated) CPU() time.Duration { return m.now - m.queued - m.slept }
 func (m *simulated) Queue() Queue       { return Queue{Time: m.queued} }
 func (m *simulated) Heap() Heap         { return Heap{Size: m.heap.Size, Goal: 1e6} }
+func (m *simulated) SetGCPercent(int)   {}
 func (m *simulated) Usage() Usage       { return m.usage }
 
 func (m *simulated) Collect() {
@@ -95,7 +98,7 @@ func TestPoolsAreFullWhenTheClockStarts(t *testing.T) {
 }
 
 func TestEveryRecordWeighsTheSameInPortionsThatFillASlice(t *testing.T) {
-	for each, wantLargest := range map[time.Duration]int{time.Microsecond: 21, 60 * time.Microsecond: 6, time.Millisecond: 3} {
+	for each, wantLargest := range map[time.Duration]int{time.Microsecond: 21, 120 * time.Microsecond: 6, time.Millisecond: 3} {
 		m := new(simulated)
 		largest := 0
 		lastIsCostly := Row{Turn: func(from, to int) []Op {
@@ -168,5 +171,19 @@ func TestAStalledCollectionIsNobodysBill(t *testing.T) {
 	}
 	if got := charge(1e6, -0.5, 1e9); got != 5e5 {
 		t.Errorf("a refund left %v ns of a millisecond", got)
+	}
+}
+
+func TestOtherRowsTablesLeaveTheRoomAsItWas(t *testing.T) {
+	defer debug.SetGCPercent(debug.SetGCPercent(100))
+	for _, live := range []int{1 << 20, 2 << 20, 3 << 20} {
+		tables := make([]byte, live)
+		if room := newCollector(Host()).Heap().Room() / (1 << 20); room < 3.4 || room > 3.9 {
+			t.Errorf("beside %d bytes there are %.2f MiB of room", live, room)
+		}
+		runtime.KeepAlive(tables)
+	}
+	if got := gcPercent(100 << 20); got != 100 {
+		t.Errorf("a large heap gets GOGC=%d", got)
 	}
 }
