@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"reflect"
 	"testing"
 
 	"github.com/bytedance/sonic"
@@ -34,6 +35,15 @@ func reflecting[T any](name string, marshal func(any) ([]byte, error), unmarshal
 	return Library[T]{name, func(v *T) ([]byte, error) { return marshal(v) }, func(data []byte, v *T) error { return unmarshal(data, v) }}
 }
 
+// inDocuments returns bson, which takes a slice only as a field.
+func inDocuments[T any]() Library[T] {
+	if reflect.TypeFor[T]().Kind() != reflect.Slice {
+		return reflecting[T]("bson", bson.Marshal, bson.Unmarshal)
+	}
+	type document struct{ Items *T }
+	return Library[T]{"bson", func(v *T) ([]byte, error) { return bson.Marshal(document{v}) }, func(data []byte, v *T) error { return bson.Unmarshal(data, &document{v}) }}
+}
+
 // Reflecting returns the libraries that need no generated code, called as their READMEs have it.
 func Reflecting[T any]() []Library[T] {
 	compatible := jsoniter.ConfigCompatibleWithStandardLibrary
@@ -45,7 +55,7 @@ func Reflecting[T any]() []Library[T] {
 		reflecting[T]("msgpack", msgpack.Marshal, msgpack.Unmarshal),
 		reflecting[T]("sonic", sonic.Marshal, sonic.Unmarshal),
 		reflecting[T]("segmentio", segmentio.Marshal, segmentio.Unmarshal),
-		reflecting[T]("bson", bson.Marshal, bson.Unmarshal),
+		inDocuments[T](),
 		reflecting[T]("shamaton", shamaton.Marshal, shamaton.Unmarshal),
 		reflecting[T]("jsonv2", func(v any) ([]byte, error) { return jsonv2.Marshal(v) }, func(data []byte, v any) error { return jsonv2.Unmarshal(data, v) }),
 		reflecting[T]("gob", func(v any) ([]byte, error) {
