@@ -126,7 +126,7 @@ func TestEachModeGetsTheRoundsThatFitItsSlot(t *testing.T) {
 	for i, mode := range []string{protocol.Message, protocol.Batch, protocol.RedisBatch, protocol.RedisKey, protocol.File} {
 		all[i].Mode = mode
 	}
-	takes := map[string]time.Duration{protocol.Message: time.Second / 10, protocol.Batch: 2 * time.Second, protocol.RedisKey: time.Second / 2, protocol.File: time.Hour}
+	takes := map[string]time.Duration{protocol.Message: time.Second / 10, protocol.Batch: 2 * time.Second, protocol.RedisKey: time.Second / 4, protocol.File: time.Hour}
 	schedule, got := heats(all, 0), map[string]int{}
 	for h := next(schedule); h != nil; h = next(schedule) {
 		if h.finish(takes[h.Mode]); h.Mode == protocol.File && h.done == 4 && (got[protocol.Message] < 15 || got[protocol.Message] > 20) {
@@ -134,8 +134,12 @@ func TestEachModeGetsTheRoundsThatFitItsSlot(t *testing.T) {
 		}
 		got[h.Mode]++
 	}
-	if want := map[string]int{protocol.Message: 30, protocol.Batch: 12, protocol.RedisKey: 12, protocol.File: 6}; !maps.Equal(got, want) {
+	if want := map[string]int{protocol.Message: 30, protocol.Batch: 7, protocol.RedisKey: 10, protocol.File: 6}; !maps.Equal(got, want) {
 		t.Errorf("got %v", got)
+	}
+	alone := heats(all[1:3], 0)[0]
+	if alone.finish(takes[protocol.Batch]); alone.rounds() != 12 {
+		t.Errorf("alone, batch gets %d rounds", alone.rounds())
 	}
 }
 

@@ -57,7 +57,7 @@ func (t Timer) Time(ctx context.Context, rows []result.Row) error {
 func (t Timer) round(ctx context.Context, h *heat) error {
 	for {
 		job := t.job(protocol.Time, h.Records)
-		job.Round, job.Budget = h.done, budget
+		job.Round, job.Budget = h.done, budget(h.Mode)
 		running := map[protocol.Unit]*entrant{}
 		for _, e := range h.entrants {
 			if e.Status.Works() && len(e.rounds) == h.done && t.affords(e) {

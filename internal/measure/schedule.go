@@ -9,23 +9,27 @@ import (
 	"serbench/worker/protocol"
 )
 
-const (
-	// mostRounds is where more of them hardly narrow an interval.
-	mostRounds = 30
-	// budget is the time that a round spends on a row, unless one pass takes more.
-	budget = 25 * time.Millisecond
-)
+// mostRounds is where more of them hardly narrow an interval.
+const mostRounds = 30
 
-// slot returns the time within which a mode gets rounds beyond the fewest. A batch or
-// a file gives one reading a round, so those need the most.
+// budget returns the time that a round spends on a row, unless one pass takes more.
+func budget(mode string) time.Duration {
+	if mode == protocol.RedisKey {
+		return 10 * time.Millisecond
+	}
+	return 25 * time.Millisecond
+}
+
+// slot returns the time within which a mode gets rounds beyond the fewest, if it runs
+// alone. A batch or a file gives one reading a round, so those need the most.
 func slot(mode string) time.Duration {
 	switch mode {
 	case protocol.Message:
 		return 12 * time.Second
 	case protocol.RedisKey:
-		return 6 * time.Second
+		return 4 * time.Second
 	}
-	return 25 * time.Second
+	return 24 * time.Second
 }
 
 // An entrant is a row, and what its rounds have found so far.
@@ -42,6 +46,7 @@ type heat struct {
 	result.Setting
 	entrants []*entrant
 	fixed    int // the number of rounds that was asked for, or 0
+	slot     time.Duration
 
 	done  int
 	spent time.Duration
@@ -59,15 +64,20 @@ func heats(rows []result.Row, fixed int) []*heat {
 		}
 		at := slices.IndexFunc(all, func(h *heat) bool { return h.Setting == row.Setting })
 		if at < 0 {
-			at, all = len(all), append(all, &heat{Setting: row.Setting, fixed: fixed})
+			at, all = len(all), append(all, &heat{Setting: row.Setting, fixed: fixed, slot: slot(row.Mode)})
 		}
 		h := all[at]
 		h.entrants = append(h.entrants, &entrant{Row: &rows[i]})
 		if protocol.Serialized(row.Mode) == protocol.Message {
-			h.each += budget
+			h.each += budget(row.Mode)
 		} else {
 			const perByte = 15 // nanoseconds there and back, for a middling library
-			h.each += max(budget, time.Duration(max(row.TotalBytes, row.RawBytes))*perByte)
+			h.each += max(budget(row.Mode), time.Duration(max(row.TotalBytes, row.RawBytes))*perByte)
+		}
+	}
+	if len(all) > 1 { // so that a run of three modes stays within a minute
+		for _, h := range all {
+			h.slot = h.slot * 5 / 8
 		}
 	}
 	return all
@@ -83,7 +93,7 @@ func (h *heat) rounds() int {
 	if h.fixed > 0 {
 		return h.fixed
 	}
-	fit := h.done + max(0, int((slot(h.Mode)-h.spent)/max(h.each, 1)))
+	fit := h.done + max(0, int((h.slot-h.spent)/max(h.each, 1)))
 	return max(stats.MinRounds, min(fit, mostRounds))
 }
 
