@@ -23,6 +23,7 @@ const (
 type tally struct {
 	op       string
 	steady   bool
+	hoards   bool    // its laps are long, and it keeps buffers between them
 	chunk    int     // laps to run between looks at the clock
 	appetite float64 // the bytes that the last slice allocated, with its warm-up
 
@@ -103,6 +104,7 @@ func (t *tally) slice(gc *collector, op Op, records int, trial bool) error {
 
 	// A lap that has to fill a pool allocates more than those that find it full.
 	t.steady = t.steady || trial && wall >= longLap && float64(before.AllocBytes-cold.AllocBytes) <= 1.01*lapBytes
+	t.hoards = !t.steady && float64(wall)/laps >= float64(longLap)
 	return nil
 }
 

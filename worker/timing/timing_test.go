@@ -97,6 +97,28 @@ func TestPoolsAreFullWhenTheClockStarts(t *testing.T) {
 	}
 }
 
+func TestAnEncodersPoolsAreGoneBeforeItsDecoderRuns(t *testing.T) {
+	m := new(simulated)
+	lastUse := -2
+	encode := rowOf(func() error {
+		if m.cycles >= lastUse+2 {
+			m.work(0, 1000)
+		}
+		lastUse = m.cycles
+		m.work(20*time.Millisecond, 0)
+		return nil
+	})
+	decode := rowOf(func() error {
+		if m.work(20*time.Millisecond, 0); m.cycles < lastUse+2 {
+			return errors.New("the pool is still there")
+		}
+		return nil
+	})
+	if out := round(m, Row{Turn: func(int, int) []Op { return append(encode.Turn(0, 1), decode.Turn(0, 1)...) }}); out[0].Err != nil {
+		t.Error(out[0].Err)
+	}
+}
+
 func TestEveryRecordWeighsTheSameInPortionsThatFillASlice(t *testing.T) {
 	for each, wantLargest := range map[time.Duration]int{time.Microsecond: 21, 120 * time.Microsecond: 6, time.Millisecond: 3} {
 		m := new(simulated)
