@@ -25,7 +25,8 @@ type proof struct {
 func (w worker[T]) verify(records []T) error {
 	// Nothing is timed here, and several copies of the records are alive at
 	// once, so a large input trades speed for memory.
-	if len(records) > 50_000 {
+	large := len(records) > 50_000
+	if large {
 		debug.SetGCPercent(20)
 	}
 	var last proof
@@ -33,6 +34,9 @@ func (w worker[T]) verify(records []T) error {
 		w.send(protocol.Event{Unit: u})
 		// A Redis unit that follows its mode in memory has only the server left to prove.
 		if inMemory := u.In(protocol.Serialized(u.Case)); last.unit != inMemory {
+			if large {
+				debug.FreeOSMemory()
+			}
 			last = w.prove(inMemory, records)
 		}
 		verdict, err := w.deliver(u, last)

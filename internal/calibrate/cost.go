@@ -56,7 +56,7 @@ func memory(l *lab) error {
 	for i, count := range []string{"-count=10000", "-count=100000"} {
 		var err, psErr error
 		l.watch = func(pid int, done <-chan struct{}) { peaks[i], psErr = peak(pid, done) }
-		if _, seconds[i], err = l.run(append(args, count, "-iterations=1")...); err != nil {
+		if _, seconds[i], err = l.run(append(args, count, "-iterations=6")...); err != nil {
 			return err
 		} else if psErr != nil {
 			return psErr

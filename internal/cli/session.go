@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -80,6 +81,7 @@ func (s *session) run(ctx context.Context, timed bool) error {
 		}
 	}
 
+	debug.FreeOSMemory() // loading and generating are over, and the workers need it more
 	s.startDocument()
 	timer := measure.Timer{
 		Run: s.executor(worker), Job: s.job(), Inputs: map[int]protocol.Input{},

@@ -41,7 +41,7 @@ func Program(paths []string, timeout time.Duration, maxMemory uint64) Executor {
 		ctx, kill := context.WithCancel(parent)
 		defer kill()
 		cmd := proc.Command(ctx, paths[job.Round%len(paths)])
-		cmd.Env = environ(cpu)
+		cmd.Env = environ(job.Task, cpu)
 		var stderr proc.Head
 		cmd.Stderr = &stderr
 		stdin, inErr := cmd.StdinPipe() // stays open: the worker exits when it closes
@@ -100,11 +100,14 @@ func Program(paths []string, timeout time.Duration, maxMemory uint64) Executor {
 const PasswordVar = "SERBENCH_REDIS_PASSWORD"
 
 // environ gives every worker the same settings, whatever the user's shell has.
-// They are the runtime's defaults but for madvdontneed: the collections between
-// slices make the heap look idle, and rows would pay to get its pages back.
+// They are the runtime's defaults but for madvdontneed while timing: the collections
+// between slices make the heap look idle, and rows would pay to get its pages back.
 // cpu is its GOMAXPROCS, or 0 to leave that as it is.
-func environ(cpu int) []string {
-	env := slices.Concat(os.Environ(), []string{"TZ=UTC", "GOGC=100", "GOMEMLIMIT=off", "GODEBUG=madvdontneed=0", "GOTRACEBACK=single", PasswordVar + "="})
+func environ(task protocol.Task, cpu int) []string {
+	env := slices.Concat(os.Environ(), []string{"TZ=UTC", "GOGC=100", "GOMEMLIMIT=off", "GODEBUG=", "GOTRACEBACK=single", PasswordVar + "="})
+	if task == protocol.Time {
+		env = append(env, "GODEBUG=madvdontneed=0")
+	}
 	if cpu > 0 {
 		env = append(env, fmt.Sprint("GOMAXPROCS=", cpu))
 	}
