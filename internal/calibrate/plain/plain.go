@@ -90,7 +90,8 @@ func loop[T any](b *testing.B, lib Library[T], encode bool, records []T) {
 	var err error
 	encoded, target := make([][]byte, len(records)), new(T)
 	for i := range records {
-		if encoded[i], err = lib.Marshal(&records[i]); err != nil {
+		// Decoding too fills the library's pools, which a short run would otherwise count.
+		if encoded[i], err = lib.Marshal(&records[i]); err != nil || !encode && lib.Unmarshal(encoded[i], new(T)) != nil {
 			b.FailNow()
 		}
 	}
