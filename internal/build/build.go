@@ -127,7 +127,7 @@ func (b *Builder) Build(ctx context.Context, p Program, entries []catalog.Entry)
 		return nil, err
 	}
 	h := sha256.New()
-	fmt.Fprintln(h, b.self, p.copies)
+	fmt.Fprintf(h, "%x %d\n", b.self, p.copies)
 	for _, name := range slices.Sorted(maps.Keys(sources)) {
 		fmt.Fprintf(h, "%s %d\n%s", name, len(sources[name]), sources[name])
 	}

@@ -3,6 +3,7 @@ package cli
 import (
 	"encoding/csv"
 	"math"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -10,6 +11,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"serbench/internal/cache"
 	"serbench/internal/result"
 )
 
@@ -111,6 +113,19 @@ func TestATimedRun(t *testing.T) {
 	want := "JSON✓✓✓✓ CBOR✓✓✓✓ EasyJSON✓✓✓✓ FlatBuffers✓✓✓✓ Gob✗✓✓✓ GoJSON✓✓✓✓ JSONiter✓✓✓✓ Msgp✗✓✓✗ MsgPack✓✓✓✓ Protobuf✗✗✓✓"
 	if got := strings.Join(symmetry, " "); got != want {
 		t.Errorf("symmetry: %s", got)
+	}
+}
+
+func TestATimedWorkerIsLinkedInThreeLayouts(t *testing.T) {
+	t.Setenv(cache.EnvVar, t.TempDir())
+	call{}.ok(t, "colors", "-codecs=json", "-iterations=3", "-output", t.TempDir())
+	paths, _ := filepath.Glob(filepath.Join(os.Getenv(cache.EnvVar), "*", "serbench-worker-*"))
+	sizes := map[int]bool{}
+	for _, path := range paths {
+		sizes[len(read(t, path))] = true
+	}
+	if len(sizes) != 3 {
+		t.Errorf("%q have the sizes %v", paths, sizes)
 	}
 }
 

@@ -1,8 +1,6 @@
 package timing
 
-import (
-	"slices"
-)
+import "slices"
 
 // A runner takes a row through a round.
 type runner struct {
