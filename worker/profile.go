@@ -53,10 +53,8 @@ func (w worker[T]) profile(records []T) error {
 }
 
 // spin runs op for about as long as d.
-func spin(op timing.Op, d time.Duration) (err error) {
-	if op.Prepare != nil {
-		err = op.Prepare()
-	}
+func spin(op timing.Op, d time.Duration) error {
+	err := op.Ready()
 	for start := time.Now(); err == nil && time.Since(start) < d; {
 		err = op.Run(1)
 	}

@@ -86,7 +86,7 @@ func ratio(op string) cell {
 		if x.Low == nil || *x.Low == *x.High {
 			return fmt.Sprintf("%.2f", x.Median)
 		}
-		return fmt.Sprintf("%.2f ±%.0f%%", x.Median, 100*max(x.Median-*x.Low, *x.High-x.Median)/x.Median)
+		return fmt.Sprintf("%.2f ±%.0f%%", x.Median, 100*stats.Estimate{Median: x.Median, Low: *x.Low, High: *x.High}.Spread())
 	}
 }
 

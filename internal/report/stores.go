@@ -103,5 +103,5 @@ func spread(e stats.Estimate) string {
 	if !e.Bounded {
 		return ""
 	}
-	return fmt.Sprintf("%.0f%%", 100*max(e.Median-e.Low, e.High-e.Median)/e.Median)
+	return fmt.Sprintf("%.0f%%", 100*e.Spread())
 }

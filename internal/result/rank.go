@@ -141,8 +141,7 @@ func (g Group) Noise() float64 {
 	var spreads []float64
 	for i := 1; i < len(g.Rows); i++ {
 		if a, b := g.Rows[i], g.Rows[i-1]; min(a.Rounds(), b.Rounds()) >= stats.MinRounds {
-			e := stats.Ratio(a.RoundTrips(), b.RoundTrips())
-			spreads = append(spreads, max(e.Median-e.Low, e.High-e.Median)/e.Median)
+			spreads = append(spreads, stats.Ratio(a.RoundTrips(), b.RoundTrips()).Spread())
 		}
 	}
 	if len(spreads) == 0 {

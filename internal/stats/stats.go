@@ -23,6 +23,9 @@ type Estimate struct {
 	Bounded   bool
 }
 
+// Spread returns the wider side of a Bounded estimate's interval, as a fraction of its median.
+func (e Estimate) Spread() float64 { return max(e.Median-e.Low, e.High-e.Median) / e.Median }
+
 // Median estimates the median of what values, which must not be empty, sample.
 func Median(values []float64) Estimate {
 	sample := benchmath.NewSample(slices.Clone(values), &benchmath.DefaultThresholds) // it sorts in place

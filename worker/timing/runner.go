@@ -45,7 +45,7 @@ func (r *runner) cut(round Round, m Machine) error {
 		return nil
 	}
 	op := r.row.Turn(0, round.Records/r.portions)[0]
-	if err := op.prepare(); err != nil {
+	if err := op.Ready(); err != nil {
 		return err
 	}
 	if err := op.Run(1); err != nil {

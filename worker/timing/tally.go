@@ -56,7 +56,7 @@ func charge(spent, share, collection float64) float64 {
 // slice prepares op, runs it for a moment, and adds the cost to the tally. In a
 // trial, which starts with empty pools, it also finds out whether op is steady.
 func (t *tally) slice(gc *collector, op Op, records int, trial bool) error {
-	if err := op.prepare(); err != nil {
+	if err := op.Ready(); err != nil {
 		return err
 	}
 	// No collection follows the warm-up. The goroutine could wake from it on another

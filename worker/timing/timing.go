@@ -32,7 +32,8 @@ type Op struct {
 	Latencies *[]time.Duration
 }
 
-func (op Op) prepare() error {
+// Ready runs Prepare, if there is one.
+func (op Op) Ready() error {
 	if op.Prepare == nil {
 		return nil
 	}
