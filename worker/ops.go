@@ -9,6 +9,7 @@ import (
 	"serbench/worker/file"
 	"serbench/worker/protocol"
 	"serbench/worker/timing"
+	"serbench/worker/unit"
 )
 
 // A load is some values to carry, and a few like them for priming.
@@ -17,20 +18,20 @@ type load[T any] struct {
 }
 
 // ops returns the operations of one of a unit's turns. store is nil unless it needs one.
-func (w worker[T]) ops(u protocol.Unit, records []T, store Store) []timing.Op {
-	row, known := w.rows[u.Codec], w.job.Known[u.String()]
+func (w worker[T]) ops(u unit.Unit, records []T, store Store) []timing.Op {
+	row, known := w.row(u.Codec), w.job.Known[u.String()]
 	primer := records[:min(len(records), 4)]
-	switch u.Case {
-	case protocol.File:
+	switch u.Mode {
+	case unit.File:
 		return fileOps(w.file(u, known.NeedsCopy), load[T]{records, primer})
-	case protocol.Message:
+	case unit.Message:
 		ops, _ := memoryOps(asTimed(row.Message, known, w.Compressors[u.Compression]), load[T]{records, records[:1]})
 		return ops
-	case protocol.RedisKey:
+	case unit.Redis:
 		return redisKeyOps(store, asTimed(row.Message, known, w.Compressors[u.Compression]), load[T]{records, primer})
 	}
 	c := asTimed(row.Batch, known, w.Compressors[u.Compression])
-	if !slices.Contains(w.job.Units, u.In(protocol.Batch)) {
+	if !slices.Contains(w.job.Units, u.In(unit.Batch)) {
 		c.Native, c.Access = codec.Native[[]T]{}, codec.Access{}
 	}
 	ops, encoded := memoryOps(c, load[[]T]{[][]T{records}, [][]T{primer}})
@@ -61,23 +62,21 @@ func repeat(once func() error) codec.Laps {
 // fileOps returns the operations of one turn in file mode. Writing a file is long
 // enough to need no more warming up than the primer gives.
 func fileOps[T any](f *file.File[T], l load[T]) []timing.Op {
-	op := func(name string, once func() error) timing.Op {
+	op := func(name unit.Op, once func() error) timing.Op {
 		return timing.Op{Name: name, Steady: true, Waits: true, Run: repeat(once)}
 	}
-	ops := []timing.Op{
-		op("write", func() error { return f.Write(l.values) }),
-		op("read", func() error { _, err := f.Read(len(l.values)); return err }),
-	}
-	if f.Format.Table.Column != nil {
-		ops = append(ops, op("access", func() error { _, err := f.Column(); return err }))
-	}
-	ops[0].Prepare = func() error {
+	write := op(unit.Write, func() error { return f.Write(l.values) })
+	write.Prepare = func() error {
 		defer os.Remove(f.Path) // so that the timed write makes a new file
 		if err := f.Write(l.primer); err != nil {
 			return err
 		}
 		_, err := f.Read(len(l.primer))
 		return err
+	}
+	ops := []timing.Op{write, op(unit.Read, func() error { _, err := f.Read(len(l.values)); return err })}
+	if f.Format.Table.Column != nil {
+		ops = append(ops, op(unit.Access, func() error { _, err := f.Column(); return err }))
 	}
 	return ops
 }
@@ -86,24 +85,23 @@ func fileOps[T any](f *file.File[T], l load[T]) []timing.Op {
 // the first of them leaves its bytes.
 func memoryOps[T any](c codec.Codec[T], l load[T]) (ops []timing.Op, encoded [][]byte) {
 	encoded = make([][]byte, len(l.values))
-	ops = []timing.Op{
-		{Name: "encode", Prepare: l.prime(c), Run: codec.EncodeLaps(c.Encoder(), l.values, encoded)},
-		{Name: "decode", Run: codec.DecodeLaps(c.Unmarshal, encoded)},
-	}
+	encode := timing.Op{Name: unit.Encode, Prepare: l.prime(c), Run: codec.EncodeLaps(c.Encoder(), l.values, encoded)}
+	decode := timing.Op{Name: unit.Decode, Run: codec.DecodeLaps(c.Unmarshal, encoded)}
 	if c.Reuse != nil && len(l.values) > 1 { // each has overwritten the last
-		ops[1].Prepare = func() error { return codec.EncodeLaps(c.Owning(), l.values, encoded)(1) }
+		decode.Prepare = func() error { return codec.EncodeLaps(c.Owning(), l.values, encoded)(1) }
 	}
+	ops = []timing.Op{encode, decode}
 	if c.Access.Laps != nil {
-		ops = append(ops, timing.Op{Name: "access", Run: c.Access.Laps(encoded)})
+		ops = append(ops, timing.Op{Name: unit.Access, Run: c.Access.Laps(encoded)})
 	}
 	if c.Native.Encode != nil {
-		var encode codec.Laps
+		var native codec.Laps
 		ops = append(ops,
-			timing.Op{Name: "decode_native", Run: c.Native.Decode(encoded)},
+			timing.Op{Name: unit.DecodeNative, Run: c.Native.Decode(encoded)},
 			timing.Op{
-				Name:    "encode_native",
-				Prepare: func() (err error) { encode, err = c.Native.Encode(l.values); return err },
-				Run:     func(laps int) error { return encode(laps) },
+				Name:    unit.EncodeNative,
+				Prepare: func() (err error) { native, err = c.Native.Encode(l.values); return err },
+				Run:     func(laps int) error { return native(laps) },
 			})
 	}
 	return ops, encoded

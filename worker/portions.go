@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"serbench/worker/protocol"
+	"serbench/worker/unit"
 	"serbench/worker/values"
 )
 
@@ -23,8 +23,8 @@ const (
 )
 
 // portionsFor returns the records for a round, and the most turns to spread them over.
-func portionsFor[T any](mode string, records []T, rng *rand.Rand) (set []T, portions int, err error) {
-	if protocol.Serialized(mode) != protocol.Message {
+func portionsFor[T any](mode unit.Mode, records []T, rng *rand.Rand) (set []T, portions int, err error) {
+	if !mode.PerRecord() {
 		return records, 1, nil
 	}
 	sizes, err := footprints(records)
@@ -32,7 +32,7 @@ func portionsFor[T any](mode string, records []T, rng *rand.Rand) (set []T, port
 		return nil, 0, err
 	}
 	most := len(records)
-	if mode == protocol.RedisKey {
+	if mode == unit.Redis {
 		most = mostPortions * keysInTurn
 	}
 	picked, bytes := workingSet(sizes, most, rng)
@@ -40,7 +40,7 @@ func portionsFor[T any](mode string, records []T, rng *rand.Rand) (set []T, port
 		set = append(set, values.Clone(records[i])) // side by side, not strewn among garbage
 	}
 	wanted := (mostPortions*bytes + workingSetBytes - 1) / workingSetBytes
-	if mode == protocol.RedisKey {
+	if mode == unit.Redis {
 		wanted = (len(set) + keysInTurn - 1) / keysInTurn
 	}
 	for portions = 1; portions < min(wanted, mostPortions) && 2*portions <= len(set); {

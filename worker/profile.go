@@ -11,6 +11,7 @@ import (
 
 	"serbench/worker/protocol"
 	"serbench/worker/timing"
+	"serbench/worker/unit"
 )
 
 // profileTime is how long each operation runs under a profiler.
@@ -25,9 +26,9 @@ func (w worker[T]) profile(records []T) error {
 		return err
 	}
 	w.send(protocol.Event{Unit: u})
-	partial := []string{"access", "encode_native", "decode_native"} // not the row's whole job
-	if u.Case == protocol.RedisKey {
-		partial = []string{"set_io", "get_io"}
+	partial := []unit.Op{unit.Access, unit.EncodeNative, unit.DecodeNative} // not the row's whole job
+	if u.Mode == unit.Redis {
+		partial = []unit.Op{unit.SetIO, unit.GetIO}
 	}
 	run := func() error {
 		for _, op := range round.Rows[0].Turn(0, round.Records) {

@@ -8,14 +8,15 @@ import (
 
 	"serbench/worker/protocol"
 	"serbench/worker/timing"
+	"serbench/worker/unit"
 	"serbench/worker/verify"
 )
 
 // time runs one round.
 func (w worker[T]) time(records []T) error {
 	// A batch that also goes through Redis is encoded and decoded once for both rows.
-	units := slices.DeleteFunc(slices.Clone(w.job.Units), func(u protocol.Unit) bool {
-		return u.Case == protocol.Batch && slices.Contains(w.job.Units, u.In(protocol.RedisBatch))
+	units := slices.DeleteFunc(slices.Clone(w.job.Units), func(u unit.Unit) bool {
+		return u.Mode == unit.Batch && slices.Contains(w.job.Units, u.In(unit.RedisBatch))
 	})
 	round, err := w.round(units, records)
 	if err != nil {
@@ -32,33 +33,33 @@ func (w worker[T]) time(records []T) error {
 	return nil
 }
 
-func (w worker[T]) report(u protocol.Unit, o timing.Outcome) {
+func (w worker[T]) report(u unit.Unit, o timing.Outcome) {
 	if o.Err != nil {
 		w.send(protocol.Event{Unit: u, Verdict: new(verify.Failure(o.Err))})
 		return
 	}
-	if u.Case == protocol.RedisBatch {
+	if u.Mode == unit.RedisBatch {
 		var inMemory []protocol.Timing
 		inMemory, o.Timings = splitRedisBatch(o.Timings)
-		if batch := u.In(protocol.Batch); slices.Contains(w.job.Units, batch) {
+		if batch := u.In(unit.Batch); slices.Contains(w.job.Units, batch) {
 			w.send(protocol.Event{Unit: batch, Timings: inMemory, Steady: o.Steady, Spent: o.Spent})
 		}
 	}
 	w.send(protocol.Event{Unit: u, Timings: o.Timings, Steady: o.Steady, Spent: o.Spent})
 }
 
-// round returns a round with a row for each unit. Their modes must agree in [protocol.Serialized].
-func (w worker[T]) round(units []protocol.Unit, records []T) (timing.Round, error) {
+// round returns a round with a row for each unit. Their modes must agree in [unit.Mode.WithoutRedis].
+func (w worker[T]) round(units []unit.Unit, records []T) (timing.Round, error) {
 	rng := rand.New(rand.NewPCG(w.job.Input.Seed, uint64(w.job.Round)))
-	round := timing.Round{Budget: w.job.Budget, First: w.job.Round == 0, Order: rng, Begin: func(i int) { w.send(protocol.Event{Unit: units[i]}) }}
-	set, portions, err := portionsFor(units[0].Case, records, rng)
+	round := timing.Round{RowTime: w.job.RowTime, First: w.job.Round == 0, Order: rng, Begin: func(i int) { w.send(protocol.Event{Unit: units[i]}) }}
+	set, portions, err := portionsFor(units[0].Mode, records, rng)
 	if err != nil {
 		return round, err
 	}
 	round.Records, round.Portions = len(set), portions
 	for _, u := range units {
 		var store Store
-		if protocol.UsesRedis(u.Case) {
+		if u.Mode.UsesRedis() {
 			if store, err = w.store(); err != nil {
 				return round, err
 			}

@@ -10,6 +10,7 @@ import (
 	"serbench/worker/codec"
 	"serbench/worker/protocol"
 	"serbench/worker/timing"
+	"serbench/worker/unit"
 )
 
 // A Store is a Redis server with [protocol.RedisKeys] keys to use. It is an interface
@@ -50,28 +51,46 @@ func through(s Store, encoded [][]byte) (memory int64, err error) {
 func redisBatchOps(s Store, encoded *[]byte) []timing.Op {
 	return []timing.Op{
 		{
-			Name: "set_io", Steady: true, Waits: true,
+			Name: unit.SetIO, Steady: true, Waits: true,
 			Prepare: func() error { return cmp.Or(s.Clear(), s.Room(int64(len(*encoded)))) },
 			Run:     repeat(func() error { return s.Set(0, *encoded) }),
 		},
-		{Name: "get_io", Steady: true, Waits: true, Run: repeat(func() error { _, err := s.Get(0); return err })},
+		{Name: unit.GetIO, Steady: true, Waits: true, Run: repeat(func() error { _, err := s.Get(0); return err })},
 	}
 }
 
 // splitRedisBatch sorts the timings of [memoryOps] and [redisBatchOps] by mode. A batch is
 // encoded and then sent, with nothing in between, so to set it costs the sum of the two.
 func splitRedisBatch(all []protocol.Timing) (batch, redis []protocol.Timing) {
-	sum := func(op string, a, b protocol.Timing) protocol.Timing {
-		return protocol.Timing{Op: op, NS: a.NS + b.NS, CPUNS: a.CPUNS + b.CPUNS, Allocs: a.Allocs + b.Allocs, AllocBytes: a.AllocBytes + b.AllocBytes}
+	byOp := map[unit.Op]protocol.Timing{}
+	for _, t := range all {
+		byOp[t.Op] = t
+		if t.Op != unit.SetIO && t.Op != unit.GetIO {
+			batch = append(batch, t)
+		}
 	}
-	batch, io := all[:len(all)-2], all[len(all)-2:]
-	return batch, []protocol.Timing{sum("set", batch[0], io[0]), sum("get", batch[1], io[1]), io[0], io[1]}
+	return batch, []protocol.Timing{
+		sum(unit.Set, byOp[unit.Encode], byOp[unit.SetIO]),
+		sum(unit.Get, byOp[unit.Decode], byOp[unit.GetIO]),
+		byOp[unit.SetIO],
+		byOp[unit.GetIO],
+	}
+}
+
+func sum(op unit.Op, a, b protocol.Timing) protocol.Timing {
+	return protocol.Timing{
+		Op:         op,
+		NS:         a.NS + b.NS,
+		CPUNS:      a.CPUNS + b.CPUNS,
+		Allocs:     a.Allocs + b.Allocs,
+		AllocBytes: a.AllocBytes + b.AllocBytes,
+	}
 }
 
 // redisKeyOps returns the operations of one turn with a key for each value.
 func redisKeyOps[T any](s Store, c codec.Codec[T], l load[T]) []timing.Op {
 	encode, encoded, target := c.Encoder(), make([][]byte, len(l.values)), new(T)
-	op := func(name string, one func(i int) error) timing.Op {
+	op := func(name unit.Op, one func(i int) error) timing.Op {
 		latencies := make([]time.Duration, 0, 4*len(l.values))
 		return timing.Op{Name: name, Steady: true, Waits: true, Latencies: &latencies, Run: func(laps int) error {
 			for n := range laps * len(l.values) {
@@ -84,15 +103,24 @@ func redisKeyOps[T any](s Store, c codec.Codec[T], l load[T]) []timing.Op {
 			return nil
 		}}
 	}
-	ops := []timing.Op{
-		op("set", func(i int) error {
-			data, err := encode(&l.values[i])
-			if err != nil {
-				return err
-			}
-			return s.Set(i, data)
-		}),
-		op("get", func(i int) error {
+	set := op(unit.Set, func(i int) error {
+		data, err := encode(&l.values[i])
+		if err != nil {
+			return err
+		}
+		return s.Set(i, data)
+	})
+	set.Prepare = func() error {
+		sizes := make([]int64, len(l.values))
+		for i := range l.values {
+			data, _ := encode(&l.values[i]) // an error will recur
+			sizes[i] = int64(len(data))
+		}
+		return cmp.Or(s.Clear(), s.Room(sizes...), l.prime(c)())
+	}
+	return []timing.Op{
+		set,
+		op(unit.Get, func(i int) error {
 			data, err := s.Get(i)
 			if err != nil {
 				return err
@@ -101,16 +129,7 @@ func redisKeyOps[T any](s Store, c codec.Codec[T], l load[T]) []timing.Op {
 			*target = zero
 			return c.Unmarshal(data, target)
 		}),
-		op("get_io", func(i int) (err error) { encoded[i], err = s.Get(i); return err }),
-		op("set_io", func(i int) error { return s.Set(i, encoded[i]) }),
+		op(unit.GetIO, func(i int) (err error) { encoded[i], err = s.Get(i); return err }),
+		op(unit.SetIO, func(i int) error { return s.Set(i, encoded[i]) }),
 	}
-	ops[0].Prepare = func() error {
-		sizes := make([]int64, len(l.values))
-		for i := range l.values {
-			data, _ := encode(&l.values[i]) // an error will recur
-			sizes[i] = int64(len(data))
-		}
-		return cmp.Or(s.Clear(), s.Room(sizes...), l.prime(c)())
-	}
-	return ops
 }

@@ -10,6 +10,7 @@ import (
 	"serbench/worker/codec"
 	"serbench/worker/compress"
 	"serbench/worker/protocol"
+	"serbench/worker/unit"
 	"serbench/worker/values"
 	"serbench/worker/verify"
 )
@@ -17,7 +18,7 @@ import (
 // A proof is a verdict, and in memory the bytes that it was reached on.
 type proof struct {
 	protocol.Verdict
-	unit    protocol.Unit
+	unit    unit.Unit
 	encoded [][]byte
 	err     error
 }
@@ -33,7 +34,7 @@ func (w worker[T]) verify(records []T) error {
 	for _, u := range w.job.Units {
 		w.send(protocol.Event{Unit: u})
 		// A Redis unit that follows its mode in memory has only the server left to prove.
-		if inMemory := u.In(protocol.Serialized(u.Case)); last.unit != inMemory {
+		if inMemory := u.In(u.Mode.WithoutRedis()); last.unit != inMemory {
 			if large {
 				debug.FreeOSMemory()
 			}
@@ -50,12 +51,12 @@ func (w worker[T]) verify(records []T) error {
 	return nil
 }
 
-func (w worker[T]) prove(u protocol.Unit, records []T) proof {
+func (w worker[T]) prove(u unit.Unit, records []T) proof {
 	p := proof{unit: u}
-	switch row := w.rows[u.Codec]; u.Case {
-	case protocol.File:
+	switch row := w.row(u.Codec); u.Mode {
+	case unit.File:
 		p.Verdict, p.err = w.verifyFile(u, records)
-	case protocol.Batch:
+	case unit.Batch:
 		p.Verdict, p.encoded, p.err = verifyValues(w, u, row.Batch, records, [][]T{records}, verify.Slices[T])
 	default:
 		p.Verdict, p.encoded, p.err = verifyValues(w, u, row.Message, records, records, verify.Compare[T])
@@ -64,11 +65,11 @@ func (w worker[T]) prove(u protocol.Unit, records []T) proof {
 }
 
 // deliver takes proven bytes to where u wants them: through Redis, and to a kept file.
-func (w worker[T]) deliver(u protocol.Unit, p proof) (protocol.Verdict, error) {
+func (w worker[T]) deliver(u unit.Unit, p proof) (protocol.Verdict, error) {
 	if p.err != nil || p.encoded == nil {
 		return p.Verdict, p.err
 	}
-	if protocol.UsesRedis(u.Case) {
+	if u.Mode.UsesRedis() {
 		store, err := w.store()
 		if err != nil {
 			return p.Verdict, err
@@ -84,8 +85,8 @@ func (w worker[T]) deliver(u protocol.Unit, p proof) (protocol.Verdict, error) {
 }
 
 // verifyValues verifies a unit that carries the records as the values originals.
-func verifyValues[T, V any](w worker[T], u protocol.Unit, c codec.Codec[V], records []T, originals []V, compare func(*verify.Comparer, *V, *V)) (protocol.Verdict, [][]byte, error) {
-	row, newCompressor := w.rows[u.Codec], w.Compressors[u.Compression]
+func verifyValues[T, V any](w worker[T], u unit.Unit, c codec.Codec[V], records []T, originals []V, compare func(*verify.Comparer, *V, *V)) (protocol.Verdict, [][]byte, error) {
+	row, newCompressor := w.row(u.Codec), w.Compressors[u.Compression]
 	var encoded [][]byte
 	var raw int64
 	verdict, err := verify.Judge(row.Tag, func(cmp *verify.Comparer, copying bool) (err error) {
@@ -115,8 +116,8 @@ func verifyValues[T, V any](w worker[T], u protocol.Unit, c codec.Codec[V], reco
 	return verdict, encoded, err
 }
 
-func (w worker[T]) verifyFile(u protocol.Unit, records []T) (v protocol.Verdict, err error) {
-	row := w.rows[u.Codec]
+func (w worker[T]) verifyFile(u unit.Unit, records []T) (v protocol.Verdict, err error) {
+	row := w.row(u.Codec)
 	f := w.file(u, false)
 	defer os.Remove(f.Path)
 	if err := verify.Guard(func() error { return f.Write(values.Clone(records)) }); err != nil {

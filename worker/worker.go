@@ -17,6 +17,7 @@ import (
 	"serbench/worker/file"
 	"serbench/worker/protocol"
 	"serbench/worker/records"
+	"serbench/worker/unit"
 	"serbench/worker/values"
 	"serbench/worker/verify"
 )
@@ -32,7 +33,7 @@ type Row[T any] struct {
 
 // Parts are what a worker links only if it is going to need them.
 type Parts struct {
-	Compressors map[string]func() compress.Compressor
+	Compressors map[unit.Compression]func() compress.Compressor
 	Redis       func(protocol.Redis) (Store, error)
 }
 
@@ -72,6 +73,8 @@ type worker[T any] struct {
 	store func() (Store, error)
 }
 
+func (w worker[T]) row(c unit.Codec) Row[T] { return w.rows[c.String()] }
+
 func (w worker[T]) describe(loaded records.Loaded[T]) error {
 	sizes, err := footprints(loaded.Records)
 	if err != nil {
@@ -105,11 +108,11 @@ func footprints[T any](records []T) ([]int, error) {
 }
 
 // file returns a unit's file.
-func (w worker[T]) file(u protocol.Unit, copying bool) *file.File[T] {
-	row := w.rows[u.Codec]
+func (w worker[T]) file(u unit.Unit, copying bool) *file.File[T] {
+	row := w.row(u.Codec)
 	f := &file.File[T]{
 		Path: filepath.Join(w.job.Dir, fmt.Sprint("records", w.job.Lane)), Sync: w.job.Sync,
-		Format: row.File, Codec: row.Message.CopyingIf(copying), Compression: u.Compression,
+		Format: row.File, Codec: row.Message.CopyingIf(copying), Compression: string(u.Compression),
 	}
 	if newCompressor := w.Compressors[u.Compression]; newCompressor != nil && row.File.Table.Write == nil {
 		f.Compressor = newCompressor()

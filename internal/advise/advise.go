@@ -14,6 +14,7 @@ import (
 
 	"serbench/internal/result"
 	"serbench/internal/stats"
+	"serbench/worker/unit"
 )
 
 // Options override what each use assumes. The zero value overrides nothing.
@@ -31,7 +32,7 @@ func Requirements() []string {
 // A use is a job that serializing does.
 type use struct {
 	name      string
-	modes     []string // those that measure it, the best first
+	modes     []unit.Mode // those that measure it, the best first
 	reads     float64
 	bandwidth float64
 }
@@ -39,10 +40,10 @@ type use struct {
 func uses() []use {
 	const gigabit, disk = 125e6, 50e6
 	return []use{
-		{"rpc", []string{result.Message}, 1, gigabit},
+		{"rpc", []unit.Mode{unit.Message}, 1, gigabit},
 		// A round trip to Redis costs every row the same, and only adds noise.
-		{"cache", []string{result.Message, result.Redis}, 10, gigabit},
-		{"archive", []string{result.File, result.Batch, result.RedisBatch}, 1, disk},
+		{"cache", []unit.Mode{unit.Message, unit.Redis}, 10, gigabit},
+		{"archive", []unit.Mode{unit.File, unit.Batch, unit.RedisBatch}, 1, disk},
 	}
 }
 
@@ -58,14 +59,14 @@ func For(d *result.Document, o Options) []result.Advice {
 		if o.Reads != nil {
 			a.Reads = *o.Reads
 		}
-		advice = append(advice, decide(a, Rank(d, a)))
+		advice = append(advice, decide(d, a, Rank(d, a)))
 	}
 	return advice
 }
 
 // measured returns the timed group of the first mode that has one. Of a sweep it
 // takes the last, which has the most records and cores.
-func measured(d *result.Document, modes []string) (result.Group, bool) {
+func measured(d *result.Document, modes []unit.Mode) (result.Group, bool) {
 	groups := d.Groups()
 	for _, mode := range modes {
 		for _, g := range slices.Backward(groups) {
@@ -104,13 +105,13 @@ func Rank(d *result.Document, a result.Advice) []Candidate {
 }
 
 func (c Candidate) time(a result.Advice) float64 {
-	return c.There().MedianNS + a.Reads*c.Back().MedianNS
+	return c.Encoding().MedianNS + a.Reads*c.Decoding().MedianNS
 }
 
 // costs returns the cost in each round.
 func (c Candidate) costs(a result.Advice) []float64 {
-	costs := slices.Clone(c.There().SamplesNS)
-	for i, back := range c.Back().SamplesNS {
+	costs := slices.Clone(c.Encoding().SamplesNS)
+	for i, back := range c.Decoding().SamplesNS {
 		costs[i] += a.Reads*back + c.Bytes/a.Bandwidth*1e9
 	}
 	return costs
@@ -124,7 +125,7 @@ func barred(d *result.Document, c Candidate, require []string) string {
 		"no-codegen":     !c.Traits.Generated,
 		"exact":          c.Status == result.Exact,
 		"deterministic": slices.ContainsFunc(d.Probes, func(p result.Probe) bool {
-			return (p.Codec == c.Codec || p.Codec+":reuse" == c.Codec) && p.Probe == "deterministic_20_key_map" && p.Verdict == result.Kept
+			return p.Codec.Wire() == c.Codec.Wire() && p.Probe == unit.Deterministic && p.Verdict == result.Kept
 		}),
 	}
 	switch {
@@ -141,27 +142,27 @@ func barred(d *result.Document, c Candidate, require []string) string {
 	return ""
 }
 
-func decide(a result.Advice, ranked []Candidate) result.Advice {
+func decide(d *result.Document, a result.Advice, ranked []Candidate) result.Advice {
 	// Only a library's best row competes: its variants are no second opinion.
 	var field []Candidate
-	a.Ranking = []string{}
+	a.Ranking = []unit.Row{}
 	for _, c := range ranked {
 		if c.Barred != "" {
 			continue
 		}
-		a.Ranking = append(a.Ranking, c.Name())
-		if !slices.ContainsFunc(field, func(o Candidate) bool { return o.Family() == c.Family() }) {
+		a.Ranking = append(a.Ranking, c.ID())
+		if !slices.ContainsFunc(field, func(o Candidate) bool { return o.Codec.Library == c.Codec.Library }) {
 			field = append(field, c)
 		}
 	}
-	v := verdict{Advice: a, ranked: ranked, field: field}
+	v := verdict{Advice: a, baseline: d.Codec(d.Baseline.Codec), ranked: ranked, field: field}
 	if len(field) > 0 {
 		v.Codec, v.Compression = field[0].Codec, field[0].Compression
 		for _, c := range field[1:] {
 			if !stats.Tie(c.costs(a), field[0].costs(a)) {
 				break
 			}
-			v.Ties = append(v.Ties, c.Name())
+			v.Ties = append(v.Ties, c.ID())
 		}
 	}
 	v.Lines = slices.DeleteFunc(v.lines(), func(line string) bool { return line == "" })

@@ -5,8 +5,10 @@ import (
 	"strings"
 	"testing"
 
+	"serbench/internal/printable"
 	"serbench/internal/result"
 	"serbench/internal/result/resulttest"
+	"serbench/worker/unit"
 )
 
 type row = resulttest.Row
@@ -22,13 +24,14 @@ func contest() *result.Document {
 		row{Codec: "old", Encode: 10, Decode: 10, Bytes: 10},
 		row{Codec: "yardstick", Encode: 10, Decode: 10, Bytes: 10},
 	)
+	d.Rows[0].Library = "encoding/json"
 	d.Codecs[0].Format, d.Codecs[1].Format = "JSON", "JSON"
 	d.Codecs[2].Generated, d.Codecs[3].CrossLanguage = true, false
 	d.Rows[2].Status, d.Rows[2].Changes = result.Equivalent, []result.Change{{Path: "Tags", Kind: "empty-to-nil"}}
 	resulttest.Lose(&d.Rows[5], "Profile.Bio")
 	d.Codecs[6].Deprecated, d.Codecs[7].Reference = "archived", true
-	d.Rows = append(d.Rows, result.Row{Codec: "broken", Setting: d.Rows[0].Setting, Status: result.Failed})
-	d.Probes = []result.Probe{{Codec: "json", Probe: "deterministic_20_key_map", Verdict: result.Kept}}
+	d.Rows = append(d.Rows, result.Row{Codec: unit.ParseCodec("broken"), Setting: d.Rows[0].Setting, Status: result.Failed})
+	d.Probes = []result.Probe{{Codec: unit.ParseCodec("json"), Probe: "deterministic_20_key_map", Verdict: result.Kept}}
 	return d
 }
 
@@ -40,21 +43,21 @@ func TestThePickFollowsTheAssumptions(t *testing.T) {
 		"quickjson": {Require: []string{"no-codegen", "cross-language"}},
 		"json":      {Require: []string{"deterministic"}},
 	} {
-		if a := For(contest(), o)[0]; a.Use != "rpc" || a.Codec != want {
+		if a := For(contest(), o)[0]; a.Use != "rpc" || a.Codec.String() != want {
 			t.Errorf("%+v: %s takes %q, want %s", o, a.Use, a.Codec, want)
 		}
 	}
-	if a := For(contest(), Options{Require: []string{"exact"}})[0]; a.Codec != "reader" {
+	if a := For(contest(), Options{Require: []string{"exact"}})[0]; a.Codec.String() != "reader" {
 		t.Errorf("the exact pick is %q", a.Codec)
 	}
 }
 
 func TestTheAdviceExplainsItself(t *testing.T) {
 	advice := For(contest(), Options{})
-	if len(advice) != 2 || advice[1].Use != "cache" || advice[1].Codec != "reader" {
+	if len(advice) != 2 || advice[1].Use != "cache" || advice[1].Codec.String() != "reader" {
 		t.Fatalf("message mode alone gave %+v", advice)
 	}
-	if got, want := advice[0].Ranking, []string{"writer", "reader", "quickjson", "small", "json"}; !slices.Equal(got, want) {
+	if got, want := printable.Strings(advice[0].Ranking), []string{"writer", "reader", "quickjson", "small", "json"}; !slices.Equal(got, want) {
 		t.Errorf("ranked %v, want %v", got, want)
 	}
 	for _, want := range []string{
@@ -80,7 +83,7 @@ func TestATieIsCalledATie(t *testing.T) {
 func TestNothingQualifies(t *testing.T) {
 	d := contest()
 	d.Rows = d.Rows[5:]
-	if a := For(d, Options{})[0]; a.Codec != "" || !strings.HasPrefix(a.Why, "Nothing qualifies") || !strings.Contains(a.Why, "old (deprecated)") {
+	if a := For(d, Options{})[0]; a.Codec.String() != "" || !strings.HasPrefix(a.Why, "Nothing qualifies") || !strings.Contains(a.Why, "old (deprecated)") {
 		t.Errorf("got %+v", a)
 	}
 }

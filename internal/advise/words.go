@@ -9,13 +9,15 @@ import (
 	"serbench/internal/printable"
 	"serbench/internal/result"
 	"serbench/internal/stats"
+	"serbench/worker/unit"
 )
 
 // A verdict is advice that is being put into words.
 type verdict struct {
 	result.Advice
-	ranked []Candidate
-	field  []Candidate // each library's best row that can be recommended
+	baseline result.Codec
+	ranked   []Candidate
+	field    []Candidate // each library's best row that can be recommended
 }
 
 func (v verdict) lines() []string {
@@ -33,19 +35,19 @@ func (v verdict) pick() string {
 	best := v.field[0]
 	text := "Use " + best.Name()
 	if len(v.Ties) > 0 {
-		text = "A tie between " + printable.List(append([]string{best.Name()}, v.Ties...), 5) + ". Take " + best.Name()
+		text = "A tie between " + printable.List(append([]string{best.Name()}, printable.Strings(v.Ties)...), 5) + ". Take " + best.Name()
 	}
 	return text + v.gain(best) + "."
 }
 
-// gain compares c with encoding/json.
+// gain compares c with the baseline.
 func (v verdict) gain(c Candidate) string {
-	i := slices.IndexFunc(v.ranked, func(o Candidate) bool { return o.Name() == result.DefaultBaseline })
+	i := slices.IndexFunc(v.ranked, func(o Candidate) bool { return o.ID() == v.baseline.Name.Uncompressed() })
 	if i < 0 || v.ranked[i].Name() == c.Name() {
 		return ""
 	}
-	json := v.ranked[i]
-	return fmt.Sprintf(": %s time and %s bytes than encoding/json", change(c.time(v.Advice)/json.time(v.Advice), "less"), change(c.Bytes/json.Bytes, "fewer"))
+	base := v.ranked[i]
+	return fmt.Sprintf(": %s time and %s bytes than %s", change(c.time(v.Advice)/base.time(v.Advice), "less"), change(c.Bytes/base.Bytes, "fewer"), base.Library)
 }
 
 func change(ratio float64, less string) string {
@@ -70,7 +72,7 @@ func (v verdict) price() string {
 	add(best.Traits.Generated, "generated code")
 	add(best.Traits.Format != "" && !best.Traits.CrossLanguage, "Go only")
 	add(best.Traits.Options != "", "options to set")
-	add(best.Traits.Variant == "reuse", "a buffer to keep")
+	add(best.Traits.Variant == unit.Reuse, "a buffer to keep")
 	for _, c := range best.Changes {
 		cost := map[string]string{
 			"empty-to-nil": "nil for empty", "nil-to-empty": "empty for nil", "dynamic-type": "other Go types inside any",
@@ -111,7 +113,8 @@ func (v verdict) stayingJSON() string {
 
 // passedOver names the lossy rows that are cheaper or faster than the pick.
 func (v verdict) passedOver() string {
-	var rows, seen []string
+	var rows []string
+	var seen []unit.Codec
 	for _, c := range v.ranked {
 		ahead := len(v.field) == 0 || c.Cost < v.field[0].Cost || c.time(v.Advice) < v.field[0].time(v.Advice)
 		if i := slices.IndexFunc(c.Changes, func(c result.Change) bool { return c.Lossy }); ahead && i >= 0 && !slices.Contains(seen, c.Codec) {

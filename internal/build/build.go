@@ -24,24 +24,35 @@ import (
 	"serbench/internal/cache"
 	"serbench/internal/catalog"
 	"serbench/internal/gotool"
+	"serbench/internal/input/gotype"
 	"serbench/internal/progress"
+	"serbench/internal/schema"
+	"serbench/worker/unit"
 )
 
 // A Builder builds workers in one scratch module.
 type Builder struct {
-	Scratch  *gotool.Scratch
-	cache    cache.Cache
+	temp     string
 	progress *progress.Reporter
-	self     []byte // the hash of this program, whose code shapes the generators' output
+
+	scratch *gotool.Scratch
+	cache   cache.Cache
+	self    []byte // the hash of this program, whose code shapes the generators' output
 }
 
-// New prepares a scratch module in the folder temp, which the caller removes.
-func New(ctx context.Context, temp string, p *progress.Reporter) (*Builder, error) {
+// New returns a Builder that works in the folder temp, which the caller removes.
+func New(temp string, p *progress.Reporter) *Builder { return &Builder{temp: temp, progress: p} }
+
+// Scratch returns the scratch module. It is made when it is first needed, so that faults
+// in a sample are reported before those of the machine.
+func (b *Builder) Scratch(ctx context.Context) (*gotool.Scratch, error) {
+	if b.scratch != nil {
+		return b.scratch, nil
+	}
 	toolchain, err := gotool.Find(ctx)
 	if err != nil {
 		return nil, err
 	}
-	b := &Builder{progress: p}
 	if b.cache, err = cache.Open(); err != nil {
 		return nil, err
 	}
@@ -60,8 +71,8 @@ func New(ctx context.Context, temp string, p *progress.Reporter) (*Builder, erro
 			return nil, err
 		}
 	}
-	b.Scratch, err = gotool.NewScratch(toolchain, temp, sources)
-	return b, err
+	b.scratch, err = gotool.NewScratch(toolchain, b.temp, sources)
+	return b.scratch, err
 }
 
 func hashExecutable() ([]byte, error) {
@@ -83,8 +94,10 @@ func hashExecutable() ([]byte, error) {
 type Worker struct {
 	// Paths has its executable in each of its layouts.
 	Paths []string
-	// Missing says, by row name, why a row is not in the program.
-	Missing map[string]Failure
+	// Env holds the settings that it was built with.
+	Env gotool.Env
+	// Missing says why a row is not in the program.
+	Missing map[unit.Codec]Failure
 
 	sources string // the folder of its generated code
 }
@@ -97,23 +110,25 @@ type Failure struct {
 
 // Build returns the program with as many of the rows as can be built.
 func (b *Builder) Build(ctx context.Context, p Program, entries []catalog.Entry) (*Worker, error) {
-	s := b.Scratch
-	w := &Worker{Missing: map[string]Failure{}}
+	s, err := b.Scratch(ctx)
+	if err != nil {
+		return nil, err
+	}
+	w := &Worker{Env: s.Env, Missing: map[unit.Codec]Failure{}}
 	sources := map[string][]byte{}
 	maps.Copy(sources, p.files)
 	var rows []row
 	for _, e := range entries {
 		r, failure := p.plan(s.Module, e)
 		if failure != nil {
-			w.Missing[e.Name] = *failure
+			w.Missing[e.Codec] = *failure
 			continue
 		}
 		rows = append(rows, r)
-		for name, data := range r.adapter.Files {
+		for name, data := range r.emitted.Files {
 			sources[r.dir+"/"+name] = data
 		}
 	}
-	var err error
 	if sources[p.dir+"/main.go"], err = p.source(s.Module, rows); err != nil {
 		return nil, err
 	}
@@ -164,6 +179,20 @@ func (b *Builder) Build(ctx context.Context, p Program, entries []catalog.Entry)
 	return w, err
 }
 
+// Prober returns the worker that puts the rows through the probes.
+func (b *Builder) Prober(ctx context.Context, entries []catalog.Entry) (*Worker, error) {
+	const cases = "serbench/worker/probe/cases"
+	s, err := b.Scratch(ctx)
+	if err != nil {
+		return nil, err
+	}
+	l, err := gotype.Load(ctx, s, false, gotype.Ref{Package: cases})
+	if err != nil {
+		return nil, err
+	}
+	return b.Build(ctx, ForProbes(schema.Qualify(cases, "All"), l.Structs(cases)), entries)
+}
+
 // imports returns the packages outside the scratch module that a program needs.
 func (b *Builder) imports(sources map[string][]byte, rows []row) ([]string, error) {
 	var paths []string
@@ -179,7 +208,7 @@ func (b *Builder) imports(sources map[string][]byte, rows []row) ([]string, erro
 			return nil, err
 		}
 		for _, spec := range file.Imports {
-			if path, _ := strconv.Unquote(spec.Path.Value); !strings.HasPrefix(path, b.Scratch.Module+"/") {
+			if path, _ := strconv.Unquote(spec.Path.Value); !strings.HasPrefix(path, b.scratch.Module+"/") {
 				paths = append(paths, path)
 			}
 		}
@@ -204,7 +233,7 @@ func (w *Worker) copyTo(dir string, p Program) error {
 
 // Keep copies a worker's generated code into dir as a module that builds there.
 func (b *Builder) Keep(w *Worker, dir string) error {
-	s := b.Scratch
+	s := b.scratch
 	mod, err := s.GoMod("./serbench")
 	if err != nil {
 		return err

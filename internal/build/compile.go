@@ -24,7 +24,7 @@ import (
 
 // download makes sure that the modules for needs are there, and lists their packages.
 func (b *Builder) download(ctx context.Context, needs []string, rows []row) ([]gotool.Package, error) {
-	if packages, err := b.Scratch.List(ctx, true, needs...); err == nil || ctx.Err() != nil {
+	if packages, err := b.scratch.List(ctx, true, needs...); err == nil || ctx.Err() != nil {
 		return packages, err
 	}
 	stage := b.progress.Start("downloading libraries", time.Duration(len(rows)+1)*3*time.Second)
@@ -34,11 +34,11 @@ func (b *Builder) download(ctx context.Context, needs []string, rows []row) ([]g
 		if len(r.Packages()) == 0 {
 			continue
 		}
-		if _, err := b.Scratch.List(ctx, false, r.Packages()...); err != nil {
-			return nil, fmt.Errorf("cannot download the modules for %s (check the network and GOPROXY, or choose other -codecs): %w", r.Name, err)
+		if _, err := b.scratch.List(ctx, false, r.Packages()...); err != nil {
+			return nil, fmt.Errorf("cannot download the modules for %s (check the network and GOPROXY, or choose other -codecs): %w", r.Name(), err)
 		}
 	}
-	packages, err := b.Scratch.List(ctx, false, needs...)
+	packages, err := b.scratch.List(ctx, false, needs...)
 	if err != nil {
 		return nil, fmt.Errorf("cannot download the worker's modules (check the network and GOPROXY): %w", err)
 	}
@@ -48,7 +48,7 @@ func (b *Builder) download(ctx context.Context, needs []string, rows []row) ([]g
 // compileLibraries fills Go's build cache, which is nearly all of a first run's
 // wait. A library that doesn't compile is left for assemble to pin on its row.
 func (b *Builder) compileLibraries(ctx context.Context, needs []string) error {
-	stale, err := b.Scratch.Stale(ctx, needs...)
+	stale, err := b.scratch.Stale(ctx, needs...)
 	if err != nil {
 		return err
 	}
@@ -72,7 +72,7 @@ func (b *Builder) compileLibraries(ctx context.Context, needs []string) error {
 	stage := b.progress.Start("compiling libraries, which is needed once", guess)
 	defer stage.End()
 	var done int64
-	_, _ = b.Scratch.Go(ctx, gotool.Command{
+	_, _ = b.scratch.Go(ctx, gotool.Command{
 		Args: append([]string{"build", "-v", "--"}, needs...),
 		Watch: func(pkg string) {
 			if weights[pkg] > 0 {
@@ -87,7 +87,7 @@ func (b *Builder) compileLibraries(ctx context.Context, needs []string) error {
 // assemble runs the generators and links the program, leaving out the rows for
 // which either fails.
 func (b *Builder) assemble(ctx context.Context, p Program, rows []row, w *Worker) error {
-	generated := slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return r.adapter.Generate == nil })
+	generated := slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return r.emitted.Generate == nil })
 	slices.SortStableFunc(generated, func(a, b row) int { return strings.Compare(a.dir, b.dir) })
 	generated = slices.CompactFunc(generated, func(a, b row) bool { return a.dir == b.dir }) // variants may share an adapter
 	const linkSteps = 3                                                                      // compiling and linking take about as long as three generators
@@ -106,7 +106,7 @@ func (b *Builder) assemble(ctx context.Context, p Program, rows []row, w *Worker
 			defer mu.Unlock()
 			for _, user := range rows {
 				if err != nil && user.dir == r.dir {
-					w.Missing[user.Name] = Failure{Reason: "its generator failed: " + err.Error()}
+					w.Missing[user.Codec] = Failure{Reason: "its generator failed: " + err.Error()}
 				}
 			}
 			done++
@@ -119,7 +119,7 @@ func (b *Builder) assemble(ctx context.Context, p Program, rows []row, w *Worker
 	}
 
 	missing := func(r row) bool {
-		_, ok := w.Missing[r.Name]
+		_, ok := w.Missing[r.Codec]
 		return ok
 	}
 	rows = slices.DeleteFunc(slices.Clone(rows), missing)
@@ -130,11 +130,11 @@ func (b *Builder) assemble(ctx context.Context, p Program, rows []row, w *Worker
 		return fmt.Errorf("a program that only uses the type %w", err)
 	}
 	for i, r := range rows {
-		stage.Set(float64(i)/float64(len(rows)), "trying "+r.Name+" alone")
+		stage.Set(float64(i)/float64(len(rows)), "trying "+r.Name()+" alone")
 		if err := b.link(ctx, p, rows[i:i+1], w.Paths[0]); ctx.Err() != nil {
 			return ctx.Err()
 		} else if err != nil {
-			w.Missing[r.Name] = Failure{Reason: err.Error()}
+			w.Missing[r.Codec] = Failure{Reason: err.Error()}
 		}
 	}
 	if err := b.link(ctx, p, slices.DeleteFunc(rows, missing), w.Paths[0]); err != nil {
@@ -149,22 +149,22 @@ const stuck = 5 * time.Minute
 func (b *Builder) generate(ctx context.Context, r row) error {
 	ctx, cancel := context.WithTimeout(ctx, stuck)
 	defer cancel()
-	files, err := r.adapter.Generate(func(stdin []byte, pkg string, args ...string) ([]byte, error) {
-		return b.Scratch.Go(ctx, gotool.Command{Args: append([]string{"run", pkg}, args...), Dir: r.dir, Stdin: stdin})
+	files, err := r.emitted.Generate(func(stdin []byte, pkg string, args ...string) ([]byte, error) {
+		return b.scratch.Go(ctx, gotool.Command{Args: append([]string{"run", pkg}, args...), Dir: r.dir, Stdin: stdin})
 	})
 	for name, data := range files {
-		err = errors.Join(err, b.Scratch.Write(map[string][]byte{path.Join(r.dir, name): data}))
+		err = errors.Join(err, b.scratch.Write(map[string][]byte{path.Join(r.dir, name): data}))
 	}
 	return err
 }
 
 // link builds the program with the given rows, and checks that it starts.
 func (b *Builder) link(ctx context.Context, p Program, rows []row, out string) error {
-	main, err := p.source(b.Scratch.Module, rows)
+	main, err := p.source(b.scratch.Module, rows)
 	if err != nil {
 		return err
 	}
-	if err := b.Scratch.Write(map[string][]byte{p.dir + "/main.go": main}); err != nil {
+	if err := b.scratch.Write(map[string][]byte{p.dir + "/main.go": main}); err != nil {
 		return err
 	}
 	if err := b.goBuild(ctx, p, "", out); err != nil {
@@ -181,25 +181,25 @@ func (b *Builder) link(ctx context.Context, p Program, rows []row, out string) e
 
 func (b *Builder) goBuild(ctx context.Context, p Program, layout, out string) error {
 	// Debugging information would double the time to link.
-	_, err := b.Scratch.Go(ctx, gotool.Command{Args: []string{"build", "-ldflags=-w " + layout, "-o", out, "."}, Dir: p.dir})
+	_, err := b.scratch.Go(ctx, gotool.Command{Args: []string{"build", "-ldflags=-w " + layout, "-o", out, "."}, Dir: p.dir})
 	return err
 }
 
 // Adapter emits one row's adapter and runs its generator, and returns all its files.
 // The row's libraries must have been built before.
 func (b *Builder) Adapter(ctx context.Context, e catalog.Entry, request emit.Request) (emit.Files, error) {
-	pkg, err := e.Emit(request)
+	pkg, err := e.Adapter.Emit(request)
 	if err != nil || pkg.Generate == nil {
 		return pkg.Files, err
 	}
-	r := row{Entry: e, dir: strings.TrimPrefix(request.Path, b.Scratch.Module+"/"), adapter: pkg}
+	r := row{Entry: e, dir: strings.TrimPrefix(request.Path, b.scratch.Module+"/"), emitted: pkg}
 	for name, data := range pkg.Files {
-		err = errors.Join(err, b.Scratch.Write(map[string][]byte{path.Join(r.dir, name): data}))
+		err = errors.Join(err, b.scratch.Write(map[string][]byte{path.Join(r.dir, name): data}))
 	}
 	if err := errors.Join(err, b.generate(ctx, r)); err != nil {
 		return nil, err
 	}
-	dir, files := os.DirFS(filepath.Join(b.Scratch.Dir, r.dir)), emit.Files{}
+	dir, files := os.DirFS(filepath.Join(b.scratch.Dir, r.dir)), emit.Files{}
 	return files, fs.WalkDir(dir, ".", func(name string, d fs.DirEntry, err error) error {
 		if err == nil && !d.IsDir() {
 			files[name], err = fs.ReadFile(dir, name)

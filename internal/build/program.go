@@ -9,7 +9,7 @@ import (
 	"serbench/internal/catalog"
 	"serbench/internal/emit"
 	"serbench/internal/schema"
-	"serbench/worker/protocol"
+	"serbench/worker/unit"
 	"serbench/worker/verify"
 )
 
@@ -31,11 +31,12 @@ type Parts struct {
 }
 
 func (p Parts) write(f *emit.File) {
-	f.P("}, worker.Parts{\nCompressors: map[string]func() compress.Compressor{")
+	f.P("}, worker.Parts{\nCompressors: map[unit.Compression]func() compress.Compressor{")
 	for _, c := range p.Compressors {
 		f.P("%q: %s,", c.Name, c.Constructor())
 	}
-	if f.P("},"); p.Redis {
+	f.P("},")
+	if p.Redis {
 		f.P("Redis: worker.Dial(%s),", schema.Qualify("serbench/worker/redis", "Connect"))
 	}
 	f.P("})")
@@ -55,14 +56,15 @@ func ForRecords(t *schema.Type, source string, files emit.Files, parts Parts) Pr
 		main: func(f *emit.File, rows []row) {
 			f.P("worker.Main(%s, map[string]worker.Row[%s]{", source, t.Go)
 			for _, r := range rows {
-				f.P("%q: {\nTag: %q,", r.Name, r.Tag())
-				if r.Access = r.Access && field != nil; r.Access {
+				f.P("%q: {\nTag: %q,", r.Name(), r.Tag())
+				r.Adapter.Access = r.Adapter.Access && field != nil
+				if r.Adapter.Access {
 					f.P("Field: %#v,", field)
 				}
 				if !r.IsTable() {
 					f.P("Message: %s,\nBatch: %s,", r.codec(roots[0]), r.codec(roots[1]))
 				}
-				if r.Suits(protocol.File) {
+				if r.Suits(unit.File) {
 					f.P("File: file.Format[%s]{%s},", t.Go, r.file(roots[0]))
 				}
 				f.P("},")
@@ -82,8 +84,8 @@ func ForProbes(cases string, types []*schema.Type) Program {
 	p.main = func(f *emit.File, rows []row) {
 		f.P("probe.Main(%s(), map[string]probe.Row{", cases)
 		for _, r := range rows {
-			f.P("%q: {\nTag: %q,\nAdapters: []probe.Adapter{", r.Name, r.Tag())
-			r.Native, r.Access = false, false
+			f.P("%q: {\nTag: %q,\nAdapters: []probe.Adapter{", r.Name(), r.Tag())
+			r.Adapter.Native, r.Adapter.Access = false, false
 			for _, root := range r.roots {
 				f.P("probe.Adapt(%s),", r.codec(root))
 			}
@@ -100,7 +102,7 @@ func ForProbes(cases string, types []*schema.Type) Program {
 
 // source returns the program's main file.
 func (p Program) source(module string, rows []row) ([]byte, error) {
-	f := emit.NewFile(module+"/"+p.dir, "serbench/worker", "serbench/worker/codec", "serbench/worker/compress", "serbench/worker/file", "serbench/worker/probe")
+	f := emit.NewFile(module+"/"+p.dir, "serbench/worker", "serbench/worker/codec", "serbench/worker/compress", "serbench/worker/file", "serbench/worker/probe", "serbench/worker/unit")
 	f.Package = "main"
 	f.P("func main() {")
 	p.main(f, rows)
@@ -115,12 +117,12 @@ type row struct {
 	refusals map[string]string // why not, for the others
 	path     string            // its adapter's import path
 	dir      string            // its adapter's folder in the scratch module, if generated
-	adapter  emit.Package
+	emitted  emit.Package
 }
 
 // function spells one of the adapter's functions for a root.
 func (r row) function(name string, root schema.Root) string {
-	if r.Emit == nil {
+	if r.Adapter.Kind == catalog.Generic {
 		return schema.Qualify(r.path, name) + "[" + root.Type.Go + "]"
 	}
 	return schema.Qualify(r.path, name+root.Name)
@@ -133,10 +135,10 @@ func (r row) file(root schema.Root) string {
 		return "Table: " + r.table(root)
 	case r.Format.Frame == "":
 		return fmt.Sprintf("Write: %s, Read: %s", r.function("Write", root), r.function("Read", root))
-	case r.NoReuse:
+	case r.Adapter.NoReuse:
 		return fmt.Sprintf("Frame: file.%s()", r.Format.Frame)
-	case r.Variant == catalog.SafeVariant && !r.Safe.Encodes:
-		r.path = catalog.Entry{Name: r.Library}.Adapter()
+	case r.Adapter.EncodesAsPlain:
+		r.path = catalog.GenericPackage(r.Codec.Plain())
 	}
 	return fmt.Sprintf("Frame: file.%s(), Reuse: %s", r.Format.Frame, r.function("Reuse", root))
 }
@@ -144,11 +146,11 @@ func (r row) file(root schema.Root) string {
 // table returns the expression for a columnar row's file.Table.
 func (r row) table(root schema.Root) string {
 	text := fmt.Sprintf("file.Table[%s]{\nWrite: %s,\nRead: %s,\n", root.Type.Go, r.function("Write", root), r.function("Read", root))
-	if !r.Access {
+	if !r.Adapter.Access {
 		return text + "}"
 	}
 	column := schema.Qualify(r.path, "Column")
-	if r.Emit == nil {
+	if r.Adapter.Kind == catalog.Generic {
 		var names string
 		var last *schema.Type
 		for _, f := range schema.AccessPath(root.Type) {
@@ -166,14 +168,14 @@ func (r row) codec(root schema.Root) string {
 	}
 	function := func(name string) string { return r.function(name, root) }
 	encoder := "Marshal"
-	if r.Variant == catalog.ReuseVariant {
+	if r.Codec.Variant == unit.Reuse {
 		encoder = "Reuse"
 	}
 	text := fmt.Sprintf("codec.Codec[%s]{\n%s: %s,\nUnmarshal: %s,\n", root.Type.Go, encoder, function(encoder), function("Unmarshal"))
-	if r.Native {
+	if r.Adapter.Native {
 		text += fmt.Sprintf("Native: codec.NativeOf(%s, %s, %s),\n", function("ToNative"), function("MarshalNative"), function("UnmarshalNative"))
 	}
-	if r.Access {
+	if r.Adapter.Access {
 		text += fmt.Sprintf("Access: codec.AccessOf(%s),\n", function("Access"))
 	}
 	return text + "}"
@@ -181,7 +183,7 @@ func (r row) codec(root schema.Root) string {
 
 // plan works out a row, and emits its adapter.
 func (p Program) plan(module string, e catalog.Entry) (row, *Failure) {
-	r := row{Entry: e, refusals: map[string]string{}, path: e.Adapter()}
+	r := row{Entry: e, refusals: map[string]string{}, path: catalog.GenericPackage(e.Codec)}
 	for i, root := range p.roots {
 		if e.IsTable() && !p.partial && i > 0 {
 			break // a table is its own batch
@@ -195,13 +197,13 @@ func (p Program) plan(module string, e catalog.Entry) (row, *Failure) {
 			return r, &Failure{Unsupported: true, Reason: why}
 		}
 	}
-	if e.Emit == nil || len(r.roots) == 0 {
+	if e.Adapter.Kind == catalog.Generic || len(r.roots) == 0 {
 		return r, nil
 	}
 	r.dir = p.dir + "/" + e.Folder()
 	r.path = module + "/" + r.dir
 	request := emit.Request{Schema: schema.New(r.roots...), Path: r.path, Extras: !p.partial}
-	if err := verify.Guard(func() (err error) { r.adapter, err = e.Emit(request); return err }); err != nil {
+	if err := verify.Guard(func() (err error) { r.emitted, err = e.Adapter.Emit(request); return err }); err != nil {
 		return r, &Failure{Reason: "serbench could not write the adapter: " + err.Error()}
 	}
 	return r, nil

@@ -13,10 +13,11 @@ import (
 	"serbench/internal/emit/msgp"
 	"serbench/internal/emit/proto"
 	"serbench/internal/schema"
+	"serbench/worker/unit"
 )
 
-// Baseline is the row that ratios are taken to.
-const Baseline = "json"
+// DefaultBaseline returns the row that ratios are taken to.
+func DefaultBaseline() unit.Row { return plain("json").Uncompressed() }
 
 // All returns every row: each library, followed by its variants.
 func All() []Entry {
@@ -28,105 +29,158 @@ func All() []Entry {
 }
 
 func libraries() []Entry {
-	const useNumber = "dec.UseNumber()"
+	streams := []unit.Compression{unit.None, "gzip", "zstd-fastest", "zstd", "lz4", "brotli", "xz"}
 	return []Entry{
-		json(Entry{Name: "json", Label: "JSON", Module: "encoding/json", Safe: &Safe{Options: useNumber}}),
-		{
-			Name: "cbor", Label: "CBOR", Module: "github.com/fxamacker/cbor/v2", Format: formatCBOR,
-			Tags: []string{"cbor", "json"}, Calls: schema.CBORMethods | schema.BinaryMethods,
-			Safe: &Safe{Always: true, Options: "cbor.EncOptions{Time: cbor.TimeRFC3339Nano, TimeTag: cbor.EncTagRequired}\n" +
-				"cbor.DecOptions{MaxArrayElements: math.MaxInt32, MaxMapPairs: math.MaxInt32,\n" +
-				"    MaxNestedLevels: 65535, UTF8: cbor.UTF8DecodeInvalid,\n" +
-				"    DefaultMapType: reflect.TypeOf(map[string]any{})}"},
-		},
 		json(Entry{
-			Name: "easyjson", Label: "EasyJSON", Module: "github.com/mailru/easyjson", Calls: schema.EasyJSONMethods,
-			Refuse: []Rule{easyjson.Refuse}, RefuseRoot: easyjson.RefuseRoot,
-			Emit: easyjson.Emit, Needs: []string{easyjson.Runtime, easyjson.Generator},
+			Codec: plain("json"), Label: "JSON", Module: "encoding/json",
+			FileComparison: streams,
+			variants:       []variant{useNumber("dec.UseNumber()")},
 		}),
 		{
-			Name: "flatbuffers", Label: "FlatBuffers", Module: "github.com/google/flatbuffers", Format: formatFlatBuffers,
-			Emit: flatbuffers.Emit, Needs: []string{flatbuffers.Runtime}, Access: true,
+			Codec: plain("cbor"), Label: "CBOR", Module: "github.com/fxamacker/cbor/v2",
+			Format:     formatCBOR,
+			Tags:       []string{"cbor", "json"},
+			Calls:      schema.BinaryMethods,
+			OwnMethods: []schema.Convention{{Marshal: "MarshalCBOR", Unmarshal: "UnmarshalCBOR"}},
+			variants:   []variant{{name: unit.Safe, options: cborSafe}},
+		},
+		json(Entry{
+			Codec: plain("easyjson"), Label: "EasyJSON", Module: "github.com/mailru/easyjson",
+			Adapter:    Emitting(easyjson.Emit, easyjson.Runtime, easyjson.Generator),
+			OwnMethods: []schema.Convention{easyjson.Methods()},
+			Refuse:     []Rule{easyjson.Refuse},
+			RefuseRoot: easyjson.RefuseRoot,
+		}),
+		{
+			Codec: plain("flatbuffers"), Label: "FlatBuffers", Module: "github.com/google/flatbuffers",
+			Format:         formatFlatBuffers,
+			Adapter:        Adapter{Kind: Emitted, Emit: flatbuffers.Emit, Needs: []string{flatbuffers.Runtime}, Access: true},
+			FileComparison: streams,
 		},
 		{
-			Name: "gob", Label: "Gob", Module: "encoding/gob", Format: formatGob, NoReuse: true,
-			Calls: schema.GobMethods | schema.BinaryMethods, Tolerates: []schema.Other{schema.Complex, schema.Chan, schema.Func},
-			Safe: &Safe{Always: true, Options: "gob.Register([]any{})\ngob.Register(map[string]any{})\n" +
-				"gob.Register(time.Time{})\ngob.Register(json.Number(\"\"))"},
+			Codec: plain("gob"), Label: "Gob", Module: "encoding/gob",
+			Format:    formatGob,
+			Adapter:   Adapter{NoReuse: true},
+			Calls:     schema.GobMethods | schema.BinaryMethods,
+			Tolerates: []schema.Other{schema.Complex, schema.Chan, schema.Func},
+			variants:  []variant{{name: unit.Safe, options: gobSafe}},
 		},
-		json(Entry{Name: "gojson", Label: "GoJSON", Module: "github.com/goccy/go-json", Safe: &Safe{Options: useNumber}}),
 		json(Entry{
-			Name: "jsoniter", Label: "JSONiter", Module: "github.com/json-iterator/go",
+			Codec: plain("gojson"), Label: "GoJSON", Module: "github.com/goccy/go-json",
+			variants: []variant{useNumber("dec.UseNumber()")},
+		}),
+		json(Entry{
+			Codec: plain("jsoniter"), Label: "JSONiter", Module: "github.com/json-iterator/go",
 			Deprecated: "its repository was archived on 2025-12-15",
-			Safe:       &Safe{Options: "jsoniter.Config{EscapeHTML: true, SortMapKeys: true, ValidateJsonRawMessage: true, UseNumber: true}"},
+			variants:   []variant{useNumber(jsoniterSafe)},
 		}),
 		{
-			Name: "msgp", Label: "Msgp", Module: "github.com/tinylib/msgp", Format: formatMessagePack,
-			Tags: []string{"msg"}, Calls: schema.MsgpMethods, Tolerates: []schema.Other{schema.Complex},
-			Refuse: []Rule{msgp.Refuse}, RefuseRoot: msgp.RefusePlainRoot,
-			Emit: msgp.Emit, Needs: []string{msgp.Runtime, msgp.Generator},
-			Safe: &Safe{
-				Always: true, Emit: msgp.EmitSafe, RefuseRoot: msgp.RefuseRoot,
-				Options: msgp.SafeDirectives + "`msg:\"name," + msgp.SafeOption + "\"` // on each slice and map",
-			},
+			Codec: plain("msgp"), Label: "Msgp", Module: "github.com/tinylib/msgp",
+			Format:     formatMessagePack,
+			Adapter:    Emitting(msgp.Emit, msgp.Runtime, msgp.Generator),
+			Tags:       []string{"msg"},
+			OwnMethods: []schema.Convention{msgp.Methods()},
+			Tolerates:  []schema.Other{schema.Complex},
+			Refuse:     []Rule{msgp.Refuse},
+			RefuseRoot: msgp.RefusePlainRoot,
+			variants:   []variant{{name: unit.Safe, options: msgpSafe, emit: msgp.EmitSafe, refuseRoot: msgp.RefuseRoot}},
 		},
 		{
-			Name: "msgpack", Label: "MsgPack", Module: "github.com/vmihailenco/msgpack/v5", Format: formatMessagePack,
-			Tags:  []string{"msgpack"},
-			Calls: schema.MsgpackMethods | schema.MsgpackCoderMethods | schema.BinaryMethods | schema.TextMethods,
+			Codec: plain("msgpack"), Label: "MsgPack", Module: "github.com/vmihailenco/msgpack/v5",
+			Format: formatMessagePack,
+			Tags:   []string{"msgpack"},
+			Calls:  schema.BinaryMethods | schema.TextMethods,
+			OwnMethods: []schema.Convention{
+				{Marshal: "MarshalMsgpack", Unmarshal: "UnmarshalMsgpack"},
+				{Marshal: "EncodeMsgpack", Unmarshal: "DecodeMsgpack"},
+			},
+			FileComparison: streams,
 		},
-		protobuf(proto.Go(), Entry{Name: "protobuf", Label: "Protobuf", Module: "google.golang.org/protobuf"}),
+		protobuf(proto.Go(), Entry{Codec: plain("protobuf"), Label: "Protobuf", Module: "google.golang.org/protobuf"}),
 
 		json(Entry{
-			Name: "jsonv2", Label: "JSONv2", Module: "github.com/go-json-experiment/json",
-			Safe: &Safe{Encodes: true, Options: "json.FormatNilSliceAsNull(true), json.FormatNilMapAsNull(true),\n" +
-				"jsonv1.FormatDurationAsNano(true), jsonv1.OmitEmptyWithLegacySemantics(true)"},
+			Codec: plain("jsonv2"), Label: "JSONv2", Module: "github.com/go-json-experiment/json",
+			variants: []variant{{name: unit.Safe, options: jsonv2Safe, runs: IfItHelps}},
 		}),
-		json(Entry{Name: "sonic", Label: "Sonic", Module: "github.com/bytedance/sonic", Safe: &Safe{Options: "sonic.Config{UseNumber: true}"}}),
 		json(Entry{
-			Name: "segmentio", Label: "Segmentio", Module: "github.com/segmentio/encoding",
-			Safe: &Safe{Options: "json.Parse(data, v, json.UseNumber)"},
+			Codec: plain("sonic"), Label: "Sonic", Module: "github.com/bytedance/sonic",
+			variants: []variant{useNumber("sonic.Config{UseNumber: true}")},
 		}),
-		json(Entry{Name: "gojay", Label: "Gojay", Module: gojay.Runtime, Emit: gojay.Emit, Needs: []string{gojay.Runtime}}),
-		json(Entry{Name: "fastjson", Label: "FastJSON", Module: fastjson.Runtime, Emit: fastjson.Emit, Needs: []string{fastjson.Runtime}, Access: true}),
-		{Name: "shamaton", Label: "Shamaton", Module: "github.com/shamaton/msgpack/v3", Format: formatMessagePack, Tags: []string{"msgpack"}},
-		{Name: "bson", Label: "BSON", Module: "go.mongodb.org/mongo-driver/v2", Format: formatBSON, Tags: []string{"bson"}, Calls: schema.BSONMethods},
-		protobuf(proto.VT(), Entry{Name: "vtproto", Label: "VTProto", Module: "github.com/planetscale/vtprotobuf"}),
+		json(Entry{
+			Codec: plain("segmentio"), Label: "Segmentio", Module: "github.com/segmentio/encoding",
+			variants: []variant{useNumber("json.Parse(data, v, json.UseNumber)")},
+		}),
+		json(Entry{
+			Codec: plain("gojay"), Label: "Gojay", Module: gojay.Runtime,
+			Adapter: Emitting(gojay.Emit, gojay.Runtime),
+		}),
+		json(Entry{
+			Codec: plain("fastjson"), Label: "FastJSON", Module: fastjson.Runtime,
+			Adapter: Adapter{Kind: Emitted, Emit: fastjson.Emit, Needs: []string{fastjson.Runtime}, Access: true},
+		}),
+		{
+			Codec: plain("shamaton"), Label: "Shamaton", Module: "github.com/shamaton/msgpack/v3",
+			Format: formatMessagePack,
+			Tags:   []string{"msgpack"},
+		},
+		{
+			Codec: plain("bson"), Label: "BSON", Module: "go.mongodb.org/mongo-driver/v2",
+			Format:     formatBSON,
+			Tags:       []string{"bson"},
+			OwnMethods: []schema.Convention{{Marshal: "MarshalBSON", Unmarshal: "UnmarshalBSON"}},
+		},
+		protobuf(proto.VT(), Entry{Codec: plain("vtproto"), Label: "VTProto", Module: "github.com/planetscale/vtprotobuf"}),
 		protobuf(proto.Gogo(), Entry{
-			Name: "gogoproto", Label: "GogoProto", Module: "github.com/gogo/protobuf",
+			Codec: plain("gogoproto"), Label: "GogoProto", Module: "github.com/gogo/protobuf",
 			Deprecated: "its README asks for new owners, and its last release is from 2021",
 		}),
-		{Name: "avro", Label: "Avro", Module: avro.Runtime, Format: formatAvro, Emit: avro.Emit, Needs: []string{avro.Runtime + "/ocf"}, Native: true},
 		{
-			Name: "gencode-wire", Label: "GencodeWire", Module: OwnModule, Format: formatGencode, Emit: gencode.Emit,
-			Caveat: "gencode-wire is serbench's own implementation of Gencode's wire format, not the upstream generator.",
+			Codec: plain("avro"), Label: "Avro", Module: avro.Runtime,
+			Format:  formatAvro,
+			Adapter: Adapter{Kind: Emitted, Emit: avro.Emit, Needs: []string{avro.Runtime + "/ocf"}, Native: true},
+		},
+		{
+			Codec: plain("gencode-wire"), Label: "GencodeWire", Module: OwnModule,
+			Format:  formatGencode,
+			Adapter: Emitting(gencode.Emit),
+			Caveat:  "gencode-wire is serbench's own implementation of Gencode's wire format, not the upstream generator.",
 		},
 
 		{
-			Name: "parquet", Label: "Parquet", Module: "github.com/parquet-go/parquet-go", Format: formatParquet,
-			Tags: []string{"parquet"}, Access: true, NoReuse: true, Refuse: []Rule{refuseRecursion}, RefuseRoot: refuseAllButStructs,
-			Compressions: []string{None, "snappy", "lz4", "zstd", "gzip", "brotli"},
+			Codec: plain("parquet"), Label: "Parquet", Module: "github.com/parquet-go/parquet-go",
+			Format:         formatParquet,
+			Adapter:        Adapter{Access: true, NoReuse: true},
+			Tags:           []string{"parquet"},
+			Refuse:         []Rule{refuseRecursion},
+			RefuseRoot:     refuseAllButStructs,
+			Compressions:   []unit.Compression{unit.None, "snappy", "lz4", "zstd", "gzip", "brotli"},
+			FileComparison: []unit.Compression{"snappy", "zstd"},
 		},
 		{
-			Name: "arrow", Label: "Arrow", Module: "github.com/apache/arrow-go/v18", Format: formatArrow,
-			Emit: arrow.Emit, Needs: []string{arrow.IPC}, Access: true, NoReuse: true, Refuse: []Rule{refuseRecursion},
-			Compressions: []string{None, "lz4", "zstd"},
+			Codec: plain("arrow"), Label: "Arrow", Module: "github.com/apache/arrow-go/v18",
+			Format:         formatArrow,
+			Adapter:        Adapter{Kind: Emitted, Emit: arrow.Emit, Needs: []string{arrow.IPC}, Access: true, NoReuse: true},
+			Refuse:         []Rule{refuseRecursion},
+			Compressions:   []unit.Compression{unit.None, "lz4", "zstd"},
+			FileComparison: []unit.Compression{unit.None},
 		},
 	}
 }
 
-// OwnModule stands in for the module of a row that serbench implements itself.
-const OwnModule = "serbench"
+func plain(library string) unit.Codec { return unit.Codec{Library: library} }
 
 // json completes the entry of a JSON library.
 func json(e Entry) Entry {
-	e.Format, e.Tags = formatJSON, []string{"json"}
-	e.Calls |= schema.JSONMethods | schema.TextMethods
+	e.Format = formatJSON
+	e.Tags = []string{"json"}
+	e.Calls = schema.JSONMethods | schema.TextMethods
 	e.Refuse = append(e.Refuse, refuseInJSON)
 	return e
 }
 
+// protobuf completes the entry of a protobuf library.
 func protobuf(f proto.Flavor, e Entry) Entry {
-	e.Format, e.Emit, e.Needs, e.Native = formatProtobuf, f.Emit, f.Needs(), true
+	e.Format = formatProtobuf
+	e.Adapter = Adapter{Kind: Emitted, Emit: f.Emit, Needs: f.Needs(), Native: true}
 	return e
 }

@@ -1,20 +1,22 @@
 package catalog
 
-import "serbench/internal/schema"
+import (
+	"slices"
 
-// None is the compression that isn't one.
-const None = "none"
+	"serbench/internal/schema"
+	"serbench/worker/unit"
+)
 
 // A Compressor is one way to compress.
 type Compressor struct {
-	Name      string
+	Name      unit.Compression
 	Module    string
 	Extension string // of its files
 
 	pkg, function string // in worker/compress
 }
 
-// Compressors returns them all but [None].
+// Compressors returns them all but [unit.None].
 func Compressors() []Compressor {
 	const klauspost = "github.com/klauspost/compress"
 	return []Compressor{
@@ -34,4 +36,32 @@ func Compressors() []Compressor {
 // Constructor spells the function that makes the compressor in a worker.
 func (c Compressor) Constructor() string {
 	return schema.Qualify("serbench/worker/compress/"+c.pkg, c.function)
+}
+
+// Compressions returns the names that -compress takes.
+func Compressions() []unit.Compression {
+	names := []unit.Compression{unit.None}
+	for _, c := range Compressors() {
+		names = append(names, c.Name)
+	}
+	return names
+}
+
+// Compressor returns the compressor that goes around the row's bytes, if there is one. A
+// columnar format does its own compressing.
+func (e Entry) Compressor(name unit.Compression) (Compressor, bool) {
+	all := Compressors()
+	i := slices.IndexFunc(all, func(c Compressor) bool { return c.Name == name })
+	if i < 0 || e.IsTable() {
+		return Compressor{}, false
+	}
+	return all[i], true
+}
+
+// UsualCompressions returns those with which the row writes files by default.
+func (e Entry) UsualCompressions() []unit.Compression {
+	if e.IsTable() {
+		return []unit.Compression{unit.None, "snappy", "zstd"}
+	}
+	return []unit.Compression{unit.None, "lz4", "zstd", "gzip"}
 }

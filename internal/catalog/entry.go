@@ -1,45 +1,38 @@
 package catalog
 
 import (
-	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"serbench/internal/emit"
 	"serbench/internal/schema"
-	"serbench/worker/protocol"
+	"serbench/worker/unit"
 )
 
-// An Entry is one row.
+// An Entry is one codec: a library, used in one way.
 type Entry struct {
-	Name   string // as given to -codecs
-	Label  string // in the CSV files
-	Module string // or the package, for the standard library
-	Format Format
+	Codec   unit.Codec
+	Label   string // in the CSV files
+	Module  string // or the package, for the standard library
+	Format  Format
+	Adapter Adapter
 
+	// Options is what sets a variant apart, as the user would write it.
+	Options string
+	Runs    Runs
 	// Compressions is set for a columnar format. It makes only files, and these are
 	// the ways in which it can compress them itself.
-	Compressions []string
-
-	Library string // the name of the plain row
-	Variant string // "" for the plain row
-	Safe    *Safe
-	NoReuse bool // it has no API for reusing a buffer
+	Compressions []unit.Compression
+	// FileComparison holds the compressions with which it is among the default rows of a
+	// workload that compares file formats.
+	FileComparison []unit.Compression
 
 	Deprecated string // the evidence, if it is no longer maintained
 	Caveat     string // what must be said wherever the row is shown
 
-	Tags  []string       // the struct tags that it reads, its own first
-	Calls schema.Methods // the types' own marshaling methods that it calls
-
-	// Emit writes the row's adapter. Without it, the adapter is the package in
-	// worker/codec that has the row's name.
-	Emit emit.Emitter
-	// Needs lists the packages and programs that Emit's output depends on.
-	Needs []string
-	// Native and Access are set if the adapter has those functions; see package emit.
-	Native, Access bool
+	Tags       []string            // the struct tags that it reads, its own first
+	Calls      schema.Methods      // the standard marshaling methods that it calls
+	OwnMethods []schema.Convention // the marshaling methods that it defines, and calls first
 
 	// Tolerates lists the Go types outside the model that the library can be
 	// given. Refuse applies to every type in a record, and RefuseRoot, if set, to
@@ -47,19 +40,66 @@ type Entry struct {
 	Tolerates  []schema.Other
 	Refuse     []Rule
 	RefuseRoot Rule
+
+	variants []variant
 }
 
-// A Rule returns why a library can't express a type, or "" if it can.
-type Rule func(t *schema.Type) string
+// An AdapterKind says where an adapter's code comes from.
+type AdapterKind int
+
+// The kinds.
+const (
+	// Generic is a package in worker/codec whose functions take any type.
+	Generic AdapterKind = iota
+	// Emitted is a package that is written for the user's type; see package emit.
+	Emitted
+)
+
+// An Adapter is the code that stands between a library and the worker.
+type Adapter struct {
+	Kind AdapterKind
+	// Emit writes an [Emitted] adapter, and Needs lists the packages and programs that
+	// its output depends on.
+	Emit  emit.Emitter
+	Needs []string
+
+	// Native and Access are set if it has those functions; see package emit.
+	Native, Access bool
+	NoReuse        bool // the library has no API for reusing a buffer
+	// EncodesAsPlain is set for a variant whose options bear only on decoding. For files,
+	// it borrows the plain row's Reuse.
+	EncodesAsPlain bool
+}
+
+// Emitting returns an [Emitted] adapter.
+func Emitting(e emit.Emitter, needs ...string) Adapter {
+	return Adapter{Kind: Emitted, Emit: e, Needs: needs}
+}
+
+// Runs says when a codec runs though -codecs doesn't name it.
+type Runs int
+
+// The cases.
+const (
+	Always    Runs = iota
+	IfItHelps      // on the inputs where it does better than the plain row
+	OnRequest      // if a flag asks for its variant
+)
+
+// Name returns the codec as -codecs takes it.
+func (e Entry) Name() string { return e.Codec.String() }
+
+// Generated reports whether the codec needs code that is written for the user's type.
+func (e Entry) Generated() bool { return e.Adapter.Kind == Emitted }
 
 // IsTable reports whether the row is a columnar format.
 func (e Entry) IsTable() bool { return e.Compressions != nil }
 
 // Suits reports whether the row runs in a mode. Every row reuses its buffers when it
 // writes a file, so there a reuse row would only repeat the plain one.
-func (e Entry) Suits(mode string) bool {
-	if mode == protocol.File {
-		return e.Variant != ReuseVariant
+func (e Entry) Suits(mode unit.Mode) bool {
+	if mode == unit.File {
+		return e.Codec.Variant != unit.Reuse
 	}
 	return !e.IsTable()
 }
@@ -73,103 +113,26 @@ func (e Entry) Tag() string {
 }
 
 // Folder returns the name of the adapter's folder and package.
-func (e Entry) Folder() string {
-	if e.Variant == ReuseVariant {
-		e.Name = e.Library
-	}
-	return strings.Join(schema.Words(e.Name), "")
-}
+func (e Entry) Folder() string { return folder(e.Codec) }
 
-// Adapter returns the import path of a row that has no [Entry.Emit].
-func (e Entry) Adapter() string { return "serbench/worker/codec/" + e.Folder() }
+func folder(c unit.Codec) string { return strings.Join(schema.Words(c.Wire().String()), "") }
+
+// GenericPackage returns the import path of a codec's [Generic] adapter.
+func GenericPackage(c unit.Codec) string { return "serbench/worker/codec/" + folder(c) }
 
 // Packages returns what has to be downloaded and compiled for the row.
 func (e Entry) Packages() []string {
-	if e.Emit == nil {
-		return []string{e.Adapter()}
+	if e.Adapter.Kind == Generic {
+		return []string{GenericPackage(e.Codec)}
 	}
-	return e.Needs
+	return e.Adapter.Needs
 }
 
-// Refusal returns why the row can't carry values of type root, naming the
-// field, or "" if it can.
-func (e Entry) Refusal(root *schema.Type) string {
-	reason := ""
-	if e.RefuseRoot != nil {
-		reason = e.RefuseRoot(root)
+// Find returns the entry of a codec.
+func Find(entries []Entry, c unit.Codec) (Entry, bool) {
+	i := slices.IndexFunc(entries, func(e Entry) bool { return e.Codec == c })
+	if i < 0 {
+		return Entry{}, false
 	}
-	e.walk(root, func(path string, t *schema.Type) {
-		why := ""
-		switch {
-		case t.Sealed && e.Emit != nil:
-			why = t.String() + " is private to its package, so generated code cannot name it"
-		case t.Methods.Has(e.Calls):
-		case len(t.Shadowed) > 0 && e.Emit != nil:
-			why = fmt.Sprintf("%s embeds an unexported struct whose field %s is hidden by another, so generated code cannot reach it", t, t.Shadowed[0])
-		case t.Kind == schema.Unsupported && !slices.Contains(e.Tolerates, t.Is):
-			why = fmt.Sprintf("%s is %s", t, t.Is)
-		default:
-			for _, rule := range e.Refuse {
-				why = cmp.Or(why, rule(t))
-			}
-		}
-		if reason == "" && why != "" {
-			reason = path + ": " + why
-		}
-	})
-	return reason
-}
-
-// Delegates returns the types in root that the row leaves to their own methods
-// although it could see their fields. Its figures then time those methods too.
-func (e Entry) Delegates(root *schema.Type) []*schema.Type {
-	var types []*schema.Type
-	e.walk(root, func(_ string, t *schema.Type) {
-		if t.Methods.Has(e.Calls) && t.Kind != schema.Opaque && t.Kind != schema.Time {
-			types = append(types, t)
-		}
-	})
-	return types
-}
-
-// walk visits the types in root that the row gets to see.
-func (e Entry) walk(root *schema.Type, visit func(path string, t *schema.Type)) {
-	tags := e.Tags
-	if e.Emit != nil {
-		tags = append([]string{"json"}, tags...) // generated code carries only the data
-	}
-	schema.Walk(root, tags, func(path string, t *schema.Type) bool {
-		visit(path, t)
-		return !t.Methods.Has(e.Calls)
-	})
-}
-
-func refuseInJSON(t *schema.Type) string {
-	if t.Kind != schema.Map {
-		return ""
-	}
-	if k := t.Key; k.Kind == schema.String || k.Kind == schema.Int || k.Kind == schema.Uint || k.Methods.Has(schema.TextMethods) {
-		return ""
-	}
-	return "a " + t.Key.String() + " cannot be a key in JSON"
-}
-
-func refuseRecursion(t *schema.Type) string {
-	parts := []*schema.Type{t.Elem}
-	for _, f := range t.Fields {
-		parts = append(parts, f.Type)
-	}
-	if t.Declared != "" && slices.ContainsFunc(parts, func(part *schema.Type) bool {
-		return part != nil && slices.ContainsFunc(schema.Reachable(part), func(inner *schema.Type) bool { return inner.Go == t.Go })
-	}) {
-		return t.String() + " is recursive, and columns have a fixed depth"
-	}
-	return ""
-}
-
-func refuseAllButStructs(t *schema.Type) string {
-	if t.Kind != schema.Struct {
-		return "its rows are structs, and a record is a " + t.String()
-	}
-	return ""
+	return entries[i], true
 }

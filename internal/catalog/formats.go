@@ -1,6 +1,8 @@
 package catalog
 
 import (
+	"slices"
+
 	"serbench/internal/emit/avro"
 	"serbench/internal/emit/flatbuffers"
 	"serbench/internal/emit/proto"
@@ -49,3 +51,14 @@ var (
 	formatParquet = Format{Name: "Parquet", Extension: ".parquet", CrossLanguage: true, SelfDescribing: true, Source: "parquet.apache.org"}
 	formatArrow   = Format{Name: "Arrow", Extension: ".arrow", CrossLanguage: true, SelfDescribing: true, Source: "arrow.apache.org"}
 )
+
+// Languages returns the names of the entries' schema languages.
+func Languages(entries []Entry) []string {
+	var names []string
+	for _, e := range entries {
+		if e.Format.As != "" && !slices.Contains(names, e.Format.As) {
+			names = append(names, e.Format.As)
+		}
+	}
+	return names
+}

@@ -1,57 +1,56 @@
 package catalog
 
-import "serbench/internal/emit"
-
-// The variants of a library's row. Each follows the library's name after a colon.
-const (
-	// SafeVariant has the options that remove a loss or a refusal.
-	SafeVariant = "safe"
-	// ReuseVariant encodes into a buffer that it keeps.
-	ReuseVariant = "reuse"
+import (
+	"serbench/internal/emit"
+	"serbench/worker/unit"
 )
 
-// Safe describes a library's [SafeVariant].
-type Safe struct {
-	Options string // as the user would write them
-	// Always is set if the row runs by default. Otherwise it does so only on inputs
-	// for which it makes a difference.
-	Always bool
-	// Encodes is set if the options bear on a framed format's encoding too. Its adapter
-	// then has a Reuse for files; otherwise the plain row's serves.
-	Encodes bool
+// A variant holds what sets one of a library's rows apart from the plain one. Unless
+// it has an emitter, its adapter is the package in worker/codec that is named for both,
+// such as cborsafe.
+type variant struct {
+	name           unit.Variant
+	options        string
+	runs           Runs
+	encodesAsPlain bool
 
 	// These replace the plain row's, if it has generated code.
-	Emit       emit.Emitter
-	RefuseRoot Rule
+	emit       emit.Emitter
+	refuseRoot Rule
+}
+
+// useNumber is the safe variant of a JSON library that rounds large numbers in an any.
+func useNumber(options string) variant {
+	return variant{name: unit.Safe, options: options, runs: IfItHelps, encodesAsPlain: true}
 }
 
 // withVariants returns the library's rows. The plain one must be verified first:
 // a safe one may change the library's global state, as gob's does.
 func (e Entry) withVariants() []Entry {
-	e.Library = e.Name
-	variant := func(name string) Entry {
-		v := e
-		v.Name, v.Label, v.Variant = e.Name+":"+name, e.Label+":"+name, name
-		return v
-	}
 	rows := []Entry{e}
-	if e.Safe != nil {
-		safe := variant(SafeVariant)
-		safe.Emit, safe.RefuseRoot = e.Safe.Emit, e.Safe.RefuseRoot
-		rows = append(rows, safe)
+	for _, v := range e.variants {
+		row := e.as(v.name, v.runs)
+		row.Options = v.options
+		row.Adapter.EncodesAsPlain = v.encodesAsPlain
+		if v.emit != nil {
+			row.Adapter.Emit = v.emit
+			row.RefuseRoot = v.refuseRoot
+		}
+		rows = append(rows, row)
 	}
-	if !e.NoReuse {
-		reuse := variant(ReuseVariant)
-		reuse.Native, reuse.Access = false, false
+	if !e.Adapter.NoReuse {
+		reuse := e.as(unit.Reuse, OnRequest)
+		reuse.Adapter.Native = false
+		reuse.Adapter.Access = false
 		rows = append(rows, reuse)
 	}
 	return rows
 }
 
-// Options returns what sets a safe row apart from the plain one, or "".
-func (e Entry) Options() string {
-	if e.Variant != SafeVariant {
-		return ""
-	}
-	return e.Safe.Options
+func (e Entry) as(v unit.Variant, runs Runs) Entry {
+	e.Codec.Variant = v
+	e.Label += ":" + string(v)
+	e.Runs = runs
+	e.FileComparison = nil
+	return e
 }

@@ -6,33 +6,46 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/urfave/cli/v3"
-
 	"serbench/internal/advise"
 )
 
-var bandwidthText = regexp.MustCompile(`^([\d.]+(?:e\d+)?) ?([kKmMgG]?)(i?)(B|b|bit|)(?:ps|/s)?$`)
-
-func adviceOptions(cmd *cli.Command) (o advise.Options, err error) {
-	if cmd.IsSet("bandwidth") {
-		m := bandwidthText.FindStringSubmatch(cmd.String("bandwidth"))
-		if m != nil {
-			o.Bandwidth, _ = strconv.ParseFloat(m[1], 64)
-			o.Bandwidth *= math.Pow(map[string]float64{"": 1000, "i": 1024}[m[3]], map[string]float64{"k": 1, "m": 2, "g": 3}[strings.ToLower(m[2])])
-			if strings.HasPrefix(m[4], "b") {
-				o.Bandwidth /= 8
-			}
-		}
+func (f *flagReader) advice() advise.Options {
+	var o advise.Options
+	if f.cmd.IsSet("bandwidth") {
+		o.Bandwidth = bytesPerSecond(f.cmd.String("bandwidth"))
 		if o.Bandwidth < 1 || math.IsInf(o.Bandwidth, 0) {
-			return o, usage("-bandwidth must be a rate, as in 100MB/s or 1Gbit/s")
+			f.fail("-bandwidth must be a rate, as in 100MB/s or 1Gbit/s")
 		}
 	}
-	if cmd.IsSet("reads") {
-		reads, err := strconv.ParseFloat(cmd.String("reads"), 64)
-		if o.Reads = &reads; err != nil || !(reads >= 0 && reads <= 1e12) {
-			return o, usage("-reads must be a number from 0 up")
+	if f.cmd.IsSet("reads") {
+		reads, err := strconv.ParseFloat(f.cmd.String("reads"), 64)
+		if err != nil || !(reads >= 0 && reads <= 1e12) {
+			f.fail("-reads must be a number from 0 up")
 		}
+		o.Reads = &reads
 	}
-	o.Require, err = choose("trait", cmd.StringSlice("require"), advise.Requirements(), nil)
-	return o, err
+	o.Require = choose(f, "require", "trait", advise.Requirements())
+	return o
+}
+
+var rate = regexp.MustCompile(`^([\d.]+(?:e\d+)?) ?([kKmMgG]?)(i?)(B|b|bit|)(?:ps|/s)?$`)
+
+// bytesPerSecond reads a rate such as 100MB/s, or returns 0.
+func bytesPerSecond(text string) float64 {
+	m := rate.FindStringSubmatch(text)
+	if m == nil {
+		return 0
+	}
+	number, prefix, binary, symbol := m[1], strings.ToLower(m[2]), m[3] != "", m[4]
+	bytes, _ := strconv.ParseFloat(number, 64)
+	base := 1000.0
+	if binary {
+		base = 1024
+	}
+	powers := map[string]float64{"k": 1, "m": 2, "g": 3}
+	bytes *= math.Pow(base, powers[prefix])
+	if strings.HasPrefix(symbol, "b") {
+		return bytes / 8
+	}
+	return bytes
 }

@@ -1,6 +1,5 @@
-// Package cli is the command line: it reads the flags, calls the stages in order,
-// and chooses the exit status. Results go to standard output, and progress and
-// errors to standard error.
+// Package cli is the command line: it turns flags into a Config, and errors into an
+// exit status. Results go to standard output, and progress and errors to standard error.
 package cli
 
 import (
@@ -9,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -19,9 +17,11 @@ import (
 	"serbench/internal/catalog"
 	"serbench/internal/input"
 	"serbench/internal/measure"
+	"serbench/internal/plan"
 	"serbench/internal/printable"
 	"serbench/internal/progress"
 	"serbench/internal/suggest"
+	"serbench/worker/redis"
 )
 
 // The exit statuses. A lossy or failing library is a finding, and exits 0.
@@ -84,10 +84,15 @@ func (a *App) Run(ctx context.Context, args []string) int {
 		return exitDone
 	}
 	fmt.Fprintln(a.stderr, "serbench:", printable.Line(err.Error()))
-	if is[usageError](err) || is[*input.Error](err) || is[*measure.InputError](err) {
+	if isUsage(err) {
 		return exitUsage
 	}
 	return exitFailed
+}
+
+func isUsage(err error) bool {
+	return is[usageError](err) || is[*plan.Error](err) || is[*input.Error](err) || is[*measure.InputError](err) ||
+		errors.Is(err, redis.ErrAddress)
 }
 
 func is[E error](err error) bool {
@@ -105,17 +110,17 @@ func (a *App) command() *cli.Command {
 			"  orders.jsonl             a JSON, JSON Lines, CSV or TSV sample; - for standard input\n" +
 			"  ./internal/order.Order   a Go type, as the current module sees it\n\n" +
 			"Flags take one dash or two, before or after INPUT.",
-		Version: version(),
+		Version: catalog.OwnVersion(),
 		Flags:   flags(),
-		Action:  a.action(a.measure),
+		Action:  a.measure,
 		Commands: []*cli.Command{
 			{
-				Name: "check", Usage: "verify round trips and show sizes and every probe; time nothing", ArgsUsage: "[INPUT]", Action: a.action(a.check),
+				Name: "check", Usage: "verify round trips and show sizes and every probe; time nothing", ArgsUsage: "[INPUT]", Action: a.check,
 				Flags: []cli.Flag{&cli.BoolFlag{Name: "fail-on-loss", Usage: "exit 1 if a row loses data, or cannot carry it at all"}},
 			},
 			{
-				Name: "schema", Usage: "print the type as read or inferred, and the record count", ArgsUsage: "INPUT", Action: a.action(a.schema),
-				Flags: []cli.Flag{&cli.StringFlag{Name: "as", Usage: "the `LANGUAGE`: go, " + strings.Join(a.languages(), ", "), Value: "go"}},
+				Name: "schema", Usage: "print the type as read or inferred, and the record count", ArgsUsage: "INPUT", Action: a.schema,
+				Flags: []cli.Flag{&cli.StringFlag{Name: "as", Usage: "the `LANGUAGE`: go, " + strings.Join(catalog.Languages(a.Catalog), ", "), Value: "go"}},
 			},
 			{
 				Name: "report", Usage: "render a saved result", ArgsUsage: "RESULT.json", Action: a.report,
@@ -154,11 +159,4 @@ func explainFlag(_ context.Context, cmd *cli.Command, err error, _ bool) error {
 		return usage("unknown flag %s%s", name, hint)
 	}
 	return usage("unknown flag %s; see serbench -help", name)
-}
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
-		return info.Main.Version
-	}
-	return "devel"
 }

@@ -44,9 +44,10 @@ func (a *App) report(_ context.Context, cmd *cli.Command) error {
 	} else if !slices.Contains(formats(), format) {
 		return usageError{suggest.Unknown("format", format, formats())}
 	}
-	assume, err := adviceOptions(cmd)
-	if err != nil {
-		return err
+	f := &flagReader{cmd: cmd}
+	assume := f.advice()
+	if f.err != nil {
+		return f.err
 	}
 	d, err := loadResult(cmd.Args().First())
 	if err != nil {
@@ -56,21 +57,29 @@ func (a *App) report(_ context.Context, cmd *cli.Command) error {
 		d.Advice = advise.For(d, assume)
 	}
 
+	if cmd.Bool("json") {
+		format = "json"
+	}
+	timed := slices.ContainsFunc(d.Rows, func(r result.Row) bool { return r.Rounds() > 0 })
+	return a.print(d, format, report.Options{Color: a.color, Full: !timed})
+}
+
+// print writes a document in one of the [formats], or as "json".
+func (a *App) print(d *result.Document, format string, table report.Options) (err error) {
 	var text []byte
-	switch {
-	case cmd.Bool("json"):
+	switch format {
+	case "json":
 		text, err = d.JSON()
-	case format == "md":
+	case "md":
 		text = report.Markdown(d)
-	case format == "csv":
+	case "csv":
 		text = report.CSV(d)
-	case format == "html":
+	case "html":
 		text, err = html.Render(d)
-	case format == "benchfmt":
+	case "benchfmt":
 		text = report.Benchfmt(d)
 	default:
-		timed := slices.ContainsFunc(d.Rows, func(r result.Row) bool { return r.Rounds() > 0 })
-		text = []byte(report.Table(d, report.Options{Color: a.color, Full: !timed}))
+		text = []byte(report.Table(d, table))
 	}
 	if err == nil {
 		_, err = a.stdout.Write(text)

@@ -15,6 +15,15 @@ import (
 
 const released = "../result/testdata/v1.json"
 
+func releasedText(t *testing.T) string {
+	t.Helper()
+	data, err := os.ReadFile(released)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
 func save(t *testing.T, d *result.Document) string {
 	t.Helper()
 	text, err := d.JSON()
@@ -27,23 +36,26 @@ func save(t *testing.T, d *result.Document) string {
 }
 
 func TestReportNeedsNoGo(t *testing.T) {
-	t.Setenv("PATH", "")
 	for format, want := range map[string]string{
 		"table": "Runner-up", "md": "| protobuf |", "csv": "protobuf,", "html": "<svg", "benchfmt": "codec=protobuf",
 	} {
-		if out := (call{}).ok(t, "report", released, "-format", format); !strings.Contains(out.stdout, want) {
-			t.Errorf("no %q in the %s:\n%s", want, format, out.stdout)
+		if out := ok(t, "report", released, "-format", format); !strings.Contains(out, want) {
+			t.Errorf("no %q in the %s:\n%s", want, format, out)
 		}
 	}
 	for rate, want := range map[string]float64{"1Gbit/s": 125e6, "100Mbps": 12.5e6, "10 MB/s": 10e6, "1KiB/s": 1024} {
-		if got := (call{}).document(t, "report", released, "-bandwidth", rate).Advice[0].Bandwidth; got != want {
+		d, err := result.Parse([]byte(ok(t, "report", released, "-json", "-bandwidth", rate)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := d.Advice[0].Bandwidth; got != want {
 			t.Errorf("-bandwidth %s is %v bytes a second, want %v", rate, got, want)
 		}
 	}
 }
 
 func TestBadResultFiles(t *testing.T) {
-	good, name := read(t, released), filepath.Join(t.TempDir(), "result.json")
+	good, name := releasedText(t), filepath.Join(t.TempDir(), "result.json")
 	for text, want := range map[string]string{
 		good[:len(good)/2]: "damaged", "": "not a result", "[]": "not a result", "{}": "not a result",
 		strings.Replace(good, `"version": 1`, `"version": 99`, 1):         "version 99",
@@ -51,7 +63,7 @@ func TestBadResultFiles(t *testing.T) {
 	} {
 		write(t, name, text)
 		for _, args := range [][]string{{"report", name}, {"compare", released, name}} {
-			if out := (call{}).run(t, args...); out.status != 2 || !strings.Contains(out.stderr, want) || strings.Count(out.stderr, "\n") != 1 {
+			if out := serbench(t, args...); out.status != 2 || !strings.Contains(out.stderr, want) || strings.Count(out.stderr, "\n") != 1 {
 				t.Errorf("%s: %+v, want exit 2 and %s", args[0], out, want)
 			}
 		}
@@ -60,7 +72,7 @@ func TestBadResultFiles(t *testing.T) {
 
 // Damage that leaves valid JSON must be refused or survived.
 func TestNoDamageToAResultPanics(t *testing.T) {
-	good, name := read(t, released), filepath.Join(t.TempDir(), "result.json")
+	good, name := releasedText(t), filepath.Join(t.TempDir(), "result.json")
 	keys, rng := regexp.MustCompile(`"\w+":`).FindAllString(good, -1), rand.New(rand.NewPCG(1, 2))
 	done := map[string]bool{}
 	for _, key := range keys {
@@ -74,7 +86,7 @@ func TestNoDamageToAResultPanics(t *testing.T) {
 			commands = append(commands, []string{"report", name, "-format", format})
 		}
 		for _, args := range commands {
-			if out := (call{}).run(t, args...); out.status == 1 {
+			if out := serbench(t, args...); out.status == 1 {
 				t.Errorf("without %s, %v: %s", key, args, out.stderr)
 			}
 		}
@@ -90,14 +102,14 @@ func TestUsersTextStaysText(t *testing.T) {
 	for format, banned := range map[string][]string{
 		"html": {"<script>alert"}, "md": {"<script", "[a](b)", "1|", "\n# ", "\x1b"}, "table": {"\x1b"}, "benchfmt": {"\n# "},
 	} {
-		out := call{}.ok(t, "report", name, "-format", format).stdout
+		out := ok(t, "report", name, "-format", format)
 		for _, b := range banned {
 			if strings.Contains(out, b) || !strings.Contains(out, "alert") {
 				t.Errorf("the %s has %q, or lacks the text:\n%s", format, b, out)
 			}
 		}
 	}
-	out := call{}.ok(t, "report", name, "-format=csv").stdout
+	out := ok(t, "report", name, "-format=csv")
 	rows, err := csv.NewReader(strings.NewReader(out)).ReadAll()
 	if err != nil || !strings.Contains(out, "=1+1") {
 		t.Fatal(err, out)
@@ -109,7 +121,7 @@ func TestUsersTextStaysText(t *testing.T) {
 	}
 }
 
-func TestTheGates(t *testing.T) {
+func TestTheGate(t *testing.T) {
 	d, err := loadResult(released)
 	if err != nil {
 		t.Fatal(err)
@@ -117,19 +129,11 @@ func TestTheGates(t *testing.T) {
 	d.Rows[0].TotalBytes *= 2
 	grown := save(t, d)
 	for want, args := range [][]string{{"-fail-over", "150%"}, {"-fail-over", "10%"}, {"-fail-over", "0.1"}} {
-		if out := (call{}).run(t, append([]string{"compare", released, grown}, args...)...); out.status != want {
+		if out := serbench(t, append([]string{"compare", released, grown}, args...)...); out.status != want {
 			t.Errorf("%v: %+v, want exit %d", args, out, want)
 		}
 	}
-	if out := (call{}).ok(t, "compare", released, grown); !strings.Contains(out.stdout, "+100") {
-		t.Errorf("no growth in\n%s", out.stdout)
-	}
-
-	if out := (call{}).run(t, "check", firstTen, "-count=50", "-fail-on-loss"); out.status != 1 || !strings.Contains(out.stderr, "cbor is lossy") {
-		t.Errorf("got exit %d and %s", out.status, out.stderr)
-	}
-	call{stdin: `{"a":1}`}.ok(t, "check", "-", "-codecs=json", "-fail-on-loss")
-	if _, err := os.Stat("results"); err == nil {
-		t.Error("check saved a result")
+	if out := ok(t, "compare", released, grown); !strings.Contains(out, "+100") {
+		t.Errorf("no growth in\n%s", out)
 	}
 }

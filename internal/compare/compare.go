@@ -15,6 +15,7 @@ import (
 	"serbench/internal/printable"
 	"serbench/internal/result"
 	"serbench/internal/stats"
+	"serbench/worker/unit"
 )
 
 // A Report is the differences between two results.
@@ -27,13 +28,13 @@ type Report struct {
 type Row struct {
 	Old, New result.Row
 	Label    string
-	Ops      []Op     // there, then back; none unless both were timed
+	Ops      []Op     // encoding, then decoding; none unless both were timed
 	Losses   []string // the changes that are lossy now and weren't
 }
 
 // An Op is the change in one operation.
 type Op struct {
-	Name        string
+	Name        unit.Op
 	Ratio       float64 // new time over old, less the drift
 	Significant bool
 	Allocs      [2]float64
@@ -60,7 +61,7 @@ func Results(before, after *result.Document) Report {
 		var rows []Row
 		for _, r := range g.Rows {
 			label := label(r.Row, newGroups)
-			if was, ok := old.Find(r.Name()); ok {
+			if was, ok := old.Find(r.ID()); ok {
 				rows = append(rows, Row{Old: was, New: r.Row, Label: label, Losses: newLosses(was, r.Row)})
 				matched[fmt.Sprint(was.Name(), was.Setting)] = true
 			} else {
@@ -68,7 +69,7 @@ func Results(before, after *result.Document) Report {
 			}
 		}
 		if caveat := compareTimes(rows, before.Baseline); caveat != "" {
-			report.Caveats = append(report.Caveats, "In "+g.Mode+", "+caveat)
+			report.Caveats = append(report.Caveats, "In "+string(g.Mode)+", "+caveat)
 		}
 		report.Rows = append(report.Rows, rows...)
 	}
@@ -87,7 +88,7 @@ func Results(before, after *result.Document) Report {
 	return report
 }
 
-func ofMode(groups []result.Group, mode string) []result.Group {
+func ofMode(groups []result.Group, mode unit.Mode) []result.Group {
 	return slices.DeleteFunc(slices.Clone(groups), func(g result.Group) bool { return g.Mode != mode })
 }
 
@@ -107,7 +108,7 @@ func label(r result.Row, groups []result.Group) string {
 	if len(ofMode(groups, r.Mode)) > 1 {
 		return fmt.Sprintf("%s %s/%d/%d", r.Name(), r.Mode, r.Records, r.CPU)
 	}
-	return r.Name() + " " + r.Mode
+	return r.Name() + " " + string(r.Mode)
 }
 
 func differences(before, after *result.Document) (caveats []string) {
@@ -148,19 +149,20 @@ func newLosses(was, is result.Row) (losses []string) {
 }
 
 // compareTimes fills in the Ops of one group's rows, and returns a caveat or "".
-func compareTimes(rows []Row, baseline string) string {
+func compareTimes(rows []Row, baseline unit.Row) string {
 	var ops, anchors []*Op
 	fewest := math.MaxInt
 	for i := range rows {
 		r := &rows[i]
-		for _, name := range []string{result.Encode, result.Decode, result.Write, result.Read, result.Set, result.Get} {
+		encode, decode := r.New.Mode.Ops()
+		for _, name := range []unit.Op{encode, decode} {
 			if was, is := r.Old.Ops[name], r.New.Ops[name]; len(was.SamplesNS) > 0 && len(is.SamplesNS) > 0 {
 				r.Ops = append(r.Ops, Op{Name: name, Allocs: [2]float64{was.Allocs, is.Allocs}, before: was.SamplesNS, after: is.SamplesNS})
 				fewest = min(fewest, len(was.SamplesNS), len(is.SamplesNS))
 			}
 		}
 		for j := range r.Ops {
-			if ops = append(ops, &r.Ops[j]); r.New.Name() == baseline {
+			if ops = append(ops, &r.Ops[j]); r.New.ID() == baseline {
 				anchors = append(anchors, &r.Ops[j])
 			}
 		}

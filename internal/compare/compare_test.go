@@ -6,6 +6,7 @@ import (
 
 	"serbench/internal/result"
 	"serbench/internal/result/resulttest"
+	"serbench/worker/unit"
 )
 
 // run returns a result from a machine that takes drift times as long, on which cbor
@@ -35,9 +36,9 @@ func TestRegressions(t *testing.T) {
 		"cbor message now loses data at Name": func(d *result.Document) { resulttest.Lose(&d.Rows[1], "Name") },
 		"cbor message is now failed":          func(d *result.Document) { d.Rows[1].Status, d.Rows[1].Ops = result.Failed, nil },
 		"cbor message allocates 3.0 times to encode": func(d *result.Document) {
-			op := d.Rows[1].Ops[result.Encode]
+			op := d.Rows[1].Ops[unit.Encode]
 			op.Allocs = 3
-			d.Rows[1].Ops[result.Encode] = op
+			d.Rows[1].Ops[unit.Encode] = op
 		},
 	} {
 		after := run(2, 1, 1)

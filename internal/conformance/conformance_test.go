@@ -4,30 +4,26 @@ package conformance
 
 import (
 	"context"
-	"flag"
 	"fmt"
 	"io"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
-
 	"serbench/internal/build"
 	"serbench/internal/catalog"
+	"serbench/internal/golden"
 	"serbench/internal/input/gotype"
 	"serbench/internal/measure"
 	"serbench/internal/progress"
 	"serbench/internal/result"
 	"serbench/internal/schema"
 	"serbench/worker/protocol"
+	"serbench/worker/unit"
 )
-
-var update = flag.Bool("update", false, "rewrite testdata/limits.txt")
 
 // ownDecoders are the rows whose decoding serbench writes some or all of.
 var ownDecoders = strings.Fields("flatbuffers protobuf vtproto gogoproto avro gojay fastjson gencode-wire")
@@ -36,6 +32,9 @@ var ownDecoders = strings.Fields("flatbuffers protobuf vtproto gogoproto avro go
 // in limits.txt. Each line there is a limit of a library or a format. A line that
 // serbench's own code causes is a bug to fix, not to record.
 func TestShapes(t *testing.T) {
+	if testing.Short() {
+		t.Skip("this builds a worker")
+	}
 	limits, err := filepath.Abs("testdata/limits.txt")
 	if err != nil {
 		t.Fatal(err)
@@ -46,26 +45,26 @@ func TestShapes(t *testing.T) {
 		t.Errorf("%s was not built: %s", name, failure.Reason)
 	}
 
-	run := measure.Program(worker.Paths, 10*time.Second, 0)
+	run := measure.Program(worker.Paths, measure.Limits{Timeout: time.Minute})
 	d, err := measure.Describe(ctx, run, protocol.Input{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	var job protocol.Job
 	for _, e := range catalog.All() {
-		if _, missing := worker.Missing[e.Name]; missing {
+		if _, missing := worker.Missing[e.Codec]; missing {
 			continue
 		}
-		for _, name := range d.Cases {
-			if !strings.HasPrefix(name, "truncated_") || slices.Contains(ownDecoders, e.Name) {
-				job.Units = append(job.Units, protocol.Unit{Codec: e.Name, Case: name})
+		for _, name := range d.Probes {
+			if !strings.HasPrefix(string(name), "truncated_") || slices.Contains(ownDecoders, e.Name()) {
+				job.Units = append(job.Units, unit.Unit{Codec: e.Codec, Probe: name})
 			}
 		}
 	}
 	rowsWith := map[string][]string{}
-	err = measure.Verify(ctx, run, job, func(u protocol.Unit, v protocol.Verdict) {
+	err = measure.Verify(ctx, run, job, func(u unit.Unit, v protocol.Verdict) {
 		var row result.Row
-		if strings.HasPrefix(u.Case, "truncated_") && strings.Contains(u.Codec, "proto") {
+		if strings.HasPrefix(string(u.Probe), "truncated_") && strings.Contains(u.Codec.Library, "proto") {
 			v.Changes = nil // protobuf cut between two fields is a valid message
 		}
 		measure.Judge(&row, v)
@@ -78,8 +77,8 @@ func TestShapes(t *testing.T) {
 				why = append(why, c.Path+" "+c.Kind)
 			}
 		}
-		limit := fmt.Sprintf("%s %s: %s", u.Case, row.Status, strings.TrimPrefix(strings.Join(why, ", "), ", "))
-		rowsWith[limit] = append(rowsWith[limit], u.Codec)
+		limit := fmt.Sprintf("%s %s: %s", u.Probe, row.Status, strings.TrimPrefix(strings.Join(why, ", "), ", "))
+		rowsWith[limit] = append(rowsWith[limit], u.Codec.String())
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -89,18 +88,7 @@ func TestShapes(t *testing.T) {
 	for _, limit := range slices.Sorted(maps.Keys(rowsWith)) {
 		got = append(got, limit, "\t"+strings.Join(rowsWith[limit], " "))
 	}
-	if *update {
-		if err := os.WriteFile(limits, []byte(strings.Join(got, "\n")+"\n"), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
-	want, err := os.ReadFile(limits)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if diff := cmp.Diff(strings.Split(strings.TrimSpace(string(want)), "\n"), got); diff != "" {
-		t.Errorf("limits differ (-recorded +found):\n%s", diff)
-	}
+	golden.Check(t, limits, strings.Join(got, "\n")+"\n")
 }
 
 func buildShapes(ctx context.Context, t *testing.T) *build.Worker {
@@ -108,17 +96,19 @@ func buildShapes(ctx context.Context, t *testing.T) *build.Worker {
 	const shapes = "example.com/shapes"
 	t.Setenv("SERBENCH_CACHE", t.TempDir())
 	t.Chdir("testdata/shapes")
-	b, err := build.New(ctx, t.TempDir(), progress.New(io.Discard, 0))
+	b := build.New(t.TempDir(), progress.New(io.Discard, 0))
+	scratch, err := b.Scratch(ctx)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := b.Scratch.Join(); err != nil {
+	if err := scratch.Join(); err != nil {
 		t.Fatal(err)
 	}
-	l, err := gotype.Load(ctx, b.Scratch, true, gotype.Ref{Package: shapes})
+	l, err := gotype.Load(ctx, scratch, true, gotype.Ref{Package: shapes})
 	if err != nil {
 		t.Fatal(err)
 	}
+	l.Conventions = catalog.Libraries(catalog.All()).Conventions
 	types := l.Structs(shapes)
 	if err := l.Expose(); err != nil {
 		t.Fatal(err)

@@ -7,16 +7,13 @@ import (
 	"cmp"
 	"context"
 	_ "embed"
+	"errors"
 	"fmt"
-	"go/format"
-	"go/parser"
-	"go/token"
+	"go/ast"
 	"io/fs"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"text/template"
 
@@ -30,8 +27,8 @@ import (
 	"serbench/internal/schema"
 )
 
-// A Request says what to export.
-type Request struct {
+// A request is a codec that has been verified, and is to be written.
+type request struct {
 	Entry catalog.Entry
 	Type  *schema.Type
 	// Model is the import path of the type's package if that is serbench's own, as for a
@@ -42,76 +39,91 @@ type Request struct {
 	Row     result.Row
 }
 
-// A Result says what was exported.
-type Result struct {
-	Files   []string
-	Imports []string // of the packages outside it and the standard library
-	Notes   []string // on what changed since the last export
-}
-
 // record is the exported package's name for the type.
 const record = "Record"
 
-// Export writes the package into the folder.
-func (f *Folder) Export(ctx context.Context, b *build.Builder, r Request) (Result, error) {
+// export writes the package into the folder.
+func (f *folder) export(ctx context.Context, b *build.Builder, r request) (Result, error) {
 	e, name := r.Entry, packageName(f.ImportPath)
 	if f.last.Shapes != nil && f.last.Format != e.Format.Name {
-		return Result{}, fmt.Errorf("%s holds an export in %s, whose bytes %s could not read; export to a new folder", f.Dir, f.last.Format, e.Name)
+		return Result{}, fmt.Errorf("%s holds an export in %s, whose bytes %s could not read; export to a new folder", f.Dir, f.last.Format, e.Codec)
 	}
 	s, shapes, notes, err := evolve(e, schema.New(schema.RecordRoots(r.Type)...), f.last.Shapes, f.last.Root)
 	if err != nil {
 		return Result{}, err
 	}
-
-	scratchPath := b.Scratch.Module + "/export/" + name
-	var files emit.Files
-	if e.Emit == nil {
-		files, err = specialize(e, name)
-	} else {
-		files, err = b.Adapter(ctx, e, emit.Request{Schema: s, Path: scratchPath, Home: f.ImportPath})
-	}
+	scratch, err := b.Scratch(ctx)
 	if err != nil {
 		return Result{}, err
 	}
-	if r.Row.InputCopied {
-		files["codec.go"] = unmarshalOpening.ReplaceAll(files["codec.go"],
-			[]byte("$0\ndata = append([]byte(nil), data...) // the library keeps or overwrites what it is given\n"))
+	scratchPath := scratch.Module + "/export/" + name
+	files, err := r.adapter(ctx, b, emit.Request{Schema: s, Path: scratchPath, Home: f.ImportPath})
+	if err != nil {
+		return Result{}, fmt.Errorf("cannot export the adapter of %s: %w", e.Codec, err)
 	}
 	if err := r.addOwnFiles(files, scratchPath); err != nil {
 		return Result{}, err
 	}
-
-	moves := []string{`"` + scratchPath + "/", `"` + f.ImportPath + "/"}
-	if r.Model != "" {
-		moves = append(moves, strconv.Quote(r.Model), strconv.Quote(f.ImportPath+"/"+path.Base(r.Model)))
-	}
-	imports, err := f.settle(files, strings.NewReplacer(moves...))
+	imports, err := f.settle(files, func(imported string) string {
+		if below, ok := strings.CutPrefix(imported, scratchPath+"/"); ok {
+			return f.ImportPath + "/" + below
+		}
+		if imported == r.Model {
+			return f.ImportPath + "/" + path.Base(r.Model)
+		}
+		return imported
+	})
 	if err != nil {
 		return Result{}, err
 	}
+	requires, err := requirements(imports, r.Row)
+	if err != nil {
+		return Result{}, err
+	}
+	for _, c := range r.Row.Changes {
+		if c.Lossy {
+			notes = append(notes, fmt.Sprintf("warning: %s loses data at %s (%s); the test allows for that", e.Codec, c.Path, c.Kind))
+		}
+	}
 	err = f.write(files, manifest{Format: e.Format.Name, Root: s.Name(r.Type), Shapes: shapes})
-	return Result{Files: slices.Sorted(maps.Keys(files)), Imports: imports, Notes: notes}, err
+	return Result{Dir: f.Dir, ImportPath: f.ImportPath, Files: slices.Sorted(maps.Keys(files)), Requires: requires, Notes: notes}, err
 }
 
-var (
-	unmarshalOpening = regexp.MustCompile(`(?m)^func Unmarshal(Batch)?\(data \[\]byte, .*?error\)? \{`)
-	typeParameter    = regexp.MustCompile(`\b(func \w+|type \w+)\[T any\]|\b(wrapper)\[T\]`)
-	packageHead      = regexp.MustCompile(`(?s)^// Package \w+ (.*?)\npackage \w+`)
-)
+// mainFile holds an adapter's Marshal and Unmarshal.
+const mainFile = "codec.go"
 
-// specialize returns a generic adapter's source with the record in place of its T.
-func specialize(e catalog.Entry, name string) (emit.Files, error) {
-	source, err := fs.ReadFile(serbench.Sources(), strings.TrimPrefix(e.Adapter(), "serbench/")+"/"+e.Folder()+".go")
-	source = packageHead.ReplaceAll(source, []byte(emit.Header+"\n// Package "+name+" $1\npackage "+name))
-	source = regexp.MustCompile(`\bT\b`).ReplaceAll(typeParameter.ReplaceAll(source, []byte("$1$2")), []byte(record))
-	return emit.Files{"codec.go": source}, err
+// adapter returns the files of the codec as it was measured.
+func (r request) adapter(ctx context.Context, b *build.Builder, to emit.Request) (files emit.Files, err error) {
+	switch r.Entry.Adapter.Kind {
+	case catalog.Generic:
+		files, err = specialize(r.Entry, path.Base(to.Path))
+	case catalog.Emitted:
+		files, err = b.Adapter(ctx, r.Entry, to)
+	}
+	if err == nil && r.Row.InputCopied {
+		files[mainFile], err = rewrite(mainFile, files[mainFile], (*source).copyInput)
+	}
+	return files, err
+}
+
+// specialize returns a generic adapter as a package for the record's type alone.
+func specialize(e catalog.Entry, pkg string) (emit.Files, error) {
+	name := path.Join(strings.TrimPrefix(catalog.GenericPackage(e.Codec), "serbench/"), e.Folder()+".go")
+	text, err := fs.ReadFile(serbench.Sources(), name)
+	if err != nil {
+		return nil, err
+	}
+	text, err = rewrite(name, text, func(s *source) error {
+		return errors.Join(s.renamePackage(pkg), s.instantiate(record))
+	})
+	return emit.Files{mainFile: text}, err
 }
 
 //go:embed roundtrip_test.go.txt
 var testSource string
 
 // addOwnFiles adds what an export has besides the adapter.
-func (r Request) addOwnFiles(files emit.Files, importPath string) (err error) {
+func (r request) addOwnFiles(files emit.Files, importPath string) (err error) {
 	alias := emit.NewFile(importPath)
 	alias.P("// %s is the type that this package encodes.\ntype %[1]s = %s", record, r.Type.Go)
 	if files["record.go"], err = alias.Source(); err != nil {
@@ -133,43 +145,62 @@ func (r Request) addOwnFiles(files emit.Files, importPath string) (err error) {
 	err = template.Must(template.New("").Parse(testSource)).Execute(&test, struct {
 		Package, Codec, Record, Tag string
 		Losses                      map[string]string
-	}{path.Base(importPath), r.Entry.Name, record, cmp.Or(r.Entry.Tag(), "json"), losses})
+	}{path.Base(importPath), r.Entry.Name(), record, cmp.Or(r.Entry.Tag(), "json"), losses})
 	files["codec_test.go"], files["testdata/samples.json"] = test.Bytes(), append(r.Samples, '\n')
 	return err
 }
 
 // settle moves the Go files to their new import paths and formats them. It drops
-// those that only served a generator, and returns what the rest import.
-func (f *Folder) settle(files emit.Files, move *strings.Replacer) (imports []string, err error) {
-	for name, source := range files {
+// those that only served a generator, and returns what the others import.
+func (f *folder) settle(files emit.Files, move func(importPath string) string) (imports []string, err error) {
+	for name, text := range files {
 		if !strings.HasSuffix(name, ".go") {
 			continue
 		}
-		if bytes.Contains(source, []byte("\n//go:build ignore\n")) {
-			delete(files, name)
-			continue
-		}
-		if files[name], err = format.Source([]byte(move.Replace(string(source)))); err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
-		}
-		file, err := parser.ParseFile(token.NewFileSet(), name, files[name], parser.ImportsOnly)
+		ignored := false
+		files[name], err = rewrite(name, text, func(s *source) error {
+			ignored = s.ignored()
+			if ignored {
+				return nil
+			}
+			paths := s.moveImports(move)
+			imports = append(imports, paths...)
+			return cmp.Or(f.checkImports(name, paths), checkNames(s))
+		})
 		if err != nil {
 			return nil, err
 		}
-		for _, spec := range file.Imports {
-			switch p, _ := strconv.Unquote(spec.Path.Value); {
-			case p == f.ImportPath:
-				return nil, fmt.Errorf("%s is the package of the type itself; export to a folder of its own", f.Dir)
-			case !gotype.CanImport(path.Join(f.ImportPath, path.Dir(name)), p):
-				return nil, fmt.Errorf("a package in %s may not import %s, which is internal; export to a folder beside the type", f.Dir, p)
-			case !strings.HasPrefix(p, f.ImportPath+"/"):
-				imports = append(imports, p)
-			}
-		}
-		if private := gotype.AliasName.FindSubmatch(files[name]); private != nil {
-			return nil, fmt.Errorf("the code would have to name the type %s, which other packages cannot; export that type first", private[1])
+		if ignored {
+			delete(files, name)
 		}
 	}
 	slices.Sort(imports)
 	return slices.Compact(imports), nil
+}
+
+// checkImports returns an error unless the named file may import paths.
+func (f *folder) checkImports(name string, paths []string) error {
+	for _, p := range paths {
+		switch {
+		case p == f.ImportPath:
+			return fmt.Errorf("%s is the package of the type itself; export to a folder of its own", f.Dir)
+		case !gotype.CanImport(path.Join(f.ImportPath, path.Dir(name)), p):
+			return fmt.Errorf("a package in %s may not import %s, which is internal; export to a folder beside the type", f.Dir, p)
+		}
+	}
+	return nil
+}
+
+// checkNames returns an error if the code uses a name that only a worker can see.
+func checkNames(s *source) error {
+	for n := range ast.Preorder(s.File) {
+		selector, ok := n.(*ast.SelectorExpr)
+		if !ok {
+			continue
+		}
+		if private, isAlias := gotype.Aliased(selector.Sel.Name); isAlias {
+			return fmt.Errorf("the code would have to name the type %s, which other packages cannot; export that type first", private)
+		}
+	}
+	return nil
 }

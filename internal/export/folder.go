@@ -36,8 +36,8 @@ type manifest struct {
 
 const about = "Written by serbench export. Keep it: the next export needs it to stay compatible with stored bytes."
 
-// A Folder is where a package is exported to.
-type Folder struct {
+// A folder is where a package is exported to.
+type folder struct {
 	Dir        string
 	ImportPath string
 
@@ -45,13 +45,13 @@ type Folder struct {
 	last      manifest
 }
 
-// Open looks at the folder, which needn't exist, and at what was exported to it before.
-func Open(dir string) (*Folder, error) {
+// openFolder looks at the folder, which needn't exist, and at what was exported to it before.
+func openFolder(dir string) (*folder, error) {
 	abs, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, err
 	}
-	f := &Folder{Dir: dir}
+	f := &folder{Dir: dir}
 	for root := abs; f.ImportPath == ""; root = filepath.Dir(root) {
 		if mod, err := os.ReadFile(filepath.Join(root, "go.mod")); err == nil {
 			below, _ := filepath.Rel(root, abs)
@@ -94,7 +94,7 @@ func sum(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
 
 // write replaces the last export's files with these. It changes nothing if that would
 // touch a file that it didn't write, or one that has been edited since.
-func (f *Folder) write(files emit.Files, m manifest) error {
+func (f *folder) write(files emit.Files, m manifest) error {
 	m.About, m.Files = about, map[string]string{}
 	for name, data := range files {
 		m.Files[name] = sum(data)

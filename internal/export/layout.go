@@ -158,7 +158,7 @@ func (v *evolver) compare(path string, t *schema.Type, name string) error {
 	was, known := v.old[name]
 	refuse := func(format string, args ...any) error {
 		return fmt.Errorf("%s could not read the bytes that the last export wrote: %s %s; export to a new folder for a new version of the format",
-			v.entry.Name, cmp.Or(strings.TrimPrefix(path, "."), "the record"), fmt.Sprintf(format, args...))
+			v.entry.Codec, cmp.Or(strings.TrimPrefix(path, "."), "the record"), fmt.Sprintf(format, args...))
 	}
 	switch is := describe(t); {
 	case !known:

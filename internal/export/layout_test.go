@@ -56,7 +56,7 @@ func TestEvolution(t *testing.T) {
 		{"json", []string{id + zip, id, id, id + `Zip string 'json:"zip"'`}, "with another type"},
 	} {
 		all := catalog.All()
-		entry := all[slices.IndexFunc(all, func(e catalog.Entry) bool { return e.Name == c.codec })]
+		entry := all[slices.IndexFunc(all, func(e catalog.Entry) bool { return e.Name() == c.codec })]
 		var shapes map[string]shape
 		var got string
 		for _, fields := range c.versions {
@@ -79,7 +79,7 @@ func TestAnotherPackagesFolderIsRefused(t *testing.T) {
 	if err := os.CopyFS(dir, fstest.MapFS{"x.go": {Data: []byte("package other")}}); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := Open(dir); err == nil || !strings.Contains(err.Error(), "holds the package other") {
+	if _, err := openFolder(dir); err == nil || !strings.Contains(err.Error(), "holds the package other") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -66,6 +66,7 @@ type Options struct {
 	Seed       uint64
 	Records    string
 	Encoding   string
+	Libraries  schema.Libraries
 
 	Stdin    io.Reader
 	Temp     string // a private folder that lasts for the run
@@ -99,7 +100,7 @@ func (s Spec) loadType(ctx context.Context, in *Input, o Options) error {
 		if s.folder != "" {
 			in.Records, in.Values, in.Path = 0, "from the files in "+s.folder, s.folder
 		}
-		_, err := readType(ctx, scratch, in, w.ref(w.typ), new(w.ref(w.generate)), false)
+		_, err := o.readType(ctx, scratch, in, w.ref(w.typ), new(w.ref(w.generate)), false)
 		return err
 	}
 
@@ -110,7 +111,7 @@ func (s Spec) loadType(ctx context.Context, in *Input, o Options) error {
 	}
 	var l *gotype.Loader
 	if err == nil {
-		l, err = readType(ctx, scratch, in, *s.goType, s.function, true)
+		l, err = o.readType(ctx, scratch, in, *s.goType, s.function, true)
 	}
 	if missing, ok := errors.AsType[*gotype.NotFoundError](err); ok {
 		err = fmt.Errorf("%w%s", err, suggest.Hint(missing.Name, missing.Others))
@@ -121,7 +122,7 @@ func (s Spec) loadType(ctx context.Context, in *Input, o Options) error {
 		return &Error{err}
 	}
 
-	if note := leftOut(in.Type); note != "" {
+	if note := leftOut(in.Type, o.Libraries.Tags); note != "" {
 		in.Notes = append(in.Notes, note)
 	}
 	in.Fakes, in.Program = fakeSource(in.Type, l.Constants), l.IsProgram(s.goType.Package)
@@ -135,7 +136,7 @@ func (s Spec) loadType(ctx context.Context, in *Input, o Options) error {
 }
 
 // readType sets the input's type, and its source if a function gives the values.
-func readType(ctx context.Context, scratch *gotool.Scratch, in *Input, typ gotype.Ref, function *gotype.Ref, nest bool) (*gotype.Loader, error) {
+func (o Options) readType(ctx context.Context, scratch *gotool.Scratch, in *Input, typ gotype.Ref, function *gotype.Ref, nest bool) (*gotype.Loader, error) {
 	refs := []gotype.Ref{typ}
 	if function != nil {
 		refs = append(refs, *function)
@@ -144,6 +145,7 @@ func readType(ctx context.Context, scratch *gotool.Scratch, in *Input, typ gotyp
 	if err != nil {
 		return nil, err
 	}
+	l.Conventions = o.Libraries.Conventions
 	if in.Type, err = l.Type(typ); err != nil {
 		return nil, err
 	}
@@ -170,7 +172,7 @@ func fakeSource(t *schema.Type, constants map[string][]string) string {
 }
 
 // leftOut lists the fields that aren't data, or returns "".
-func leftOut(root *schema.Type) string {
+func leftOut(root *schema.Type, tags []string) string {
 	var fields []string
 	schema.Walk(root, []string{"json"}, func(path string, t *schema.Type) bool {
 		prefix := strings.TrimPrefix(path+".", "(record).")
@@ -181,7 +183,7 @@ func leftOut(root *schema.Type) string {
 			fields = append(fields, prefix+name+" (unexported)")
 		}
 		for _, f := range slices.Concat(t.Fields, t.Ignored) {
-			for _, tag := range []string{"json", "cbor", "msgpack", "msg", "bson", "parquet"} {
+			for _, tag := range tags {
 				if f.Tag.Get(tag) == "-" {
 					fields = append(fields, fmt.Sprintf(`%s%s (%s:"-")`, prefix, f.Name, tag))
 					break
@@ -202,7 +204,7 @@ const modelDir = "worker/model"
 func (s Spec) loadFile(ctx context.Context, in *Input, o Options) error {
 	options := sample.Options{
 		Count: o.Count, Bytes: defaultBudget, Seed: o.Seed, Records: o.Records, Encoding: o.Encoding,
-		Target: in.Type, Package: gotool.ScratchName + "/" + modelDir,
+		Target: in.Type, Package: gotool.ScratchName + "/" + modelDir, Libraries: o.Libraries,
 	}
 	if o.CountGiven {
 		options.Bytes = largestBudget

@@ -12,7 +12,7 @@ import (
 	"serbench/internal/input/gotype"
 	"serbench/internal/input/sample"
 	"serbench/internal/suggest"
-	"serbench/worker/protocol"
+	"serbench/worker/unit"
 )
 
 // The default numbers of records for a user's own data.
@@ -47,7 +47,7 @@ func Parse(arg, data string, commands []string) (Spec, error) {
 }
 
 func parse(arg, data string, commands []string) (Spec, error) {
-	s := Spec{Name: arg, Defaults: Defaults{Counts: []int{sampleCount}, Modes: []string{protocol.Message, protocol.Batch, protocol.RedisKey}}}
+	s := Spec{Name: arg, Defaults: Defaults{Counts: []int{sampleCount}, Modes: []unit.Mode{unit.Message, unit.Batch, unit.Redis}}}
 	var known []string
 	for _, w := range Workloads() {
 		if known = append(known, w.Name); w.Name == arg {

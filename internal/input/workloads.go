@@ -2,7 +2,7 @@ package input
 
 import (
 	"serbench/internal/input/gotype"
-	"serbench/worker/protocol"
+	"serbench/worker/unit"
 	"serbench/workloads/images"
 )
 
@@ -21,29 +21,26 @@ type Workload struct {
 // Defaults are the settings that an input has unless flags say otherwise.
 type Defaults struct {
 	Counts []int
-	Modes  []string
+	Modes  []unit.Mode
 	Reuse  bool
-	// Matrix, if set, holds the rows to run, each with its compressions for files.
-	Matrix map[string][]string
+	// CompareFiles runs only the catalog's comparison of file formats.
+	CompareFiles bool
 }
 
 // Workloads returns the built-in inputs, the default first.
 func Workloads() []Workload {
-	message := []string{protocol.Message}
+	message := []unit.Mode{unit.Message}
 	spans := Defaults{Counts: []int{1000}, Modes: message}
-	streams := []string{"none", "gzip", "zstd-fastest", "zstd", "lz4", "brotli", "xz"}
 	return []Workload{
 		{
 			Name: "users", About: "user accounts with nested structs, lists, maps and a time",
-			Defaults: Defaults{Counts: []int{10_000}, Modes: []string{protocol.Message, protocol.Batch, protocol.RedisKey, protocol.RedisBatch}},
+			Defaults: Defaults{Counts: []int{10_000}, Modes: []unit.Mode{unit.Message, unit.Batch, unit.Redis, unit.RedisBatch}},
 			pkg:      "users", typ: "User", generate: "Generate",
 		},
 		{
 			Name: "records", About: "flat rows, written to files with each compressor",
-			Defaults: Defaults{Counts: []int{100_000}, Modes: []string{protocol.File}, Matrix: map[string][]string{
-				"json": streams, "msgpack": streams, "flatbuffers": streams, "parquet": {"snappy", "zstd"}, "arrow": {"none"},
-			}},
-			pkg: "records", typ: "Record", generate: "Generate",
+			Defaults: Defaults{Counts: []int{100_000}, Modes: []unit.Mode{unit.File}, CompareFiles: true},
+			pkg:      "records", typ: "Record", generate: "Generate",
 		},
 		{
 			Name: "colors", About: "one RPC-sized message",
@@ -52,7 +49,7 @@ func Workloads() []Workload {
 		},
 		{
 			Name: "images", About: "JPEGs of about 20 kB, or with -data DIR your own files",
-			Defaults: Defaults{Counts: []int{4, 10, 20, 50, 100, 150}, Modes: []string{protocol.Batch}},
+			Defaults: Defaults{Counts: []int{4, 10, 20, 50, 100, 150}, Modes: []unit.Mode{unit.Batch}},
 			pkg:      "images", typ: "Image", generate: "Generate",
 			checkFolder: func(dir string) error { _, err := images.Files(dir); return err },
 		},

@@ -11,6 +11,7 @@ import (
 
 	"serbench/internal/result"
 	"serbench/worker/protocol"
+	"serbench/worker/unit"
 )
 
 func TestADeathIsPinnedOnlyOnAUnitThatCausesIt(t *testing.T) {
@@ -18,26 +19,26 @@ func TestADeathIsPinnedOnlyOnAUnitThatCausesIt(t *testing.T) {
 	run := func(_ context.Context, job protocol.Job, _ int, each func(protocol.Event)) error {
 		damaged := false
 		for _, u := range job.Units {
-			if u.Codec == "crasher" || u.Codec == "victim" && damaged {
-				return &Death{u, "died: fatal error"}
+			if u.Codec.Library == "crasher" || u.Codec.Library == "victim" && damaged {
+				return &Death{Unit: u, Reason: "died: fatal error"}
 			}
-			damaged = damaged || u.Codec == "vandal"
+			damaged = damaged || u.Codec.Library == "vandal"
 			each(protocol.Event{Unit: u, Verdict: &protocol.Verdict{}})
 		}
 		return nil
 	}
 	var got []string
-	job := protocol.Job{Units: []protocol.Unit{{Codec: "vandal"}, {Codec: "victim"}, {Codec: "crasher"}, {Codec: "last"}}}
-	err := Verify(t.Context(), run, job, func(u protocol.Unit, v protocol.Verdict) { got = append(got, u.Codec+" "+v.Err) })
+	job := protocol.Job{Units: []unit.Unit{{Codec: unit.ParseCodec("vandal")}, {Codec: unit.ParseCodec("victim")}, {Codec: unit.ParseCodec("crasher")}, {Codec: unit.ParseCodec("last")}}}
+	err := Verify(t.Context(), run, job, func(u unit.Unit, v protocol.Verdict) { got = append(got, u.Codec.Library+" "+v.Err) })
 	if want := []string{"vandal ", "victim ", "crasher died: fatal error", "last "}; err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q, %v", got, err)
 	}
 }
 
 func TestLanesKeepTheirKeysApartAndRedisFollowsItsProof(t *testing.T) {
-	lane := func(codec string) (units []protocol.Unit) {
-		for _, mode := range []string{protocol.Message, protocol.Batch, protocol.RedisKey, protocol.RedisBatch} {
-			units = append(units, protocol.Unit{Codec: codec, Case: mode})
+	lane := func(codec string) (units []unit.Unit) {
+		for _, mode := range []unit.Mode{unit.Message, unit.Batch, unit.Redis, unit.RedisBatch} {
+			units = append(units, unit.Unit{Codec: unit.ParseCodec(codec), Mode: mode})
 		}
 		return units
 	}
@@ -49,8 +50,8 @@ func TestLanesKeepTheirKeysApartAndRedisFollowsItsProof(t *testing.T) {
 	}
 	got := map[string]string{}
 	job := protocol.Job{Redis: protocol.Redis{DB: new(0)}}
-	err := VerifyLanes(t.Context(), run, job, [][]protocol.Unit{lane("a"), lane("b")}, func(u protocol.Unit, v protocol.Verdict) {
-		got[u.Codec] += fmt.Sprint(u.Case, v.Bytes, " ")
+	err := VerifyLanes(t.Context(), run, job, [][]unit.Unit{lane("a"), lane("b")}, func(u unit.Unit, v protocol.Verdict) {
+		got[u.Codec.Library] += fmt.Sprint(u.Mode, v.Bytes, " ")
 	})
 	want := map[string]string{"a": "message0 redis0 batch0 redis-batch0 ", "b": "message1 redis1 batch1 redis-batch1 "}
 	if err != nil || !maps.Equal(got, want) {
@@ -61,7 +62,7 @@ func TestLanesKeepTheirKeysApartAndRedisFollowsItsProof(t *testing.T) {
 func rows(codecs ...string) []result.Row {
 	var rows []result.Row
 	for _, c := range codecs {
-		rows = append(rows, result.Row{Codec: c, Setting: result.Setting{Mode: protocol.Message}})
+		rows = append(rows, result.Row{Codec: unit.ParseCodec(c), Compression: unit.None, Setting: result.Setting{Mode: unit.Message}})
 		Judge(&rows[len(rows)-1], protocol.Verdict{})
 	}
 	return rows
@@ -71,13 +72,13 @@ func rows(codecs ...string) []result.Row {
 // each round. before may end a round early.
 func timer(before func(job protocol.Job) error) Timer {
 	return Timer{
-		Baseline: "base", Progress: func(float64, string) {},
+		Baseline: unit.ParseRow("base"), Progress: func(float64, string) {},
 		Run: func(_ context.Context, job protocol.Job, _ int, each func(protocol.Event)) error {
 			if err := before(job); err != nil {
 				return err
 			}
 			for _, u := range job.Units {
-				each(protocol.Event{Unit: u, Timings: []protocol.Timing{{Op: "encode", NS: float64(len(u.Codec) * (job.Round + 1)), Allocs: 2}}})
+				each(protocol.Event{Unit: u, Timings: []protocol.Timing{{Op: "encode", NS: float64(len(u.Codec.Library) * (job.Round + 1)), Allocs: 2}}})
 			}
 			return nil
 		},
@@ -86,10 +87,10 @@ func timer(before func(job protocol.Job) error) Timer {
 
 func TestARowThatDiesWhileTimedFailsAlone(t *testing.T) {
 	all := rows("base", "twofolds", "dies")
-	dies := protocol.Unit{Codec: "dies", Case: protocol.Message}
+	dies := unit.ParseRow("dies").In(unit.Message)
 	err := timer(func(job protocol.Job) error {
 		if job.Round == 3 && slices.Contains(job.Units, dies) {
-			return &Death{dies, "timed out"}
+			return &Death{Unit: dies, Reason: "timed out"}
 		}
 		return nil
 	}).Time(t.Context(), all)
@@ -121,31 +122,31 @@ func TestFinishedRoundsOutliveAnInterruption(t *testing.T) {
 	}
 }
 
-func TestEachModeGetsTheRoundsThatFitItsSlot(t *testing.T) {
+func TestEachModeGetsTheRoundsThatFitItsTime(t *testing.T) {
 	all := rows("a", "a", "a", "a", "a")
-	for i, mode := range []string{protocol.Message, protocol.Batch, protocol.RedisBatch, protocol.RedisKey, protocol.File} {
+	for i, mode := range []unit.Mode{unit.Message, unit.Batch, unit.RedisBatch, unit.Redis, unit.File} {
 		all[i].Mode = mode
 	}
-	takes := map[string]time.Duration{protocol.Message: time.Second / 10, protocol.Batch: 2 * time.Second, protocol.RedisKey: time.Second / 4, protocol.File: time.Hour}
-	schedule, got := heats(all, 0), map[string]int{}
-	for h := next(schedule); h != nil; h = next(schedule) {
-		if h.finish(takes[h.Mode]); h.Mode == protocol.File && h.done == 4 && (got[protocol.Message] < 15 || got[protocol.Message] > 20) {
-			t.Errorf("after half of the file rounds, message has had %d of 30", got[protocol.Message])
+	takes := map[unit.Mode]time.Duration{unit.Message: time.Second / 10, unit.Batch: 2 * time.Second, unit.Redis: time.Second / 4, unit.File: time.Hour}
+	schedule, got := groups(all, 0), map[unit.Mode]int{}
+	for g := next(schedule); g != nil; g = next(schedule) {
+		if g.finish(takes[g.Mode]); g.Mode == unit.File && g.done == 4 && (got[unit.Message] < 15 || got[unit.Message] > 20) {
+			t.Errorf("after half of the file rounds, message has had %d of 30", got[unit.Message])
 		}
-		got[h.Mode]++
+		got[g.Mode]++
 	}
-	if want := map[string]int{protocol.Message: 30, protocol.Batch: 7, protocol.RedisKey: 10, protocol.File: 6}; !maps.Equal(got, want) {
+	if want := map[unit.Mode]int{unit.Message: 30, unit.Batch: 7, unit.Redis: 10, unit.File: 6}; !maps.Equal(got, want) {
 		t.Errorf("got %v", got)
 	}
-	alone := heats(all[1:3], 0)[0]
-	if alone.finish(takes[protocol.Batch]); alone.rounds() != 12 {
+	alone := groups(all[1:3], 0)[0]
+	if alone.finish(takes[unit.Batch]); alone.rounds() != 12 {
 		t.Errorf("alone, batch gets %d rounds", alone.rounds())
 	}
 }
 
 func TestABatchOutlivesItsFailureInRedis(t *testing.T) {
 	all := rows("base", "base")
-	all[0].Mode, all[1].Mode = protocol.Batch, protocol.RedisBatch
+	all[0].Mode, all[1].Mode = unit.Batch, unit.RedisBatch
 	timer := timer(func(protocol.Job) error { return nil })
 	healthy := timer.Run
 	timer.Run = func(ctx context.Context, job protocol.Job, cpu int, each func(protocol.Event)) error {

@@ -12,6 +12,7 @@ import (
 
 	"serbench/internal/proc"
 	"serbench/worker/protocol"
+	"serbench/worker/unit"
 )
 
 // An Executor runs one job in a fresh process, and passes on its events. If the
@@ -20,8 +21,9 @@ type Executor func(ctx context.Context, job protocol.Job, cpu int, each func(pro
 
 // A Death is the end of a worker that didn't finish its job.
 type Death struct {
-	Unit   protocol.Unit // what it was working on; zero if it was still loading
-	Reason string
+	Unit     unit.Unit // what it was working on; zero if it was still loading
+	Reason   string
+	TimedOut bool // it was killed for its silence
 }
 
 func (d *Death) Error() string { return "the worker " + d.Reason }
@@ -33,10 +35,15 @@ type InputError struct {
 
 func (e *InputError) Error() string { return e.Reason }
 
-// Program returns the executor for a worker program, which is killed if it says
-// nothing for as long as timeout, or takes more bytes of memory than maxMemory. The
-// rounds take turns among paths, which are copies of it.
-func Program(paths []string, timeout time.Duration, maxMemory uint64) Executor {
+// Limits say when a worker is killed.
+type Limits struct {
+	Timeout time.Duration // for which it may say nothing
+	Memory  uint64        // in bytes, or 0 for no limit
+}
+
+// Program returns the executor for a worker program. The rounds take turns among paths,
+// which are copies of it.
+func Program(paths []string, limits Limits) Executor {
 	return func(parent context.Context, job protocol.Job, cpu int, each func(protocol.Event)) error {
 		ctx, kill := context.WithCancel(parent)
 		defer kill()
@@ -52,12 +59,12 @@ func Program(paths []string, timeout time.Duration, maxMemory uint64) Executor {
 		if err := cmd.Start(); err != nil {
 			return errors.Join(parent.Err(), err)
 		}
-		watchdog := time.AfterFunc(timeout, kill)
+		watchdog := time.AfterFunc(limits.Timeout, kill)
 		defer watchdog.Stop()
-		job.MaxMemory = maxMemory
+		job.MaxMemory = limits.Memory
 		_ = json.NewEncoder(stdin).Encode(job) // if the worker is gone, Wait says why
 
-		var current protocol.Unit
+		var current unit.Unit
 		var finished bool
 		var refusal error
 		for lines := bufio.NewReader(stdout); ; {
@@ -69,7 +76,7 @@ func Program(paths []string, timeout time.Duration, maxMemory uint64) Executor {
 			if !ok {
 				continue
 			}
-			watchdog.Reset(timeout)
+			watchdog.Reset(limits.Timeout)
 			switch {
 			case e.Done:
 				finished = true
@@ -89,9 +96,9 @@ func Program(paths []string, timeout time.Duration, maxMemory uint64) Executor {
 		case parent.Err() != nil:
 			return parent.Err()
 		case ctx.Err() != nil:
-			return &Death{current, fmt.Sprintf("timed out after %s (see -timeout)", timeout)}
+			return &Death{Unit: current, Reason: fmt.Sprintf("timed out after %s (see -timeout)", limits.Timeout), TimedOut: true}
 		default:
-			return &Death{current, "died: " + proc.Cause(stderr.String(), err)}
+			return &Death{Unit: current, Reason: "died: " + proc.Cause(stderr.String(), err)}
 		}
 	}
 }

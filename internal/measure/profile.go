@@ -2,11 +2,9 @@ package measure
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"serbench/internal/result"
 	"serbench/worker/protocol"
@@ -21,13 +19,13 @@ func (t Timer) Profile(ctx context.Context, rows []result.Row, cpuDir, memDir st
 		if !row.Status.Works() {
 			continue
 		}
-		t.Progress(float64(i)/float64(len(rows)), row.Codec)
-		name := strings.ReplaceAll(row.Name(), ":", "-") + "." + row.Mode
+		t.Progress(float64(i)/float64(len(rows)), row.Name())
+		name := row.ID().FileName() + "." + string(row.Mode)
 		if sweep {
 			name += fmt.Sprintf(".%d-records.%d-cpu", row.Records, row.CPU)
 		}
 		job := t.job(protocol.Profile, row.Records)
-		enlist(&job, row, nil)
+		addRow(&job, row, nil)
 		if cpuDir != "" {
 			job.CPUProfile = filepath.Join(cpuDir, name+".cpu.pprof")
 		}
@@ -37,7 +35,7 @@ func (t Timer) Profile(ctx context.Context, rows []result.Row, cpuDir, memDir st
 		if err := t.Run(ctx, job, row.CPU, func(protocol.Event) {}); ctx.Err() != nil {
 			return ctx.Err()
 		} else if err != nil && failures == nil {
-			failures = errors.New("cannot profile " + row.Codec + ": " + err.Error())
+			failures = fmt.Errorf("cannot profile %s: %w", row.Codec, err)
 		}
 	}
 	return failures

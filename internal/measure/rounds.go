@@ -8,6 +8,7 @@ import (
 
 	"serbench/internal/result"
 	"serbench/worker/protocol"
+	"serbench/worker/unit"
 )
 
 // A Timer times rows.
@@ -15,18 +16,18 @@ type Timer struct {
 	Run      Executor
 	Job      protocol.Job           // what all jobs have in common
 	Inputs   map[int]protocol.Input // by the number of records that each gives
-	Baseline string                 // the codec that ratios are taken to
+	Baseline unit.Row               // the row that ratios are taken to
 	Rounds   int                    // or 0 to choose
-	// Allowance is the time in all for a row that compresses or writes a file, or 0 to
+	// Budget is the time in all for a row that compresses or writes a file, or 0 to
 	// choose. A row that would overrun it sits out the remaining rounds.
-	Allowance time.Duration
+	Budget time.Duration
 	// Progress is told the fraction that is done and what is going on.
 	Progress func(done float64, detail string)
 }
 
 // Estimate guesses how long [Timer.Time] will take.
 func (t Timer) Estimate(rows []result.Row) time.Duration {
-	_, left := outlook(heats(rows, t.Rounds))
+	_, left := outlook(groups(rows, t.Rounds))
 	return left
 }
 
@@ -34,34 +35,34 @@ func (t Timer) Estimate(rows []result.Row) time.Duration {
 // the rows of a setting take turns. If Time is cut short, the rows hold the rounds
 // that were finished.
 func (t Timer) Time(ctx context.Context, rows []result.Row) error {
-	all := heats(rows, t.Rounds)
+	all := groups(rows, t.Rounds)
 	defer func() {
-		for _, h := range all {
-			conclude(h.entrants, t.Baseline)
+		for _, g := range all {
+			summarizeAll(g.benchmarks, t.Baseline)
 		}
 	}()
-	for h := next(all); h != nil; h = next(all) {
+	for g := next(all); g != nil; g = next(all) {
 		spent, left := outlook(all)
-		t.Progress(float64(spent)/float64(max(spent+left, 1)), fmt.Sprintf("%s, round %d of %d", h.entrants[0].Mode, h.done+1, h.rounds()))
+		t.Progress(float64(spent)/float64(max(spent+left, 1)), fmt.Sprintf("%s, round %d of %d", g.benchmarks[0].Mode, g.done+1, g.rounds()))
 		start := time.Now()
-		if err := t.round(ctx, h); err != nil {
+		if err := t.round(ctx, g); err != nil {
 			return err
 		}
-		h.finish(time.Since(start))
+		g.finish(time.Since(start))
 	}
 	return nil
 }
 
-// round runs a heat's next round. If a row fails and takes others' figures with it, the
+// round runs a group's next round. If a row fails and takes others' figures with it, the
 // round starts over, so that all the samples of a round are from one process.
-func (t Timer) round(ctx context.Context, h *heat) error {
+func (t Timer) round(ctx context.Context, g *group) error {
 	for {
-		job := t.job(protocol.Time, h.Records)
-		job.Round, job.Budget = h.done, budget(h.Mode)
-		running := map[protocol.Unit]*entrant{}
-		for _, e := range h.entrants {
-			if e.Status.Works() && len(e.rounds) == h.done && t.affords(e) {
-				running[enlist(&job, *e.Row, e.steady)] = e
+		job := t.job(protocol.Time, g.Records)
+		job.Round, job.RowTime = g.done, rowTime(g.Mode)
+		running := map[unit.Unit]*benchmark{}
+		for _, b := range g.benchmarks {
+			if b.Status.Works() && len(b.rounds) == g.done && t.withinBudget(b) {
+				running[addRow(&job, *b.Row, b.steady)] = b
 			}
 		}
 		if len(job.Units) == 0 {
@@ -70,7 +71,7 @@ func (t Timer) round(ctx context.Context, h *heat) error {
 
 		var timed []protocol.Event
 		failed := 0
-		err := t.Run(ctx, job, h.CPU, func(e protocol.Event) {
+		err := t.Run(ctx, job, g.CPU, func(e protocol.Event) {
 			if e.Verdict != nil {
 				Judge(running[e.Unit].Row, protocol.Verdict{Err: "while being timed: " + e.Verdict.Err})
 				failed++
@@ -89,21 +90,23 @@ func (t Timer) round(ctx context.Context, h *heat) error {
 			continue
 		}
 		for _, event := range timed {
-			e := running[event.Unit]
-			e.rounds, e.steady, e.spent = append(e.rounds, event.Timings), event.Steady, e.spent+event.Spent
+			b := running[event.Unit]
+			b.rounds = append(b.rounds, event.Timings)
+			b.steady = event.Steady
+			b.spent += event.Spent
 		}
 		return nil
 	}
 }
 
-// affords reports whether a row may have another round.
-func (t Timer) affords(e *entrant) bool {
-	allowance := t.Allowance
-	if allowance == 0 {
-		allowance = time.Duration(max(t.Rounds, 10))*time.Second + time.Duration(e.Records)*5*time.Microsecond
+// withinBudget reports whether a row may have another round.
+func (t Timer) withinBudget(b *benchmark) bool {
+	budget := t.Budget
+	if budget == 0 {
+		budget = time.Duration(max(t.Rounds, 10))*time.Second + time.Duration(b.Records)*5*time.Microsecond
 	}
-	limited := e.Mode == protocol.File || e.Name() != e.Codec
-	return !limited || len(e.rounds) == 0 || e.spent+e.spent/time.Duration(len(e.rounds)) <= allowance
+	limited := b.Mode == unit.File || b.ID().Compressed()
+	return !limited || len(b.rounds) == 0 || b.spent+b.spent/time.Duration(len(b.rounds)) <= budget
 }
 
 func (t Timer) job(task protocol.Task, records int) protocol.Job {
@@ -112,9 +115,9 @@ func (t Timer) job(task protocol.Task, records int) protocol.Job {
 	return job
 }
 
-// enlist adds a row to a job, with what its verification and earlier rounds found out.
-func enlist(job *protocol.Job, row result.Row, steady []string) protocol.Unit {
-	u := protocol.Unit{Codec: row.Codec, Case: row.Mode, Compression: row.Compression}
+// addRow adds a row to a job, with what its verification and earlier rounds found out.
+func addRow(job *protocol.Job, row result.Row, steady []unit.Op) unit.Unit {
+	u := row.ID().In(row.Mode)
 	job.Units, job.Known[u.String()] = append(job.Units, u), protocol.Known{NeedsCopy: row.InputCopied, Steady: steady}
 	return u
 }

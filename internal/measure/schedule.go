@@ -7,114 +7,115 @@ import (
 	"serbench/internal/result"
 	"serbench/internal/stats"
 	"serbench/worker/protocol"
+	"serbench/worker/unit"
 )
 
 // mostRounds is where more of them hardly narrow an interval.
 const mostRounds = 30
 
-// budget returns the time that a round spends on a row, unless one pass takes more.
-func budget(mode string) time.Duration {
-	if mode == protocol.RedisKey {
+// rowTime returns the time that a round spends on a row, unless one pass takes more.
+func rowTime(mode unit.Mode) time.Duration {
+	if mode == unit.Redis {
 		return 10 * time.Millisecond
 	}
 	return 25 * time.Millisecond
 }
 
-// slot returns the time within which a mode gets rounds beyond the fewest, if it runs
+// modeTime returns the time within which a mode gets rounds beyond the fewest, if it runs
 // alone. A batch or a file gives one reading a round, so those need the most.
-func slot(mode string) time.Duration {
+func modeTime(mode unit.Mode) time.Duration {
 	switch mode {
-	case protocol.Message:
+	case unit.Message:
 		return 12 * time.Second
-	case protocol.RedisKey:
+	case unit.Redis:
 		return 4 * time.Second
 	}
 	return 24 * time.Second
 }
 
-// An entrant is a row, and what its rounds have found so far.
-type entrant struct {
+// A benchmark is a row, and what its rounds have found so far.
+type benchmark struct {
 	*result.Row
 	rounds [][]protocol.Timing // by round, then by operation
-	steady []string
+	steady []unit.Op
 	spent  time.Duration
 }
 
-// A heat is the rows that share a process: those of one setting, or of batch and
+// A group is the rows that share a process: those of one setting, or of batch and
 // redis-batch together.
-type heat struct {
+type group struct {
 	result.Setting
-	entrants []*entrant
-	fixed    int // the number of rounds that was asked for, or 0
-	slot     time.Duration
+	benchmarks []*benchmark
+	fixed      int // the number of rounds that was asked for, or 0
+	modeTime   time.Duration
 
 	done  int
 	spent time.Duration
 	each  time.Duration // what the next round is expected to take
 }
 
-func heats(rows []result.Row, fixed int) []*heat {
-	var all []*heat
+func groups(rows []result.Row, fixed int) []*group {
+	var all []*group
 	for i, row := range rows {
 		if !row.Status.Works() {
 			continue
 		}
-		if row.Mode == protocol.RedisBatch {
-			row.Mode = protocol.Batch
+		if row.Mode == unit.RedisBatch {
+			row.Mode = unit.Batch
 		}
-		at := slices.IndexFunc(all, func(h *heat) bool { return h.Setting == row.Setting })
+		at := slices.IndexFunc(all, func(g *group) bool { return g.Setting == row.Setting })
 		if at < 0 {
-			at, all = len(all), append(all, &heat{Setting: row.Setting, fixed: fixed, slot: slot(row.Mode)})
+			at, all = len(all), append(all, &group{Setting: row.Setting, fixed: fixed, modeTime: modeTime(row.Mode)})
 		}
-		h := all[at]
-		h.entrants = append(h.entrants, &entrant{Row: &rows[i]})
-		if protocol.Serialized(row.Mode) == protocol.Message {
-			h.each += budget(row.Mode)
+		g := all[at]
+		g.benchmarks = append(g.benchmarks, &benchmark{Row: &rows[i]})
+		if row.Mode.PerRecord() {
+			g.each += rowTime(row.Mode)
 		} else {
-			const perByte = 15 // nanoseconds there and back, for a middling library
-			h.each += max(budget(row.Mode), time.Duration(max(row.TotalBytes, row.RawBytes))*perByte)
+			const perByte = 15 // nanoseconds to encode and decode, for a middling library
+			g.each += max(rowTime(row.Mode), time.Duration(max(row.TotalBytes, row.RawBytes))*perByte)
 		}
 	}
 	if len(all) > 1 { // so that a run of three modes stays within a minute
-		for _, h := range all {
-			h.slot = h.slot * 5 / 8
+		for _, g := range all {
+			g.modeTime = g.modeTime * 5 / 8
 		}
 	}
 	return all
 }
 
 // finish counts a round that took so long.
-func (h *heat) finish(took time.Duration) {
-	h.done, h.spent, h.each = h.done+1, h.spent+took, took
+func (g *group) finish(took time.Duration) {
+	g.done, g.spent, g.each = g.done+1, g.spent+took, took
 }
 
 // rounds returns how many there will be in all, as far as can be told yet.
-func (h *heat) rounds() int {
-	if h.fixed > 0 {
-		return h.fixed
+func (g *group) rounds() int {
+	if g.fixed > 0 {
+		return g.fixed
 	}
-	fit := h.done + max(0, int((h.slot-h.spent)/max(h.each, 1)))
+	fit := g.done + max(0, int((g.modeTime-g.spent)/max(g.each, 1)))
 	return max(stats.MinRounds, min(fit, mostRounds))
 }
 
-func (h *heat) progress() float64 { return float64(h.done) / float64(h.rounds()) }
+func (g *group) progress() float64 { return float64(g.done) / float64(g.rounds()) }
 
-// next returns the heat that is furthest behind, or nil if all are done. Going by that
-// spreads every heat's rounds over the whole run, and so over the machine's moods.
-func next(all []*heat) *heat {
-	var behind *heat
-	for _, h := range all {
-		if h.progress() < 1 && (behind == nil || h.progress() < behind.progress()) {
-			behind = h
+// next returns the group that is furthest behind, or nil if all are done. Going by that
+// spreads every group's rounds over the whole run, and so over the machine's changing load.
+func next(all []*group) *group {
+	var behind *group
+	for _, g := range all {
+		if g.progress() < 1 && (behind == nil || g.progress() < behind.progress()) {
+			behind = g
 		}
 	}
 	return behind
 }
 
-// outlook returns the time that the heats have taken, and are expected to take still.
-func outlook(all []*heat) (spent, left time.Duration) {
-	for _, h := range all {
-		spent, left = spent+h.spent, left+time.Duration(h.rounds()-h.done)*h.each
+// outlook returns the time that the groups have taken, and are expected to take still.
+func outlook(all []*group) (spent, left time.Duration) {
+	for _, g := range all {
+		spent, left = spent+g.spent, left+time.Duration(g.rounds()-g.done)*g.each
 	}
 	return spent, left
 }

@@ -7,43 +7,53 @@ import (
 	"serbench/internal/result"
 	"serbench/internal/stats"
 	"serbench/worker/protocol"
+	"serbench/worker/unit"
 )
 
-// conclude fills in the rows' Ops from their rounds.
-func conclude(entrants []*entrant, baseline string) {
-	bases := map[result.Setting]map[string]result.Op{}
-	for _, e := range entrants {
-		if e.Status.Works() && len(e.rounds) > 0 {
-			for i, timing := range e.rounds[0] {
-				e.Ops[timing.Op] = summarize(e.rounds, i, e.Mode == protocol.RedisKey)
+// summarizeAll fills in the rows' Ops from their rounds.
+func summarizeAll(benchmarks []*benchmark, baseline unit.Row) {
+	bases := map[result.Setting]map[unit.Op]result.Timing{}
+	for _, b := range benchmarks {
+		if b.Status.Works() {
+			for op, rounds := range byOp(b.rounds) {
+				b.Ops[op] = summarize(rounds, b.Mode == unit.Redis)
 			}
 		}
-		if e.Name() == baseline {
-			bases[e.Setting] = e.Ops
+		if b.ID() == baseline {
+			bases[b.Setting] = b.Ops
 		}
 	}
-	for _, e := range entrants {
-		for name, op := range e.Ops {
-			if b, ok := bases[e.Setting][name]; ok && name != result.Access {
-				ratio := stats.Ratio(op.SamplesNS, b.SamplesNS)
-				op.Ratio = &result.Ratio{Median: ratio.Median}
-				op.Ratio.Low, op.Ratio.High = bounds(ratio)
-				e.Ops[name] = op
+	for _, b := range benchmarks {
+		for op, timing := range b.Ops {
+			if base, ok := bases[b.Setting][op]; ok && op != unit.Access {
+				ratio := stats.Ratio(timing.SamplesNS, base.SamplesNS)
+				timing.Ratio = &result.Ratio{Median: ratio.Median}
+				timing.Ratio.Low, timing.Ratio.High = bounds(ratio)
+				b.Ops[op] = timing
 			}
 		}
 	}
 }
 
-// summarize sums up the i-th operation of every round.
-func summarize(rounds [][]protocol.Timing, i int, quantiles bool) result.Op {
+// byOp returns each operation's timing in every round.
+func byOp(rounds [][]protocol.Timing) map[unit.Op][]protocol.Timing {
+	ops := map[unit.Op][]protocol.Timing{}
+	for _, t := range slices.Concat(rounds...) {
+		ops[t.Op] = append(ops[t.Op], t)
+	}
+	return ops
+}
+
+// summarize sums up one operation's rounds.
+func summarize(rounds []protocol.Timing, quantiles bool) result.Timing {
 	column := func(get func(protocol.Timing) float64) []float64 {
 		values := make([]float64, len(rounds))
-		for r, timings := range rounds {
-			values[r] = get(timings[i])
+		for i, t := range rounds {
+			values[i] = get(t)
 		}
 		return values
 	}
-	op := result.Op{
+	op := result.Timing{
 		SamplesNS:         column(func(t protocol.Timing) float64 { return t.NS }),
 		SamplesCPUNS:      column(func(t protocol.Timing) float64 { return t.CPUNS }),
 		SamplesAllocs:     column(func(t protocol.Timing) float64 { return t.Allocs }),
@@ -55,8 +65,8 @@ func summarize(rounds [][]protocol.Timing, i int, quantiles bool) result.Op {
 	op.LowNS, op.HighNS = bounds(median)
 	if quantiles {
 		var calls []time.Duration
-		for _, timings := range rounds {
-			calls = append(calls, timings[i].Latencies...)
+		for _, t := range rounds {
+			calls = append(calls, t.Latencies...)
 		}
 		slices.Sort(calls)
 		op.P50NS, op.P99NS = float64(stats.Quantile(calls, 0.5)), float64(stats.Quantile(calls, 0.99))

@@ -10,13 +10,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
 
 	"serbench/internal/result"
 	"serbench/worker/protocol"
+	"serbench/worker/unit"
 	"serbench/worker/verify"
 )
 
@@ -31,7 +31,7 @@ func Describe(ctx context.Context, run Executor, in protocol.Input) (d protocol.
 
 // VerifyLanes is [Verify] in a process for each of the lists of units, side by side.
 // each is called by one at a time. A lane uses the Redis database of its number.
-func VerifyLanes(ctx context.Context, run Executor, job protocol.Job, lanes [][]protocol.Unit, each func(protocol.Unit, protocol.Verdict)) error {
+func VerifyLanes(ctx context.Context, run Executor, job protocol.Job, lanes [][]unit.Unit, each func(unit.Unit, protocol.Verdict)) error {
 	var mu sync.Mutex
 	group, ctx := errgroup.WithContext(ctx)
 	for i, units := range lanes {
@@ -40,7 +40,7 @@ func VerifyLanes(ctx context.Context, run Executor, job protocol.Job, lanes [][]
 			job.Redis.DB = &i
 		}
 		group.Go(func() error {
-			return Verify(ctx, run, job, func(u protocol.Unit, v protocol.Verdict) {
+			return Verify(ctx, run, job, func(u unit.Unit, v protocol.Verdict) {
 				mu.Lock()
 				defer mu.Unlock()
 				each(u, v)
@@ -51,18 +51,18 @@ func VerifyLanes(ctx context.Context, run Executor, job protocol.Job, lanes [][]
 }
 
 // pairUp moves each Redis unit behind its mode in memory, whose work it can share.
-func pairUp(units []protocol.Unit) []protocol.Unit {
-	place := func(u protocol.Unit) int {
-		if twin := slices.Index(units, u.In(protocol.Serialized(u.Case))); twin >= 0 && units[twin] != u {
+func pairUp(units []unit.Unit) []unit.Unit {
+	place := func(u unit.Unit) int {
+		if twin := slices.Index(units, u.In(u.Mode.WithoutRedis())); twin >= 0 && units[twin] != u {
 			return 2*twin + 1
 		}
 		return 2 * slices.Index(units, u)
 	}
-	return slices.SortedFunc(slices.Values(units), func(a, b protocol.Unit) int { return place(a) - place(b) })
+	return slices.SortedFunc(slices.Values(units), func(a, b unit.Unit) int { return place(a) - place(b) })
 }
 
 // Verify gets a verdict for each of the job's units, in order, and passes it to each.
-func Verify(ctx context.Context, run Executor, job protocol.Job, each func(protocol.Unit, protocol.Verdict)) error {
+func Verify(ctx context.Context, run Executor, job protocol.Job, each func(unit.Unit, protocol.Verdict)) error {
 	job.Task = protocol.Verify
 	for len(job.Units) > 0 {
 		first := job.Units[0]
@@ -74,11 +74,11 @@ func Verify(ctx context.Context, run Executor, job protocol.Job, each func(proto
 		})
 		death, died := errors.AsType[*Death](err)
 		switch {
-		case !died || death.Unit == protocol.Unit{}:
+		case !died || death.Unit == unit.Unit{}:
 			return err
 		case len(job.Units) == 0 || death.Unit != job.Units[0]:
 			// It died between two units, which says nothing about the next.
-		case death.Unit == first || !strings.HasPrefix(death.Reason, "died"):
+		case death.Unit == first || death.TimedOut:
 			each(death.Unit, protocol.Verdict{Err: death.Reason})
 			job.Units = job.Units[1:]
 		default:
@@ -93,7 +93,7 @@ func Verify(ctx context.Context, run Executor, job protocol.Job, each func(proto
 func Judge(row *result.Row, v protocol.Verdict) {
 	row.Status, row.Reason, row.TotalBytes, row.InputCopied = result.Exact, shorten(v.Err), v.Bytes, v.NeedsCopy
 	row.RawBytes, row.RedisBytes = v.RawBytes, v.RedisBytes
-	row.Changes, row.Ops = []result.Change{}, map[string]result.Op{}
+	row.Changes, row.Ops = []result.Change{}, map[unit.Op]result.Timing{}
 	for _, c := range v.Changes {
 		row.Changes = append(row.Changes, result.Change(c))
 	}
@@ -119,8 +119,8 @@ func shorten(reason string) string {
 }
 
 // Probe turns the verdict on a probe into its result.
-func Probe(u protocol.Unit, v protocol.Verdict) result.Probe {
-	p := result.Probe{Codec: u.Codec, Probe: u.Case, Verdict: result.Kept}
+func Probe(u unit.Unit, v protocol.Verdict) result.Probe {
+	p := result.Probe{Codec: u.Codec, Probe: u.Probe, Verdict: result.Kept}
 	switch {
 	case v.Err != "":
 		p.Verdict, p.Detail = result.Error, shorten(v.Err)

@@ -2,6 +2,7 @@
 package printable
 
 import (
+	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
@@ -54,4 +55,13 @@ func ShellWord(text string) string {
 		return text
 	}
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
+
+// Strings returns each of values as text.
+func Strings[T any](values []T) []string {
+	texts := make([]string, len(values))
+	for i, v := range values {
+		texts[i] = fmt.Sprint(v)
+	}
+	return texts
 }

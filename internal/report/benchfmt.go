@@ -27,7 +27,7 @@ func Benchfmt(d *result.Document) []byte {
 	}
 	for _, row := range d.Rows {
 		for _, name := range slices.Sorted(maps.Keys(row.Ops)) {
-			full := fmt.Sprintf("%s/mode=%s/records=%d/compression=%s/codec=%s-%d", schema.Camel(name), row.Mode, row.Records, row.Compression, row.Codec, row.CPU)
+			full := fmt.Sprintf("%s/mode=%s/records=%d/compression=%s/codec=%s-%d", schema.Camel(string(name)), row.Mode, row.Records, row.Compression, row.Codec, row.CPU)
 			r.Name = benchfmt.Name(strings.Join(strings.Fields(printable.Line(full)), "_"))
 			op := row.Ops[name]
 			for round, ns := range op.SamplesNS {

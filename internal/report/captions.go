@@ -8,6 +8,7 @@ import (
 	"serbench/internal/printable"
 	"serbench/internal/result"
 	"serbench/internal/stats"
+	"serbench/worker/unit"
 )
 
 // Machine describes where a run was made.
@@ -26,9 +27,9 @@ func Assumptions(a result.Advice) string {
 
 // Title names a group by its mode, and by what else sets it apart from the others.
 func Title(g result.Group, all []result.Group) string {
-	text := g.Mode + map[string]string{
-		result.Message: ": each record alone", result.Batch: ": the whole slice as one value", result.File: ": all the records in one file",
-		result.Redis: ": a key for each record", result.RedisBatch: ": the whole slice under one key",
+	text := string(g.Mode) + map[unit.Mode]string{
+		unit.Message: ": each record alone", unit.Batch: ": the whole slice as one value", unit.File: ": all the records in one file",
+		unit.Redis: ": a key for each record", unit.RedisBatch: ": the whole slice under one key",
 	}[g.Mode]
 	if slices.ContainsFunc(all, func(o result.Group) bool { return o.Records != g.Records }) {
 		text += ", " + printable.Count(g.Records, "record")
@@ -49,18 +50,18 @@ func Legend(d *result.Document) (lines []string) {
 		return nil
 	}
 	say := func(format string, args ...any) { lines = append(lines, fmt.Sprintf(format, args...)) }
-	explain := func(text string, modes ...string) {
+	explain := func(text string, modes ...unit.Mode) {
 		if slices.ContainsFunc(timed, func(g result.Group) bool { return slices.Contains(modes, g.Mode) }) {
 			say("%s", text)
 		}
 	}
 	say("Rows go by the time there and back. Times are medians.")
-	explain("message and batch: times and allocs (encode/decode) are per record; cpu counts all cores.", result.Message, result.Batch)
+	explain("message and batch: times and allocs (encode/decode) are per record; cpu counts all cores.", unit.Message, unit.Batch)
 	explain("file: times are for the whole file, flushed and closed, "+map[bool]string{true: "and", false: "but not"}[d.Fsync]+
-		" synced; reads hit the page cache.", result.File)
-	explain("redis: the p50 and p99 of one call; io leaves out serializing. Memory is by MEMORY USAGE.", result.Redis)
-	explain("redis-batch: times are for the whole slice; io leaves out serializing.", result.RedisBatch)
-	if slices.ContainsFunc(d.Rows, func(r result.Row) bool { return r.Ops[result.Access].MedianNS+r.Ops[result.EncodeNative].MedianNS > 0 }) {
+		" synced; reads hit the page cache.", unit.File)
+	explain("redis: the p50 and p99 of one call; io leaves out serializing. Memory is by MEMORY USAGE.", unit.Redis)
+	explain("redis-batch: times are for the whole slice; io leaves out serializing.", unit.RedisBatch)
+	if slices.ContainsFunc(d.Rows, func(r result.Row) bool { return r.Ops[unit.Access].MedianNS+r.Ops[unit.EncodeNative].MedianNS > 0 }) {
 		say("native leaves out converting to and from the generated type. access reads one field only.")
 	}
 	if slices.ContainsFunc(timed, func(g result.Group) bool { return g.Rounds() >= stats.MinRounds }) {

@@ -11,6 +11,7 @@ import (
 
 	"serbench/internal/printable"
 	"serbench/internal/result"
+	"serbench/worker/unit"
 )
 
 // The CSV files keep the names and leading columns of those written by
@@ -24,12 +25,12 @@ func SerializationCSV(d *result.Document) []byte {
 		MarshalAvg_ms MarshalMedian_ms UnmarshalAvg_ms UnmarshalMedian_ms
 		Status Records CPU Rounds`)}
 	for _, r := range d.Rows {
-		if r.Mode != result.Batch || r.Compression != result.None || r.Rounds() == 0 {
+		if r.Mode != unit.Batch || r.Compression != unit.None || r.Rounds() == 0 {
 			continue
 		}
 		rows = append(rows, slices.Concat(
 			[]string{d.Codec(r.Codec).Label, strconv.FormatInt(r.TotalBytes, 10), fmt.Sprintf("%.3f", float64(r.TotalBytes)/1e6)},
-			times(r, result.Encode, result.Decode),
+			times(r, unit.Encode, unit.Decode),
 			trailer(r)))
 	}
 	return encodeCSV(rows)
@@ -42,8 +43,8 @@ func RedisCSV(d *result.Document) []byte {
 		IOSetAvg_ns IOSetMedian_ns IOGetAvg_ns IOGetMedian_ns IOSetAvg_ms IOSetMedian_ms IOGetAvg_ms IOGetMedian_ms
 		Status Records CPU Rounds`)}
 	for _, r := range d.Rows {
-		if r.Mode == result.RedisBatch && r.Compression == result.None && r.Rounds() > 0 {
-			rows = append(rows, slices.Concat([]string{d.Codec(r.Codec).Label}, times(r, result.Set, result.Get), times(r, result.SetIO, result.GetIO), trailer(r)))
+		if r.Mode == unit.RedisBatch && r.Compression == unit.None && r.Rounds() > 0 {
+			rows = append(rows, slices.Concat([]string{d.Codec(r.Codec).Label}, times(r, unit.Set, unit.Get), times(r, unit.SetIO, unit.GetIO), trailer(r)))
 		}
 	}
 	return encodeCSV(rows)
@@ -51,7 +52,7 @@ func RedisCSV(d *result.Document) []byte {
 
 // times returns the mean and median of two operations on the whole slice, in
 // nanoseconds and then in milliseconds.
-func times(r result.Row, first, second string) []string {
+func times(r result.Row, first, second unit.Op) []string {
 	var ns, ms []string
 	for _, each := range []float64{r.Ops[first].MeanNS, r.Ops[first].MedianNS, r.Ops[second].MeanNS, r.Ops[second].MedianNS} {
 		whole := each * float64(r.Records)
@@ -70,10 +71,10 @@ func SymmetryCSV(d *result.Document) []byte {
 	for _, c := range d.Codecs {
 		row := []string{c.Label}
 		var details []string
-		for _, name := range nilProbes() {
-			if probe, ok := findProbe(d, c.Name, name); ok {
+		for _, name := range unit.NilProbes() {
+			if probe, ok := d.Probe(c.Name, name); ok {
 				if row = append(row, mark(probe.Verdict)); probe.Verdict != result.Kept {
-					details = append(details, name+": "+probe.Detail)
+					details = append(details, string(name)+": "+probe.Detail)
 				}
 			}
 		}
@@ -102,7 +103,7 @@ func CSV(d *result.Document) []byte {
 			}
 		}
 		lead := []string{
-			d.Input.Name, r.Codec, r.Compression, r.Mode, strconv.Itoa(r.Records), strconv.Itoa(r.CPU),
+			d.Input.Name, r.Codec.String(), string(r.Compression), string(r.Mode), strconv.Itoa(r.Records), strconv.Itoa(r.CPU),
 			string(r.Status), r.Reason, strings.Join(losses, "; "), strconv.FormatInt(r.TotalBytes, 10),
 		}
 		if len(r.Ops) == 0 {
@@ -111,7 +112,7 @@ func CSV(d *result.Document) []byte {
 		for _, name := range slices.Sorted(maps.Keys(r.Ops)) {
 			op := r.Ops[name]
 			rows = append(rows, slices.Concat(lead, []string{
-				name, strconv.Itoa(len(op.SamplesNS)), number(&op.MedianNS), number(&op.MeanNS), number(op.LowNS), number(op.HighNS),
+				string(name), strconv.Itoa(len(op.SamplesNS)), number(&op.MedianNS), number(&op.MeanNS), number(op.LowNS), number(op.HighNS),
 				number(&op.CPUNS), number(&op.Allocs), number(&op.AllocBytes),
 			}))
 		}

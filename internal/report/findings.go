@@ -7,6 +7,7 @@ import (
 
 	"serbench/internal/printable"
 	"serbench/internal/result"
+	"serbench/worker/unit"
 )
 
 // A Finding is what some rows have in common: their changes, or why they don't work.
@@ -14,8 +15,8 @@ type Finding struct {
 	result.Row
 	Who string // the rows, their status, and the modes if not all
 
-	codecs []string
-	modes  []string
+	codecs []unit.Codec
+	modes  []unit.Mode
 }
 
 // Findings returns what is wrong with each row that isn't exact, worst first. Rows
@@ -28,7 +29,7 @@ func Findings(d *result.Document) []Finding {
 			return f.Codec == row.Codec && (f.says(row) || f.Status == row.Status && f.Records != row.Records && slices.Contains(f.modes, row.Mode))
 		})
 		if i < 0 && row.Status != result.Exact {
-			byCodec = append(byCodec, &Finding{Row: row, codecs: []string{row.Codec}, modes: []string{row.Mode}})
+			byCodec = append(byCodec, &Finding{Row: row, codecs: []unit.Codec{row.Codec}, modes: []unit.Mode{row.Mode}})
 		} else if i >= 0 && !slices.Contains(byCodec[i].modes, row.Mode) {
 			byCodec[i].modes = append(byCodec[i].modes, row.Mode)
 		}
@@ -46,9 +47,9 @@ func Findings(d *result.Document) []Finding {
 
 	var findings []Finding
 	for _, f := range all {
-		f.Who = strings.Join(f.codecs, ", ") + ": " + string(f.Status)
+		f.Who = strings.Join(printable.Strings(f.codecs), ", ") + ": " + string(f.Status)
 		if slices.ContainsFunc(d.Rows, func(r result.Row) bool { return r.Codec == f.Codec && !slices.Contains(f.modes, r.Mode) }) {
-			f.Who += " in " + strings.Join(f.modes, " and ")
+			f.Who += " in " + strings.Join(printable.Strings(f.modes), " and ")
 		}
 		findings = append(findings, *f)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"serbench/internal/result"
 	"serbench/internal/stats"
+	"serbench/worker/unit"
 )
 
 func statusCell(s result.Status) cell {
@@ -34,11 +35,11 @@ func leadCells(i int, r result.Ranked) []cell {
 // groupCells returns a group's table, as [page.grid] takes it.
 func groupCells(d *result.Document, g result.Group) (align string, rows [][]cell) {
 	switch g.Mode {
-	case result.File:
+	case unit.File:
 		return fileTable(g, d.Baseline)
-	case result.Redis:
+	case unit.Redis:
 		return redisTable(g)
-	case result.RedisBatch:
+	case unit.RedisBatch:
 		return redisBatchTable(g)
 	}
 	return memoryTable(g, d.Baseline)
@@ -67,11 +68,11 @@ func GroupTable(d *result.Document, g result.Group) Grid {
 	return grid
 }
 
-func memoryTable(g result.Group, baseline string) (string, [][]cell) {
-	versus := "×" + baseline
+func memoryTable(g result.Group, baseline unit.Row) (string, [][]cell) {
+	versus := "×" + baseline.String()
 	base, _ := g.Find(baseline)
 	sizeHeading, per := "size", float64(g.Records)
-	if g.Mode == result.Batch {
+	if g.Mode == unit.Batch {
 		sizeHeading, per = "total", 1
 	}
 
@@ -79,7 +80,7 @@ func memoryTable(g result.Group, baseline string) (string, [][]cell) {
 	for i, r := range g.Rows {
 		row := leadCells(i, r)
 		if r.Status.Works() {
-			encode, decode := r.Ops[result.Encode], r.Ops[result.Decode]
+			encode, decode := r.Ops[unit.Encode], r.Ops[unit.Decode]
 			row = slices.Concat(row, opCells(encode), opCells(decode), cells(plain, Size(float64(r.TotalBytes)/per), ratio(r.Row), "", ""))
 			if base.TotalBytes > 0 {
 				row[len(row)-2].text = scaled(float64(r.TotalBytes)/float64(base.TotalBytes), "")
@@ -94,7 +95,7 @@ func memoryTable(g result.Group, baseline string) (string, [][]cell) {
 }
 
 // opCells returns an operation's median, its interval, its ratio and its CPU time.
-func opCells(op result.Op) []cell {
+func opCells(op result.Timing) []cell {
 	row := []cell{{}, {style: faint}, {}, {style: faint}}
 	if len(op.SamplesNS) > 0 {
 		row[0].text, row[3].text = Duration(op.MedianNS), Duration(op.CPUNS)

@@ -2,20 +2,11 @@ package report
 
 import (
 	"slices"
+	"strings"
 
 	"serbench/internal/result"
+	"serbench/worker/unit"
 )
-
-// nilProbes are the probes of the nil and empty table, in its order.
-func nilProbes() []string { return []string{"empty_slice", "empty_map", "nil_slice", "nil_map"} }
-
-func findProbe(d *result.Document, codec, name string) (result.Probe, bool) {
-	i := slices.IndexFunc(d.Probes, func(p result.Probe) bool { return p.Codec == codec && p.Probe == name })
-	if i < 0 {
-		return result.Probe{}, false
-	}
-	return d.Probes[i], true
-}
 
 func mark(v result.Verdict) string {
 	if v == result.Kept {
@@ -27,9 +18,9 @@ func mark(v result.Verdict) string {
 func (p *page) nilProbes(d *result.Document, heading string) {
 	rows := [][]cell{cells(faint, "codec", "empty slice", "empty map", "nil slice", "nil map")}
 	for _, c := range d.Codecs {
-		row := cells(plain, c.Name)
-		for _, name := range nilProbes() {
-			if probe, ok := findProbe(d, c.Name, name); ok && probe.Verdict == result.Kept {
+		row := cells(plain, c.Name.String())
+		for _, name := range unit.NilProbes() {
+			if probe, ok := d.Probe(c.Name, name); ok && probe.Verdict == result.Kept {
 				row = append(row, cell{mark(probe.Verdict), green})
 			} else if ok {
 				row = append(row, cell{mark(probe.Verdict), yellow})
@@ -53,23 +44,23 @@ func (p *page) allProbes(d *result.Document) {
 	}
 	p.nilProbes(d, "Do nil and empty survive?")
 	p.heading("Probes: what each library does to awkward values")
-	var names []string
+	var names []unit.Probe
 	for _, probe := range d.Probes {
 		if !slices.Contains(names, probe.Probe) {
 			names = append(names, probe.Probe)
 		}
 	}
 	for _, name := range names {
-		var outcomes []result.Probe // each with the codecs that share it
+		var outcomes []result.Probe
+		codecs := map[string][]string{} // by the detail that they share
 		for _, probe := range d.Probes {
 			if probe.Probe != name || probe.Verdict == result.Kept {
 				continue
 			}
-			if i := slices.IndexFunc(outcomes, func(o result.Probe) bool { return o.Detail == probe.Detail }); i >= 0 {
-				outcomes[i].Codec += ", " + probe.Codec
-			} else {
+			if codecs[probe.Detail] == nil {
 				outcomes = append(outcomes, probe)
 			}
+			codecs[probe.Detail] = append(codecs[probe.Detail], probe.Codec.String())
 		}
 		if len(outcomes) == 0 {
 			p.paragraph(plain, 0, "%s: kept by all", name)
@@ -78,7 +69,7 @@ func (p *page) allProbes(d *result.Document) {
 		p.paragraph(plain, 0, "%s", name)
 		for _, o := range outcomes {
 			verb := map[result.Verdict]string{result.Changed: "changed by", result.Error: "error in"}[o.Verdict]
-			p.paragraph(plain, 2, "%s %s: %s", verb, o.Codec, o.Detail)
+			p.paragraph(plain, 2, "%s %s: %s", verb, strings.Join(codecs[o.Detail], ", "), o.Detail)
 		}
 	}
 	p.paragraph(faint, 0, "A library that is not named under a probe kept the value.")

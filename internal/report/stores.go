@@ -7,11 +7,12 @@ import (
 
 	"serbench/internal/result"
 	"serbench/internal/stats"
+	"serbench/worker/unit"
 )
 
 // fileTable returns the table of file mode, with times for the whole file.
-func fileTable(g result.Group, baseline string) (string, [][]cell) {
-	whole := func(op string) func(result.Row) float64 {
+func fileTable(g result.Group, baseline unit.Row) (string, [][]cell) {
+	whole := func(op unit.Op) func(result.Row) float64 {
 		return func(r result.Row) float64 { return r.Ops[op].MedianNS * float64(r.Records) }
 	}
 	bytes := func(r result.Row) float64 { return float64(r.TotalBytes) }
@@ -30,10 +31,10 @@ func fileTable(g result.Group, baseline string) (string, [][]cell) {
 	}
 
 	base, _ := g.Find(baseline)
-	rows := [][]cell{cells(faint, "#", "codec", "status", "size", "", "ratio", "write", "", "read", "", "total", "±", "×"+baseline, "records/s")}
+	rows := [][]cell{cells(faint, "#", "codec", "status", "size", "", "ratio", "write", "", "read", "", "total", "±", "×"+baseline.String(), "records/s")}
 	for i, r := range g.Rows {
 		row := slices.Concat(leadCells(i, r), ranked(r.Row, bytes, Size), cells(plain, ratio(r.Row)),
-			ranked(r.Row, whole(result.Write), Duration), ranked(r.Row, whole(result.Read), Duration))
+			ranked(r.Row, whole(unit.Write), Duration), ranked(r.Row, whole(unit.Read), Duration))
 		if r.Rounds() > 0 {
 			total := stats.Median(r.RoundTrips())
 			row = append(row, cell{Duration(total.Median * float64(r.Records)), plain}, cell{spread(total), faint}, cell{}, cell{count(1e9 / total.Median), plain})
@@ -51,7 +52,7 @@ func redisTable(g result.Group) (string, [][]cell) {
 	rows := [][]cell{cells(faint, "#", "codec", "status", "set", "p99", "io", "p99", "get", "p99", "io", "p99", "per key", "1M keys")}
 	for i, r := range g.Rows {
 		row := leadCells(i, r)
-		for _, name := range []string{result.Set, result.SetIO, result.Get, result.GetIO} {
+		for _, name := range []unit.Op{unit.Set, unit.SetIO, unit.Get, unit.GetIO} {
 			if op, ok := r.Ops[name]; ok {
 				row = append(row, cell{Duration(op.P50NS), plain}, cell{Duration(op.P99NS), faint})
 			} else {
@@ -71,10 +72,10 @@ func redisBatchTable(g result.Group) (string, [][]cell) {
 	rows := [][]cell{cells(faint, "#", "codec", "status", "set", "±", "io", "get", "±", "io", "value", "ratio", "in Redis")}
 	for i, r := range g.Rows {
 		row := leadCells(i, r)
-		for _, names := range [][2]string{{result.Set, result.SetIO}, {result.Get, result.GetIO}} {
-			if op, ok := r.Ops[names[0]]; ok {
+		for _, ops := range []struct{ whole, io unit.Op }{{unit.Set, unit.SetIO}, {unit.Get, unit.GetIO}} {
+			if op, ok := r.Ops[ops.whole]; ok {
 				n := float64(r.Records)
-				row = append(row, cell{Duration(op.MedianNS * n), plain}, opCells(op)[1], cell{Duration(r.Ops[names[1]].MedianNS * n), plain})
+				row = append(row, cell{Duration(op.MedianNS * n), plain}, opCells(op)[1], cell{Duration(r.Ops[ops.io].MedianNS * n), plain})
 			} else {
 				row = append(row, cell{}, cell{}, cell{})
 			}

@@ -8,6 +8,7 @@ import (
 
 	"serbench/internal/printable"
 	"serbench/internal/result"
+	"serbench/worker/unit"
 )
 
 // Options say how to render a result as text.
@@ -83,9 +84,9 @@ func (p *page) extras(g result.Group, field string) {
 	rows := [][]cell{cells(faint, "not the whole job", "encode native", "decode native", "access "+columns.Truncate(field, 40, "…"))}
 	for _, r := range g.Rows {
 		row := cells(plain, r.Name())
-		for _, name := range []string{result.EncodeNative, result.DecodeNative, result.Access} {
+		for _, name := range []unit.Op{unit.EncodeNative, unit.DecodeNative, unit.Access} {
 			op := r.Ops[name]
-			if g.Mode == result.File {
+			if g.Mode == unit.File {
 				op.MedianNS *= float64(r.Records)
 			}
 			row = append(row, opCells(op)[0])

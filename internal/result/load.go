@@ -1,15 +1,13 @@
 package result
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
-)
 
-// DefaultBaseline is the baseline of a document that names none.
-const DefaultBaseline = "json"
+	"serbench/worker/unit"
+)
 
 // Parse reads a saved document, and checks all that its renderings rely on.
 func Parse(data []byte) (*Document, error) {
@@ -27,13 +25,12 @@ func Parse(data []byte) (*Document, error) {
 	if d.Version < 1 || len(d.Rows) == 0 {
 		return nil, errors.New("not a result: it has no version or no rows")
 	}
-	d.Baseline = cmp.Or(d.Baseline, DefaultBaseline)
 	for i, r := range d.Rows {
 		if err := r.check(); err != nil {
 			return nil, fmt.Errorf("a damaged result: row %d %w", i+1, err)
 		}
 		if !slices.ContainsFunc(d.Codecs, func(c Codec) bool { return c.Name == r.Codec }) {
-			d.Codecs = append(d.Codecs, Codec{Name: r.Codec, Label: r.Codec})
+			d.Codecs = append(d.Codecs, Codec{Name: r.Codec, Label: r.Codec.String()})
 		}
 	}
 	return d, nil
@@ -41,7 +38,7 @@ func Parse(data []byte) (*Document, error) {
 
 func (r Row) check() error {
 	switch {
-	case r.Codec == "" || r.Mode == "" || r.Records < 1 || r.TotalBytes < 0:
+	case r.Codec.Library == "" || r.Mode == "" || r.Records < 1 || r.TotalBytes < 0:
 		return errors.New("lacks a codec, a mode, records or a size")
 	case !r.Status.Works() && r.Status != Unsupported && r.Status != Failed:
 		return fmt.Errorf("has the status %q", r.Status)
@@ -50,7 +47,7 @@ func (r Row) check() error {
 	}
 	for name, op := range r.Ops {
 		bad := len(op.SamplesNS) == 0 || op.MedianNS <= 0 || slices.ContainsFunc(op.SamplesNS, func(ns float64) bool { return ns <= 0 })
-		if bad || len(op.SamplesNS) != r.Rounds() || len(r.Back().SamplesNS) != r.Rounds() {
+		if bad || len(op.SamplesNS) != r.Rounds() || len(r.Decoding().SamplesNS) != r.Rounds() {
 			return fmt.Errorf("has missing or impossible times for %q", name)
 		}
 	}
@@ -58,9 +55,18 @@ func (r Row) check() error {
 }
 
 // Codec returns the description of a row's codec.
-func (d *Document) Codec(name string) Codec {
+func (d *Document) Codec(name unit.Codec) Codec {
 	if i := slices.IndexFunc(d.Codecs, func(c Codec) bool { return c.Name == name }); i >= 0 {
 		return d.Codecs[i]
 	}
-	return Codec{Name: name, Label: name}
+	return Codec{Name: name, Label: name.String()}
+}
+
+// Probe returns what a codec did on a probe, if that was run.
+func (d *Document) Probe(codec unit.Codec, name unit.Probe) (Probe, bool) {
+	i := slices.IndexFunc(d.Probes, func(p Probe) bool { return p.Codec == codec && p.Probe == name })
+	if i < 0 {
+		return Probe{}, false
+	}
+	return d.Probes[i], true
 }

@@ -2,10 +2,11 @@ package result
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
-	"strings"
 
 	"serbench/internal/stats"
+	"serbench/worker/unit"
 )
 
 // A Group is the rows of one setting, which ran side by side.
@@ -66,37 +67,31 @@ func rank(rows []Ranked) {
 	}
 }
 
-// Name returns the row's codec, and its compression if it has one: json+zstd.
-func (r Row) Name() string {
-	if r.Compression == None || r.Compression == "" {
-		return r.Codec
-	}
-	return r.Codec + "+" + r.Compression
+// ID returns the row's codec and compression.
+func (r Row) ID() unit.Row { return unit.Row{Codec: r.Codec, Compression: r.Compression} }
+
+// Name returns [Row.ID] as text, as in json+zstd.
+func (r Row) Name() string { return r.ID().String() }
+
+// Encoding returns the timing of the operation that stores or sends a record in the row's mode.
+func (r Row) Encoding() Timing {
+	encode, _ := r.Mode.Ops()
+	return r.Ops[encode]
 }
 
-// There returns the operation that stores or sends a record in the row's mode, and
-// Back the one that gets it back.
-func (r Row) There() Op { return r.first(Encode, Write, Set) }
-
-// Back is the counterpart of [Row.There].
-func (r Row) Back() Op { return r.first(Decode, Read, Get) }
-
-func (r Row) first(names ...string) Op {
-	for _, name := range names {
-		if op, ok := r.Ops[name]; ok {
-			return op
-		}
-	}
-	return Op{}
+// Decoding returns the timing of the operation that gets a record back.
+func (r Row) Decoding() Timing {
+	_, decode := r.Mode.Ops()
+	return r.Ops[decode]
 }
 
 // Rounds returns the number of rounds in which the row was timed.
-func (r Row) Rounds() int { return len(r.There().SamplesNS) }
+func (r Row) Rounds() int { return len(r.Encoding().SamplesNS) }
 
-// RoundTrips returns the time there and back in each round.
+// RoundTrips returns the time to encode and decode in each round.
 func (r Row) RoundTrips() []float64 {
-	sums := slices.Clone(r.There().SamplesNS)
-	for i, ns := range r.Back().SamplesNS {
+	sums := slices.Clone(r.Encoding().SamplesNS)
+	for i, ns := range r.Decoding().SamplesNS {
 		sums[i] += ns
 	}
 	return sums
@@ -107,9 +102,9 @@ func (g Group) Rounds() int {
 	return slices.MaxFunc(g.Rows, func(a, b Ranked) int { return a.Rounds() - b.Rounds() }).Rounds()
 }
 
-// Find returns the row of the group that has the given [Row.Name].
-func (g Group) Find(name string) (Row, bool) {
-	i := slices.IndexFunc(g.Rows, func(r Ranked) bool { return r.Name() == name })
+// Find returns the row of the group that has the given [Row.ID].
+func (g Group) Find(id unit.Row) (Row, bool) {
+	i := slices.IndexFunc(g.Rows, func(r Ranked) bool { return r.ID() == id })
 	if i < 0 {
 		return Row{}, false
 	}
@@ -118,21 +113,25 @@ func (g Group) Find(name string) (Row, bool) {
 
 // Improves reports whether in some setting a codec has a better status than another,
 // or the same status with fewer changes.
-func (d *Document) Improves(codec, other string) bool {
-	order := []Status{Exact, Equivalent, Lossy}
-	badness := func(r Row) int { return (slices.Index(order, r.Status) + 4) % 4 } // 3 if it doesn't work
+func (d *Document) Improves(codec, other unit.Codec) bool {
 	return slices.ContainsFunc(d.Rows, func(a Row) bool {
 		return a.Codec == codec && slices.ContainsFunc(d.Rows, func(b Row) bool {
 			return b.Codec == other && b.Setting == a.Setting && b.Compression == a.Compression &&
-				cmp.Or(cmp.Compare(badness(a), badness(b)), cmp.Compare(len(a.Changes), len(b.Changes))) < 0
+				cmp.Or(cmp.Compare(a.Status.severity(), b.Status.severity()), cmp.Compare(len(a.Changes), len(b.Changes))) < 0
 		})
 	})
 }
 
-// Family returns the name of the row's library: its codec without a variant.
-func (r Row) Family() string {
-	name, _, _ := strings.Cut(r.Codec, ":")
-	return name
+func (s Status) severity() int {
+	switch s {
+	case Exact:
+		return 0
+	case Equivalent:
+		return 1
+	case Lossy:
+		return 2
+	}
+	return 3
 }
 
 // Noise returns the wider side of a typical row's interval, as a fraction, once what
@@ -148,4 +147,16 @@ func (g Group) Noise() float64 {
 		return 0
 	}
 	return stats.Median(spreads).Median
+}
+
+// Losses names each codec that loses data, or cannot carry it at all.
+func (d *Document) Losses() []string {
+	var losses []string
+	for _, r := range d.Rows {
+		text := fmt.Sprintf("%s is %s", r.Codec, r.Status)
+		if r.Status != Exact && r.Status != Equivalent && !slices.Contains(losses, text) {
+			losses = append(losses, text)
+		}
+	}
+	return losses
 }

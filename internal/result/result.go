@@ -7,6 +7,8 @@ package result
 import (
 	"encoding/json"
 	"time"
+
+	"serbench/worker/unit"
 )
 
 // Version is the version of the document's format.
@@ -23,7 +25,7 @@ type Document struct {
 	Seed        uint64      `json:"seed"`
 	Fsync       bool        `json:"fsync,omitempty"`
 	Interrupted bool        `json:"interrupted,omitempty"`
-	Baseline    string      `json:"baseline"` // the codec that ratios are taken to
+	Baseline    unit.Row    `json:"baseline"` // the row that ratios are taken to
 	Codecs      []Codec     `json:"codecs"`
 	Rows        []Row       `json:"rows"`
 	Probes      []Probe     `json:"probes"`
@@ -61,11 +63,11 @@ type Environment struct {
 
 // A Codec describes a library that has rows.
 type Codec struct {
-	Name    string `json:"name"`
-	Label   string `json:"label"`
-	Format  string `json:"format"`
-	Variant string `json:"variant,omitempty"`
-	Options string `json:"options,omitempty"` // those of a safe row, as Go source
+	Name    unit.Codec   `json:"name"`
+	Label   string       `json:"label"`
+	Format  string       `json:"format"`
+	Variant unit.Variant `json:"variant,omitempty"`
+	Options string       `json:"options,omitempty"` // those of a safe row, as Go source
 
 	Generated      bool   `json:"needs_generated_code"`
 	CrossLanguage  bool   `json:"cross_language"`
@@ -91,28 +93,28 @@ func (s Status) Works() bool { return s == Exact || s == Equivalent || s == Loss
 
 // A Row is one library in one setting.
 type Row struct {
-	Codec          string `json:"codec"`
-	Library        string `json:"library"`
-	LibraryVersion string `json:"library_version"`
-	Compression    string `json:"compression"`
+	Codec          unit.Codec       `json:"codec"`
+	Library        string           `json:"library"`
+	LibraryVersion string           `json:"library_version"`
+	Compression    unit.Compression `json:"compression"`
 	Setting
 	Status  Status   `json:"status"`
 	Reason  string   `json:"reason"`
 	Changes []Change `json:"changes"`
 	// InputCopied is set if decoding includes a copy of the input, which the library
 	// would otherwise keep or overwrite.
-	InputCopied bool          `json:"input_copied,omitempty"`
-	TotalBytes  int64         `json:"total_bytes"`
-	RawBytes    int64         `json:"uncompressed_bytes,omitempty"`
-	RedisBytes  int64         `json:"redis_bytes,omitempty"` // MEMORY USAGE, of all the keys
-	Ops         map[string]Op `json:"ops"`
+	InputCopied bool               `json:"input_copied,omitempty"`
+	TotalBytes  int64              `json:"total_bytes"`
+	RawBytes    int64              `json:"uncompressed_bytes,omitempty"`
+	RedisBytes  int64              `json:"redis_bytes,omitempty"` // MEMORY USAGE, of all the keys
+	Ops         map[unit.Op]Timing `json:"ops"`
 }
 
 // A Setting is what rows must share to be compared.
 type Setting struct {
-	Mode    string `json:"mode"`
-	CPU     int    `json:"cpu"`
-	Records int    `json:"records"`
+	Mode    unit.Mode `json:"mode"`
+	CPU     int       `json:"cpu"`
+	Records int       `json:"records"`
 }
 
 // A Change is one way in which decoded values differed from the originals.
@@ -125,35 +127,8 @@ type Change struct {
 	Got     string `json:"got"`
 }
 
-// The operations.
-const (
-	Encode       = "encode"
-	Decode       = "decode"
-	EncodeNative = "encode_native"
-	DecodeNative = "decode_native"
-	Access       = "access"
-	Write        = "write"
-	Read         = "read"
-	Set          = "set"
-	Get          = "get"
-	SetIO        = "set_io"
-	GetIO        = "get_io"
-)
-
-// The modes.
-const (
-	Message    = "message"
-	Batch      = "batch"
-	File       = "file"
-	Redis      = "redis"
-	RedisBatch = "redis-batch"
-)
-
-// None is the compression of a row that has none.
-const None = "none"
-
-// An Op is the cost of one operation, per record.
-type Op struct {
+// A Timing is the cost of one operation, per record.
+type Timing struct {
 	MedianNS   float64  `json:"median_ns"`
 	MeanNS     float64  `json:"mean_ns"`
 	LowNS      *float64 `json:"low_ns"` // null with too few rounds
@@ -191,21 +166,21 @@ const (
 
 // A Probe is what one library did with one awkward value.
 type Probe struct {
-	Codec   string  `json:"codec"`
-	Probe   string  `json:"probe"`
-	Verdict Verdict `json:"verdict"`
-	Detail  string  `json:"detail"`
+	Codec   unit.Codec `json:"codec"`
+	Probe   unit.Probe `json:"probe"`
+	Verdict Verdict    `json:"verdict"`
+	Detail  string     `json:"detail"`
 }
 
 // Advice is a recommendation for one use. Its Codec is "" if nothing qualifies.
 type Advice struct {
-	Use         string   `json:"use"`
-	Codec       string   `json:"codec"`
-	Compression string   `json:"compression"`
-	Why         string   `json:"why"`
-	Lines       []string `json:"lines"` // Why, a point at a time
-	Ties        []string `json:"ties,omitempty"`
-	Ranking     []string `json:"ranking"` // the rows that qualify, cheapest first
+	Use         string           `json:"use"`
+	Codec       unit.Codec       `json:"codec"`
+	Compression unit.Compression `json:"compression"`
+	Why         string           `json:"why"`
+	Lines       []string         `json:"lines"` // Why, a point at a time
+	Ties        []unit.Row       `json:"ties,omitempty"`
+	Ranking     []unit.Row       `json:"ranking"` // the rows that qualify, cheapest first
 
 	// What it is drawn from, and what it assumes.
 	Setting

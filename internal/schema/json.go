@@ -77,12 +77,12 @@ func AccessPath(t *Type) []Field {
 }
 
 func findField(t *Type, kinds []Kind) []Field {
-	if t.Kind != Struct || t.Methods != 0 {
+	if t.Kind != Struct || t.MarshalsItself() {
 		return nil
 	}
 	own := slices.DeleteFunc(JSONFields(t), func(f JSONField) bool { return len(f.Path) > 1 || f.Quoted })
 	for _, f := range own {
-		if ft := f.Type(); slices.Contains(kinds, ft.Kind) && ft.Methods == 0 && ft.Go != Number().Go {
+		if ft := f.Type(); slices.Contains(kinds, ft.Kind) && !ft.MarshalsItself() && ft.Go != Number().Go {
 			return f.Path
 		}
 	}

@@ -1,8 +1,10 @@
 package schema
 
-// Methods is a set of the marshaling conventions that a type follows, in both
-// directions.
-type Methods uint16
+import "slices"
+
+// Methods is a set of the standard library's marshaling conventions that a type follows,
+// in both directions. Any of them can carry an opaque value in any format.
+type Methods uint8
 
 // The conventions.
 const (
@@ -10,49 +12,34 @@ const (
 	TextMethods
 	JSONMethods
 	GobMethods
-	EasyJSONMethods
-	MsgpMethods
-	MsgpackMethods
-	MsgpackCoderMethods
-	CBORMethods
-	BSONMethods
 
-	// StandardMethods can carry an opaque value in any format.
 	StandardMethods = BinaryMethods | TextMethods | JSONMethods | GobMethods
 )
 
 // A Convention is a pair of methods with which a type marshals itself.
 type Convention struct {
-	Methods            Methods
+	Methods            Methods // 0 for one of a library's own
 	Marshal, Unmarshal string
 }
 
-// Conventions lists every convention, the best for carrying bytes first.
+// Conventions lists the standard conventions, the best for carrying bytes first.
 func Conventions() []Convention {
 	return []Convention{
 		{BinaryMethods, "MarshalBinary", "UnmarshalBinary"},
 		{TextMethods, "MarshalText", "UnmarshalText"},
 		{JSONMethods, "MarshalJSON", "UnmarshalJSON"},
 		{GobMethods, "GobEncode", "GobDecode"},
-		{EasyJSONMethods, "MarshalEasyJSON", "UnmarshalEasyJSON"},
-		{MsgpMethods, "MarshalMsg", "UnmarshalMsg"},
-		{MsgpackMethods, "MarshalMsgpack", "UnmarshalMsgpack"},
-		{MsgpackCoderMethods, "EncodeMsgpack", "DecodeMsgpack"},
-		{CBORMethods, "MarshalCBOR", "UnmarshalCBOR"},
-		{BSONMethods, "MarshalBSON", "UnmarshalBSON"},
 	}
 }
 
 // Has reports whether m includes any of some.
 func (m Methods) Has(some Methods) bool { return m&some != 0 }
 
-// Preferred returns the convention that a library which knows all of m would use:
-// its own before a standard one, and JSON before text.
+// Preferred returns the convention that a library which knows all of m would use: JSON
+// before text, and gob's before binary.
 func (m Methods) Preferred() Convention {
-	for _, some := range []Methods{m &^ StandardMethods, m & (JSONMethods | GobMethods)} {
-		if some != 0 {
-			return some.Best()
-		}
+	if specific := m & (JSONMethods | GobMethods); specific != 0 {
+		return specific.Best()
 	}
 	return m.Best()
 }
@@ -66,3 +53,9 @@ func (m Methods) Best() Convention {
 	}
 	return Convention{}
 }
+
+// Follows reports whether t has the methods of a library's own convention.
+func (t *Type) Follows(c Convention) bool { return slices.Contains(t.LibraryMethods, c) }
+
+// MarshalsItself reports whether t follows any convention.
+func (t *Type) MarshalsItself() bool { return t.Methods != 0 || len(t.LibraryMethods) > 0 }

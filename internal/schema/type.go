@@ -55,7 +55,8 @@ type Type struct {
 	Shadowed   []string // Struct: fields of an unexported embedded struct that another hides
 	Unexported []string // Struct: the names of the rest
 
-	Methods Methods
+	Methods        Methods
+	LibraryMethods []Convention
 }
 
 // Other says what an [Unsupported] type is.

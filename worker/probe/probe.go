@@ -12,13 +12,14 @@ import (
 
 	"serbench/worker/codec"
 	"serbench/worker/protocol"
+	"serbench/worker/unit"
 	"serbench/worker/values"
 	"serbench/worker/verify"
 )
 
 // A Case is one value to try.
 type Case struct {
-	Name  string
+	Name  unit.Probe
 	Value any // a pointer to an exported struct type of the cases' package
 	// Check is what to find out. If nil, it is whether Value comes back the same.
 	Check func(t Trial) (protocol.Verdict, error)
@@ -54,15 +55,15 @@ func Main(cases []Case, rows map[string]Row) {
 		if job.Task == protocol.Describe {
 			d := protocol.Self()
 			for _, c := range cases {
-				d.Cases = append(d.Cases, c.Name)
+				d.Probes = append(d.Probes, c.Name)
 			}
 			send(protocol.Event{Description: d})
 			return nil
 		}
 		for _, u := range job.Units {
 			send(protocol.Event{Unit: u})
-			c := cases[slices.IndexFunc(cases, func(c Case) bool { return c.Name == u.Case })]
-			send(protocol.Event{Unit: u, Verdict: new(c.Run(rows[u.Codec]))})
+			c := cases[slices.IndexFunc(cases, func(c Case) bool { return c.Name == u.Probe })]
+			send(protocol.Event{Unit: u, Verdict: new(c.Run(rows[u.Codec.String()]))})
 		}
 		return nil
 	})

@@ -12,6 +12,8 @@ import (
 	"fmt"
 	"io"
 	"time"
+
+	"serbench/worker/unit"
 )
 
 // A Task is the kind of work that a job asks for.
@@ -25,50 +27,15 @@ const (
 	Time     Task = "time"     // run one round of interleaved timing
 )
 
-// The modes in which a codec can carry records.
-const (
-	Message    = "message"     // each record alone
-	Batch      = "batch"       // the whole slice as one value
-	File       = "file"        // the records streamed to a file
-	RedisKey   = "redis"       // each record under a key
-	RedisBatch = "redis-batch" // the whole slice under one key
-)
-
-// UsesRedis reports whether a mode needs a server.
-func UsesRedis(mode string) bool { return mode == RedisKey || mode == RedisBatch }
-
-// Serialized returns the mode in memory whose bytes a Redis mode stores. Any other mode is its own.
-func Serialized(mode string) string {
-	switch mode {
-	case RedisKey:
-		return Message
-	case RedisBatch:
-		return Batch
-	}
-	return mode
-}
-
-// A Unit is the smallest piece of work that can fail alone.
-type Unit struct {
-	Codec       string
-	Case        string // a mode, or in a probe worker the name of a probe
-	Compression string
-}
-
-func (u Unit) String() string { return u.Codec + "/" + u.Case + "/" + u.Compression }
-
-// In returns the same row in another mode.
-func (u Unit) In(mode string) Unit { return Unit{u.Codec, mode, u.Compression} }
-
 // A Job is everything that one worker process does.
 type Job struct {
 	Task  Task
-	Units []Unit
+	Units []unit.Unit
 	Input Input
 
-	Round  int              // Time: which round this is; it varies the order
-	Budget time.Duration    // Time: how long to spend on each unit
-	Known  map[string]Known // Time, Profile: by unit
+	Round   int              // Time: which round this is; it varies the order
+	RowTime time.Duration    // Time: how long to spend on each unit
+	Known   map[string]Known // Time, Profile: by unit
 
 	Lane                   int               // Verify: which of the processes that run side by side this is
 	Keep                   map[string]string // Verify: by unit, where to leave its bytes
@@ -84,7 +51,7 @@ type Job struct {
 // Known is what earlier jobs found out about a unit.
 type Known struct {
 	NeedsCopy bool
-	Steady    []string // as in an earlier [Event]
+	Steady    []unit.Op // as in an earlier [Event]
 }
 
 // Redis says how to reach a server. It goes to a worker on standard input, so the
@@ -108,14 +75,14 @@ type Input struct {
 
 // An Event is one line of a worker's answer.
 type Event struct {
-	Unit Unit `json:",omitzero"`
+	Unit unit.Unit `json:",omitzero"`
 
 	// At most one of these is set. With none, the worker is starting on Unit.
 	Description *Description  `json:",omitempty"`
 	Verdict     *Verdict      `json:",omitempty"`
 	Timings     []Timing      `json:",omitempty"`
 	Spent       time.Duration `json:",omitempty"` // with Timings: all that the unit's turns took
-	Steady      []string      `json:",omitempty"` // with Timings: the operations that gain nothing from a warm-up
+	Steady      []unit.Op     `json:",omitempty"` // with Timings: the operations that gain nothing from a warm-up
 	BadInput    string        `json:",omitempty"` // why the records can't be loaded
 	Halt        string        `json:",omitempty"` // see [Halt]
 	Done        bool          `json:",omitempty"` // the last event; a library may exit with status 0 too
@@ -126,7 +93,7 @@ type Description struct {
 	Records int
 	Bytes   int // that they take in memory
 	Notes   []string
-	Cases   []string          // a probe worker's probes
+	Probes  []unit.Probe      // those of a prober
 	Modules map[string]string // path to version, as linked
 	Go      string
 	CPU     int // GOMAXPROCS
@@ -137,7 +104,7 @@ type Verdict struct {
 	Err         string // the library's error or panic; nothing else is set with it
 	Unsupported bool   // Err is about a value that the format can't express
 	NeedsCopy   bool   // the decoder keeps or overwrites its input, so it gets a copy
-	NoRoom      bool   // Err is [ErrNoRoom]
+	NoRoom      string // if Err is a [NoRoomError], that alone
 	Bytes       int64
 	RawBytes    int64 // before compression, if that is known
 	RedisBytes  int64 // by the server's own count
@@ -156,7 +123,7 @@ type Change struct {
 
 // A Timing is the cost of one operation per record, over one round.
 type Timing struct {
-	Op         string
+	Op         unit.Op
 	NS         float64
 	CPUNS      float64
 	Allocs     float64
@@ -164,8 +131,10 @@ type Timing struct {
 	Latencies  []time.Duration `json:",omitempty"` // of each call, for the operations that keep them
 }
 
-// ErrNoRoom is the refusal to write what would make a Redis server evict.
-var ErrNoRoom = errors.New("not written to Redis")
+// A NoRoomError is the refusal to write what would make a Redis server evict.
+type NoRoomError struct{ Reason string }
+
+func (e NoRoomError) Error() string { return "not written to Redis: " + e.Reason }
 
 type halt struct{ error }
 

@@ -127,8 +127,8 @@ func (s *Store) Room(sizes ...int64) error {
 	limit, _ := strconv.ParseInt(fields["maxmemory"], 10, 64)
 	used, _ := strconv.ParseInt(fields["used_memory"], 10, 64)
 	if free := limit - limit/20 - used; limit > 0 && need > free {
-		return fmt.Errorf("%w: it would need %.1f MB, and the server has %.1f MB to spare under its maxmemory",
-			protocol.ErrNoRoom, float64(need)/1e6, float64(max(free, 0))/1e6)
+		return protocol.NoRoomError{Reason: fmt.Sprintf("it would need %.1f MB, and the server has %.1f MB to spare under its maxmemory",
+			float64(need)/1e6, float64(max(free, 0))/1e6)}
 	}
 	return nil
 }

@@ -28,7 +28,7 @@ func (r *runner) turn(round Round, gc *collector, n int) error {
 		if i == len(r.tallies) {
 			r.tallies = append(r.tallies, newTally(op.Name, op.Steady || slices.Contains(r.row.Steady, op.Name)))
 		}
-		if i > 0 && r.tallies[i-1].hoards {
+		if i > 0 && r.tallies[i-1].keepsBuffers {
 			gc.emptyPools() // an encoder's buffers would double the heap that its decoder gets
 		}
 		if err := r.tallies[i].slice(gc, op, to-from, trial); err != nil {

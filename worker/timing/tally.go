@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"serbench/worker/protocol"
+	"serbench/worker/unit"
 )
 
 const (
@@ -21,11 +22,11 @@ const (
 
 // A tally adds up an operation's slices, each scaled to one lap. None is ever dropped.
 type tally struct {
-	op       string
-	steady   bool
-	hoards   bool    // its laps are long, and it keeps buffers between them
-	chunk    int     // laps to run between looks at the clock
-	appetite float64 // the bytes that the last slice allocated, with its warm-up
+	op           unit.Op
+	steady       bool
+	keepsBuffers bool    // its laps are long, and it keeps buffers between them
+	chunk        int     // laps to run between looks at the clock
+	allocated    float64 // the bytes that the last slice allocated, with its warm-up
 
 	records            int
 	spent              cost
@@ -34,8 +35,8 @@ type tally struct {
 	latencies          []time.Duration
 }
 
-func newTally(op string, steady bool) tally {
-	return tally{op: op, steady: steady, chunk: 1, appetite: math.Inf(1)}
+func newTally(op unit.Op, steady bool) tally {
+	return tally{op: op, steady: steady, chunk: 1, allocated: math.Inf(1)}
 }
 
 func (t tally) perRecord(collection cost) protocol.Timing {
@@ -61,7 +62,7 @@ func (t *tally) slice(gc *collector, op Op, records int, trial bool) error {
 	}
 	// No collection follows the warm-up. The goroutine could wake from it on another
 	// processor, out of reach of what it had put in a sync.Pool.
-	gc.makeRoom(t.appetite)
+	gc.makeRoom(t.allocated)
 	queue, cold := gc.Queue(), gc.Usage()
 	before, least := cold, minSlice
 	if !t.steady {
@@ -100,11 +101,11 @@ func (t *tally) slice(gc *collector, op Op, records int, trial bool) error {
 	t.collections += share / laps
 	t.allocs += float64(after.Allocs-before.Allocs) / laps
 	t.allocBytes += lapBytes
-	t.appetite = float64(after.AllocBytes - cold.AllocBytes)
+	t.allocated = float64(after.AllocBytes - cold.AllocBytes)
 
 	// A lap that has to fill a pool allocates more than those that find it full.
 	t.steady = t.steady || trial && wall >= longLap && float64(before.AllocBytes-cold.AllocBytes) <= 1.01*lapBytes
-	t.hoards = !t.steady && float64(wall)/laps >= float64(longLap)
+	t.keepsBuffers = !t.steady && float64(wall)/laps >= float64(longLap)
 	return nil
 }
 

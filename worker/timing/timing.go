@@ -15,11 +15,12 @@ import (
 	"time"
 
 	"serbench/worker/protocol"
+	"serbench/worker/unit"
 )
 
 // An Op is one thing to time.
 type Op struct {
-	Name string
+	Name unit.Op
 	// Prepare, if set, runs before each slice, untimed.
 	Prepare func() error
 	// Run does the operation on every record of the turn, laps times over.
@@ -40,14 +41,14 @@ func (op Op) Ready() error {
 	return op.Prepare()
 }
 
-// A Row is one contestant.
+// A Row is one benchmark of a round.
 type Row struct {
 	// Turn returns the row's operations on records[from:to], which run in order. It is called
 	// anew for each turn, so that no row's buffers are on the heap while another runs.
 	Turn func(from, to int) []Op
 	// Steady names the operations that are known to gain nothing from a warm-up.
 	// The others first run an untimed lap, to fill caches and the library's pools.
-	Steady []string
+	Steady []unit.Op
 }
 
 // A Round is the rows to time, and what on.
@@ -57,8 +58,8 @@ type Round struct {
 	// Portions is the most turns that a row takes to get through the records. It is
 	// a power of two, and no more than Records.
 	Portions int
-	// Budget is about how long to spend on each row.
-	Budget time.Duration
+	// RowTime is about how long to spend on each row.
+	RowTime time.Duration
 	// First is set if the round is to find out which operations are steady.
 	First bool
 	Order *rand.Rand
@@ -69,7 +70,7 @@ type Round struct {
 // An Outcome is what a round found for one row.
 type Outcome struct {
 	Timings []protocol.Timing
-	Steady  []string      // for [Row.Steady] in later rounds
+	Steady  []unit.Op     // for [Row.Steady] in later rounds
 	Spent   time.Duration // on its turns, timed or not
 	Err     error
 }
@@ -81,7 +82,7 @@ func (r Round) Run(m Machine) []Outcome {
 		runners[i].row = row
 	}
 	gc := newCollector(m)
-	end := m.Now() + r.Budget*time.Duration(len(r.Rows))
+	end := m.Now() + r.RowTime*time.Duration(len(r.Rows))
 	for more := true; more; {
 		start := m.Now()
 		for turn := range r.Portions {

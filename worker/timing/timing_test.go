@@ -65,7 +65,7 @@ func (m *simulated) row(cost time.Duration, bytes uint64) Row {
 }
 
 func round(m *simulated, rows ...Row) []Outcome {
-	return Round{Rows: rows, Records: 1, Portions: 1, Budget: 200 * time.Millisecond, First: true, Order: rand.New(rand.NewPCG(1, 1)), Begin: func(int) {}}.Run(m)
+	return Round{Rows: rows, Records: 1, Portions: 1, RowTime: 200 * time.Millisecond, First: true, Order: rand.New(rand.NewPCG(1, 1)), Begin: func(int) {}}.Run(m)
 }
 
 func TestEachRowPaysForItsOwnGarbage(t *testing.T) {
@@ -127,7 +127,7 @@ func TestEveryRecordWeighsTheSameInPortionsThatFillASlice(t *testing.T) {
 			largest = max(largest, to-from)
 			return m.row(each*time.Duration(to-from+to/21*42), 0).Turn(0, 1)
 		}}
-		out := Round{Rows: []Row{lastIsCostly}, Records: 21, Portions: 8, Budget: time.Second, Order: rand.New(rand.NewPCG(1, 1)), Begin: func(int) {}}.Run(m)
+		out := Round{Rows: []Row{lastIsCostly}, Records: 21, Portions: 8, RowTime: time.Second, Order: rand.New(rand.NewPCG(1, 1)), Begin: func(int) {}}.Run(m)
 		if got := out[0].Timings[0].NS; math.Abs(got-3*float64(each)) > 0.01 || largest != wantLargest {
 			t.Errorf("a mean of %v came to %v ns, in portions of up to %d", 3*each, got, largest)
 		}
@@ -161,7 +161,7 @@ func TestRowsTakeEqualTurnsInShuffledOrder(t *testing.T) {
 		var turns []int
 		rows := []Row{m.row(time.Microsecond, 1000), m.row(time.Microsecond, 0), m.row(5*time.Microsecond, 2000)}
 		begin := func(row int) { turns = append(turns, row) }
-		Round{Rows: rows, Records: 2, Portions: 2, Budget: 100 * time.Millisecond, Order: rand.New(rand.NewPCG(seed, 0)), Begin: begin}.Run(m)
+		Round{Rows: rows, Records: 2, Portions: 2, RowTime: 100 * time.Millisecond, Order: rand.New(rand.NewPCG(seed, 0)), Begin: begin}.Run(m)
 		return turns
 	}
 	turns := order(1)

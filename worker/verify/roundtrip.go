@@ -78,7 +78,11 @@ func Access[T any](v protocol.Verdict, read func() (reflect.Value, error), recor
 
 // Failure is the verdict on a unit that ended in err.
 func Failure(err error) protocol.Verdict {
-	return protocol.Verdict{Err: err.Error(), Unsupported: errors.Is(err, errors.ErrUnsupported), NoRoom: errors.Is(err, protocol.ErrNoRoom)}
+	v := protocol.Verdict{Err: err.Error(), Unsupported: errors.Is(err, errors.ErrUnsupported)}
+	if noRoom, ok := errors.AsType[protocol.NoRoomError](err); ok {
+		v.NoRoom = noRoom.Error()
+	}
+	return v
 }
 
 // RoundTrips sends each of originals through c, passes it to compare with what came

@@ -11,11 +11,12 @@ import (
 	"fmt"
 	"go/format"
 	"go/parser"
+	"go/scanner"
 	"go/token"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/tools/go/ast/astutil"
 
@@ -29,6 +30,11 @@ const (
 	Generator = "github.com/mailru/easyjson/gen"
 )
 
+// Methods returns the methods that the generator writes, and calls if a type has them.
+func Methods() schema.Convention {
+	return schema.Convention{Marshal: "MarshalEasyJSON", Unmarshal: "UnmarshalEasyJSON"}
+}
+
 // Refuse returns why easyjson can't encode values of type t, or "".
 func Refuse(t *schema.Type) string {
 	if t.HoldsItself() {
@@ -39,7 +45,7 @@ func Refuse(t *schema.Type) string {
 
 // RefuseRoot returns why easyjson can't encode records of type t, or "".
 func RefuseRoot(t *schema.Type) string {
-	if t.Methods.Has(schema.EasyJSONMethods|schema.JSONMethods) ||
+	if t.Follows(Methods()) || t.Methods.Has(schema.JSONMethods) ||
 		slices.Contains([]schema.Kind{schema.Struct, schema.List, schema.Array, schema.Map}, t.Kind) {
 		return ""
 	}
@@ -59,7 +65,7 @@ func Emit(r emit.Request) (emit.Package, error) {
 	for _, root := range r.Schema.Roots {
 		t, v := root.Type, "v"
 		switch {
-		case t.Methods.Has(schema.EasyJSONMethods):
+		case t.Follows(Methods()):
 		case t.Methods.Has(schema.JSONMethods): // as easyjson does for such a type in a field
 			emit.Marshal(code, root, "return v.MarshalJSON()")
 			emit.Reuse(code, root, "", "return v.MarshalJSON()")
@@ -125,18 +131,11 @@ func rename(source string, types []*schema.Type) ([]byte, error) {
 	}
 
 	aliases := map[string]string{}
-	var spellings []string
 	for i, t := range types {
 		spelling := schema.Resolve(t.Reflected, func(path string) string { return cmp.Or(importedAs[path], "\x00") })
 		aliases[spelling] = fmt.Sprint("user", i+1)
-		spellings = append(spellings, regexp.QuoteMeta(spelling))
 	}
-	if len(types) > 0 {
-		// String literals are matched only to be left as they are.
-		pattern := regexp.MustCompile(`'(?:[^'\\]|\\.)'|"(?:[^"\\\n]|\\.)*"|\b(?:` + strings.Join(spellings, "|") + `)[\pL\pN_]*`)
-		pattern.Longest()
-		source = pattern.ReplaceAllStringFunc(source, func(match string) string { return cmp.Or(aliases[match], match) })
-	}
+	source = replaceTypes(source, aliases)
 
 	file, err := parser.ParseFile(fset, "", source, parser.ParseComments)
 	if err != nil {
@@ -151,4 +150,34 @@ func rename(source string, types []*schema.Type) ([]byte, error) {
 	var out bytes.Buffer
 	err = format.Node(&out, fset, file)
 	return out.Bytes(), err
+}
+
+// replaceTypes puts each alias in place of its spelling, outside strings and comments.
+// It goes by tokens, since source does not parse until this is done.
+func replaceTypes(source string, aliases map[string]string) string {
+	file := token.NewFileSet().AddFile("", -1, len(source))
+	var tokens scanner.Scanner
+	tokens.Init(file, []byte(source), nil, 0)
+
+	var out strings.Builder
+	copied := 0
+	for {
+		pos, tok, _ := tokens.Scan()
+		if tok == token.EOF {
+			return out.String() + source[copied:]
+		}
+		at := file.Offset(pos)
+		if tok != token.IDENT || at < copied {
+			continue
+		}
+		for spelling, alias := range aliases {
+			rest, found := strings.CutPrefix(source[at:], spelling)
+			next, _ := utf8.DecodeRuneInString(rest)
+			if found && !token.IsIdentifier("_"+string(next)) {
+				out.WriteString(source[copied:at] + alias)
+				copied = at + len(spelling)
+				break
+			}
+		}
+	}
 }

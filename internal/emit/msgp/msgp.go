@@ -25,6 +25,11 @@ const (
 	Generator = "github.com/tinylib/msgp"
 )
 
+// Methods returns the methods that the generator writes, and calls if a type has them.
+func Methods() schema.Convention {
+	return schema.Convention{Marshal: "MarshalMsg", Unmarshal: "UnmarshalMsg"}
+}
+
 // Emit writes the adapter with the generator at its defaults.
 func Emit(r emit.Request) (emit.Package, error) { return write(r, false) }
 
@@ -52,7 +57,7 @@ func write(r emit.Request, safe bool) (emit.Package, error) {
 	}
 	for _, root := range r.Schema.Roots {
 		v := "v"
-		if !root.Type.Methods.Has(schema.MsgpMethods) {
+		if !root.Type.Follows(Methods()) {
 			v = fmt.Sprintf("(*%s)(v)", t.twin(root.Type))
 		}
 		guard := ""
@@ -194,7 +199,7 @@ func (w *twins) spell(t *schema.Type) string {
 		return t.Go // known to the generator, for better or worse
 	case t.Kind == schema.Optional, t.Kind != schema.Struct && t.Declared == "":
 		return w.structure(t)
-	case !w.safe && skipped(t) && !t.Methods.Has(schema.MsgpMethods):
+	case !w.safe && skipped(t) && !t.Follows(Methods()):
 		return "map[int]bool" // stands for any type that the generator drops
 	}
 	return w.alias(t)
@@ -258,7 +263,7 @@ func (w *twins) alias(t *schema.Type) string {
 	w.local[t.Go] = name
 	fmt.Fprintf(&w.aliases, "type %s = %s\n", name, t.Go)
 	switch {
-	case t.Methods.Has(schema.MsgpMethods):
+	case t.Follows(Methods()):
 	case t.Kind <= schema.Time || t.Kind == schema.Any:
 		fmt.Fprintf(&w.directives, "//msgp:replace %s with:%s\n", name, t.Underlying())
 	default:

@@ -20,7 +20,7 @@ func (l *Loader) convert(t types.Type) *schema.Type {
 	model := new(schema.Type)
 	l.types[id] = model
 	model.Go, model.Sealed = l.spell(t)
-	model.Methods = methodsOf(t)
+	model.Methods, model.LibraryMethods = methodsOf(t, l.Conventions)
 
 	if named, ok := t.(*types.Named); ok && named.Obj().Pkg() != nil {
 		obj := named.Obj()
@@ -162,27 +162,31 @@ func (l *Loader) fields(model *schema.Type, outer types.Type, s *types.Struct) {
 	}
 }
 
-func methodsOf(t types.Type) schema.Methods {
+// methodsOf returns the standard conventions that t follows, and those among libraries.
+func methodsOf(t types.Type, libraries []schema.Convention) (standard schema.Methods, others []schema.Convention) {
 	set := types.NewMethodSet(types.NewPointer(t))
-	has := func(name, results string, standard bool) bool {
+	returns := func(name, want string) bool {
 		m := set.Lookup(nil, name)
-		if m == nil || !standard {
-			return m != nil
+		if m == nil {
+			return false
 		}
 		var got string
 		for v := range m.Type().(*types.Signature).Results().Variables() {
 			got += reflected(v.Type()) + ";"
 		}
-		return got == results
+		return got == want
 	}
-	var methods schema.Methods
 	for _, c := range schema.Conventions() {
-		standard := c.Methods.Has(schema.StandardMethods)
-		if has(c.Marshal, "[]uint8;error;", standard) && has(c.Unmarshal, "error;", standard) {
-			methods |= c.Methods
+		if returns(c.Marshal, "[]uint8;error;") && returns(c.Unmarshal, "error;") {
+			standard |= c.Methods
 		}
 	}
-	return methods
+	for _, c := range libraries {
+		if set.Lookup(nil, c.Marshal) != nil && set.Lookup(nil, c.Unmarshal) != nil {
+			others = append(others, c)
+		}
+	}
+	return standard, others
 }
 
 // declared returns a type's name, followed by those of its arguments.

@@ -67,6 +67,10 @@ type Loader struct {
 	types   map[string]*schema.Type
 	owners  []*types.Package // of the named types being converted, outermost first
 
+	// Conventions are the libraries' own marshaling methods to look for. Set it before
+	// asking for a type.
+	Conventions []schema.Convention
+
 	// Constants holds the declared values of each named scalar type that was
 	// read, by import path and name, as text.
 	Constants map[string][]string

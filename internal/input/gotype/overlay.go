@@ -17,9 +17,16 @@ import (
 // libraryName is what package main is called once it has to be imported.
 const libraryName = "serbenchmain"
 
-// AliasName matches the name that an overlay gives a private type, and captures the
-// type's own.
-var AliasName = regexp.MustCompile(`\.Serbench\d+_(\w+)`)
+var aliasName = regexp.MustCompile(`^Serbench\d+_(.+)$`)
+
+// Aliased returns the name of the private type that an overlay's name stands for, if it is one.
+func Aliased(name string) (string, bool) {
+	m := aliasName.FindStringSubmatch(name)
+	if m == nil {
+		return "", false
+	}
+	return m[1], true
+}
 
 // IsProgram reports whether a package that was loaded is package main.
 func (l *Loader) IsProgram(pkg string) bool { return l.loaded[pkg].Name == "main" }

@@ -45,7 +45,7 @@ func (t *table) convert(rows []row, d dialect, o Options) (*Sample, *Error) {
 	}
 	settle(columns, d)
 
-	all := structs{pkg: o.Package}
+	all := structs{pkg: o.Package, libraries: o.Libraries}
 	record, keys := all.declare("Record"), map[string]bool{}
 	objects := make([][]byte, len(rows))
 	var renamed []string
@@ -61,7 +61,7 @@ func (t *table) convert(rows []row, d dialect, o Options) (*Sample, *Error) {
 			t.notes = append(t.notes, note)
 		}
 		values, typ := c.values()
-		record.add(record.name(key), key, typ, never)
+		record.add(record.name(key), key, typ, schema.OmitNever)
 		for i, v := range values {
 			objects[i] = fmt.Appendf(objects[i], ",%s:%s", jsonString(key), v)
 		}

@@ -21,12 +21,12 @@ type inferrer struct {
 	blurred []string // the fields that are null in some records and absent in others
 }
 
-func (s *Sample) infer(pkg string) error {
+func (s *Sample) infer(o Options) error {
 	values := make([]string, len(s.Records))
 	for i, r := range s.Records {
 		values[i] = r.JSON
 	}
-	in := &inferrer{structs: structs{pkg: pkg}}
+	in := &inferrer{structs: structs{pkg: o.Package, libraries: o.Libraries}}
 	s.Type = in.infer(values, "Record")
 	if in.fields > MaxFields {
 		return fmt.Errorf("the records have more distinct fields than the limit of %d", MaxFields)
@@ -157,7 +157,7 @@ func (in *inferrer) object(values []string, name string) *schema.Type {
 			t = in.infer(values, field)
 		}
 
-		omit := never
+		omit := schema.OmitNever
 		if len(values) < objects.count {
 			t, omit = omittable(t, values)
 			if slices.Contains(values, "null") {
@@ -171,18 +171,18 @@ func (in *inferrer) object(values []string, name string) *schema.Type {
 
 // omittable returns the type and tag for a field that some records lack, such
 // that its absence can't be confused with any of its values.
-func omittable(t *schema.Type, values []string) (*schema.Type, omission) {
+func omittable(t *schema.Type, values []string) (*schema.Type, schema.Omit) {
 	hasZero := slices.ContainsFunc(values, func(v string) bool {
 		f, err := strconv.ParseFloat(v, 64)
 		return v == `""` || v == "false" || v == "[]" || v == "{}" || err == nil && f == 0
 	})
 	switch {
 	case hasZero && (t.Kind == schema.List || t.Kind == schema.Map):
-		return t, whenNil
+		return t, schema.OmitNil
 	case hasZero && t.Kind == schema.Any:
-		return t, whenNilAny
+		return t, schema.OmitNilAny
 	case hasZero || t.Kind == schema.Struct || t.Kind == schema.Time || t.Go == schema.Number().Go:
-		return nilable(t), whenEmpty
+		return nilable(t), schema.OmitEmpty
 	}
-	return t, whenEmpty
+	return t, schema.OmitEmpty
 }

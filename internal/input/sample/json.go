@@ -50,7 +50,7 @@ func readJSON(src *source, o Options) (*Sample, error) {
 		}
 	}
 	if s.Type = o.Target; s.Type == nil {
-		if err := s.infer(o.Package); err != nil {
+		if err := s.infer(o); err != nil {
 			return nil, src.fault(0, "%v", err)
 		}
 	}

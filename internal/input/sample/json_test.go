@@ -12,10 +12,13 @@ import (
 
 	"github.com/klauspost/compress/zstd"
 
+	"serbench/internal/catalog"
 	"serbench/internal/emit/gotypes"
 )
 
-func options() Options { return Options{Count: 10_000, Bytes: 16e6, Seed: 1, Package: "model"} }
+func options() Options {
+	return Options{Count: 10_000, Bytes: 16e6, Seed: 1, Package: "model", Libraries: catalog.Libraries(catalog.All())}
+}
 
 func mustRead(t *testing.T, name, text string, o Options) *Sample {
 	t.Helper()

@@ -36,9 +36,11 @@ type Options struct {
 	Encoding string // a WHATWG label; a byte-order mark overrides it
 
 	// Target is the type that the records are for. If it is nil, one is inferred,
-	// with its structs in the package that has the import path Package.
-	Target  *schema.Type
-	Package string
+	// with its structs in the package that has the import path Package, and
+	// with tags for the Libraries.
+	Target    *schema.Type
+	Package   string
+	Libraries schema.Libraries
 }
 
 // A Sample is the records that were kept from a file.

@@ -1,9 +1,7 @@
 package sample
 
 import (
-	"fmt"
 	"go/token"
-	"reflect"
 	"slices"
 	"strings"
 	"unicode"
@@ -14,9 +12,10 @@ import (
 // structs declares the structs of an inferred type. A user's key reaches Go source
 // only as a tag that [schema.FitsTag] allows, or reduced to letters and digits.
 type structs struct {
-	pkg    string
-	names  schema.Namespace
-	fields int // in all of them
+	pkg       string
+	libraries schema.Libraries
+	names     schema.Namespace
+	fields    int // in all of them
 }
 
 // A declaration is a struct that is being given its fields.
@@ -30,8 +29,10 @@ func (s *structs) declare(name string) *declaration {
 	name = s.names.Claim(name)
 	d := &declaration{Type: &schema.Type{Kind: schema.Struct, Go: schema.Qualify(s.pkg, name), Declared: name}, all: s}
 	// Generators add these methods, and a field can't share a method's name.
-	d.names.Claim("Msgsize")
-	for _, c := range schema.Conventions() {
+	for _, method := range s.libraries.Reserved {
+		d.names.Claim(method)
+	}
+	for _, c := range slices.Concat(schema.Conventions(), s.libraries.Conventions) {
 		d.names.Claim(c.Marshal)
 		d.names.Claim(c.Unmarshal)
 	}
@@ -62,40 +63,10 @@ func (d *declaration) name(key string) string {
 	return d.names.Claim(text)
 }
 
-// omission holds the tag options with which a field is left out of an encoding.
-type omission struct{ json, msgp, others string }
-
-var (
-	never     = omission{}
-	whenEmpty = omission{",omitempty", ",omitempty", ",omitempty"}
-	// These two keep nil apart from empty. To msgpack and bson, omitempty would
-	// mean both, and the loss would be the tag's doing and not theirs.
-	whenNil    = omission{json: ",omitzero", msgp: ",omitempty"}
-	whenNilAny = omission{json: ",omitempty", msgp: ",omitempty"}
-)
-
 // add gives the struct a field, with the same key in every self-describing format.
-func (d *declaration) add(name, key string, t *schema.Type, omit omission) {
-	msgpackKey := key
-	if strings.Contains(key, ":") { // which would start an option's value
-		msgpackKey = "'" + key + "'"
-	}
-	tag := fmt.Sprintf(`json:"%s" msgpack:"%s" msg:"%s" bson:"%s" %s`, key+omit.json, msgpackKey+omit.others, key+omit.msgp, key+omit.others, parquetTags(key, t))
-	d.Fields = append(d.Fields, schema.Field{Name: name, Type: t, Tag: reflect.StructTag(tag)})
+func (d *declaration) add(name, key string, t *schema.Type, omit schema.Omit) {
+	d.Fields = append(d.Fields, schema.Field{Name: name, Type: t, Tag: d.all.libraries.FieldTag(key, t, omit)})
 	d.all.fields++
-}
-
-// parquetTags returns the tags without which parquet-go refuses a collection of
-// collections or of pointers.
-func parquetTags(key string, t *schema.Type) string {
-	option := map[schema.Kind]string{schema.List: ",list", schema.Optional: ",optional"}
-	switch {
-	case t.Kind == schema.List && option[t.Elem.Kind] != "":
-		return fmt.Sprintf(`parquet:"%s,list" parquet-element:"%s"`, key, option[t.Elem.Kind])
-	case t.Kind == schema.Map && t.Elem.Kind == schema.List:
-		return fmt.Sprintf(`parquet:"%s" parquet-value:",list"`, key)
-	}
-	return fmt.Sprintf(`parquet:"%s"`, key)
 }
 
 // singular names the elements of a collection.

@@ -10,22 +10,23 @@ import (
 	"serbench/internal/report"
 	"serbench/internal/result"
 	"serbench/internal/stats"
+	"serbench/worker/unit"
 )
 
-// unit returns how many records a row's figures are shown for: one where each goes
+// shownFor returns how many records a row's figures are shown for: one where each goes
 // alone, and otherwise all.
-func unit(r result.Row) float64 {
-	if r.Mode == result.Message || r.Mode == result.Redis {
+func shownFor(r result.Row) float64 {
+	if r.Mode.PerRecord() {
 		return 1
 	}
 	return float64(r.Records)
 }
 
-func sizeOf(r result.Row) float64 { return float64(r.TotalBytes) / float64(r.Records) * unit(r) }
+func sizeOf(r result.Row) float64 { return float64(r.TotalBytes) / float64(r.Records) * shownFor(r) }
 
 // timeOf returns a timed row's time there and back.
 func timeOf(r result.Row) stats.Estimate {
-	e, n := stats.Median(r.RoundTrips()), unit(r)
+	e, n := stats.Median(r.RoundTrips()), shownFor(r)
 	e.Median, e.Low, e.High = e.Median*n, e.Low*n, e.High*n
 	return e
 }
@@ -58,7 +59,7 @@ func bars(g result.Group) []bar {
 	var out []bar
 	for i, r := range rows {
 		e := timeOf(r.Row)
-		length, share := min(100, 100*e.Median/full), r.There().MedianNS/(r.There().MedianNS+r.Back().MedianNS)
+		length, share := min(100, 100*e.Median/full), r.Encoding().MedianNS/(r.Encoding().MedianNS+r.Decoding().MedianNS)
 		b := bar{Ranked: r, Place: strconv.Itoa(i + 1), Time: report.Duration(e.Median), First: length * share, Second: length * (1 - share), OffTheChart: e.Median > full}
 		if b.Bounded = e.Bounded && !b.OffTheChart; b.Bounded {
 			b.Low = 100 * e.Low / full
@@ -165,7 +166,7 @@ type sweep struct {
 	Charts []*chart
 }
 
-func sweeps(groups []result.Group, baseline string) []sweep {
+func sweeps(groups []result.Group, baseline unit.Row) []sweep {
 	var all []sweep
 	seen := map[string]bool{}
 	for _, first := range groups {
@@ -191,7 +192,7 @@ func sweeps(groups []result.Group, baseline string) []sweep {
 	return all
 }
 
-func curves(steps []result.Group, x func(result.Setting) int, baseline string) []*chart {
+func curves(steps []result.Group, x func(result.Setting) int, baseline unit.Row) []*chart {
 	perRecord := func(r result.Row) float64 { return stats.Median(r.RoundTrips()).Median }
 	var xs, ys []float64
 	for _, g := range steps {
@@ -203,9 +204,9 @@ func curves(steps []result.Group, x func(result.Setting) int, baseline string) [
 	whole := func(v float64) string { return strconv.FormatFloat(v, 'f', 0, 64) }
 	axes := chart{Width: 220, Height: 140, X: newAxis(xs, 52, 212, whole, 0), Y: newAxis(ys, 118, 6, report.Duration, 4)}
 	axes.X.Ticks = []tick{{axes.X.at(slices.Min(xs)), whole(slices.Min(xs))}, {axes.X.at(slices.Max(xs)), whole(slices.Max(xs))}}
-	line := func(name string) (points string) {
+	line := func(id unit.Row) (points string) {
 		for i, g := range steps {
-			if r, ok := g.Find(name); ok && r.Rounds() > 0 {
+			if r, ok := g.Find(id); ok && r.Rounds() > 0 {
 				points += fmt.Sprint(axes.X.at(xs[i]), ",", axes.Y.at(perRecord(r)), " ")
 			}
 		}
@@ -214,7 +215,7 @@ func curves(steps []result.Group, x func(result.Setting) int, baseline string) [
 	var charts []*chart
 	for _, r := range timed(steps[len(steps)-1]) {
 		c := axes
-		c.Title, c.Line, c.Baseline = r.Name(), line(r.Name()), line(baseline)
+		c.Title, c.Line, c.Baseline = r.Name(), line(r.ID()), line(baseline)
 		charts = append(charts, &c)
 	}
 	return charts

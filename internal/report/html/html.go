@@ -14,6 +14,7 @@ import (
 	"serbench/internal/printable"
 	"serbench/internal/report"
 	"serbench/internal/result"
+	"serbench/worker/unit"
 )
 
 var (
@@ -93,12 +94,12 @@ func Render(d *result.Document) ([]byte, error) {
 
 // A grid has a row for each codec and a column for each compression.
 type grid struct {
-	Columns []string
+	Columns []unit.Compression
 	Rows    []gridRow
 }
 
 type gridRow struct {
-	Codec string
+	Codec unit.Codec
 	Cells []gridCell
 }
 
@@ -109,7 +110,7 @@ type gridCell struct {
 
 func compressionGrid(g result.Group) *grid {
 	var out grid
-	var codecs []string
+	var codecs []unit.Codec
 	var smallest result.Row
 	for _, r := range g.Rows {
 		if !slices.Contains(out.Columns, r.Compression) {
@@ -118,7 +119,7 @@ func compressionGrid(g result.Group) *grid {
 		if !slices.Contains(codecs, r.Codec) {
 			codecs = append(codecs, r.Codec)
 		}
-		if r.Status.Works() && (smallest.Codec == "" || r.TotalBytes < smallest.TotalBytes) {
+		if r.Status.Works() && (smallest.Codec == unit.Codec{} || r.TotalBytes < smallest.TotalBytes) {
 			smallest = r.Row
 		}
 	}
@@ -129,7 +130,7 @@ func compressionGrid(g result.Group) *grid {
 		row := gridRow{Codec: codec}
 		for _, compression := range out.Columns {
 			var cell gridCell
-			if r, ok := g.Find(result.Row{Codec: codec, Compression: compression}.Name()); ok {
+			if r, ok := g.Find(unit.Row{Codec: codec, Compression: compression}); ok {
 				cell.Status, cell.Smallest = string(r.Status), r.Name() == smallest.Name()
 				if r.Status.Works() {
 					cell.Size = report.Size(sizeOf(r))
@@ -147,12 +148,12 @@ func compressionGrid(g result.Group) *grid {
 
 // A probeTable has a row for each probe and a column for each codec.
 type probeTable struct {
-	Codecs []string
+	Codecs []unit.Codec
 	Rows   []probeRow
 }
 
 type probeRow struct {
-	Name  string
+	Name  unit.Probe
 	Cells []result.Probe
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"serbench/internal/result"
 	"serbench/internal/stats"
+	"serbench/worker/unit"
 )
 
 // A Row describes one exact row of message mode, by its cost for a record.
@@ -20,21 +21,21 @@ type Row struct {
 func Document(seed uint64, rows ...Row) *result.Document {
 	const records = 100
 	rng := rand.New(rand.NewPCG(seed, 0))
-	op := func(ns float64) result.Op {
-		var op result.Op
+	op := func(ns float64) result.Timing {
+		var op result.Timing
 		for range 10 {
 			op.SamplesNS = append(op.SamplesNS, ns*(0.98+0.04*rng.Float64()))
 		}
 		op.MedianNS = stats.Median(op.SamplesNS).Median
 		return op
 	}
-	d := &result.Document{Version: result.Version, Baseline: result.DefaultBaseline, Input: result.Input{Name: "test", Records: records}}
+	d := &result.Document{Version: result.Version, Baseline: unit.ParseRow("json"), Input: result.Input{Name: "test", Records: records}}
 	for _, r := range rows {
-		d.Codecs = append(d.Codecs, result.Codec{Name: r.Codec, Label: r.Codec, Format: "binary", CrossLanguage: true})
+		d.Codecs = append(d.Codecs, result.Codec{Name: unit.ParseCodec(r.Codec), Label: r.Codec, Format: "binary", CrossLanguage: true})
 		d.Rows = append(d.Rows, result.Row{
-			Codec: r.Codec, Compression: result.None, Setting: result.Setting{Mode: result.Message, CPU: 1, Records: records},
+			Codec: unit.ParseCodec(r.Codec), Compression: unit.None, Setting: result.Setting{Mode: unit.Message, CPU: 1, Records: records},
 			Status: result.Exact, TotalBytes: r.Bytes * records,
-			Ops: map[string]result.Op{result.Encode: op(r.Encode), result.Decode: op(r.Decode)},
+			Ops: map[unit.Op]result.Timing{unit.Encode: op(r.Encode), unit.Decode: op(r.Decode)},
 		})
 	}
 	return d

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"serbench/worker/probe"
+	"serbench/worker/unit"
 )
 
 //revive:disable:exported Each type is its own description.
@@ -48,10 +49,10 @@ func All() []probe.Case {
 	nanos := noon.Add(123456789)
 	inAny := func(v any) *AnyMap { return &AnyMap{map[string]any{"k": v}} }
 	return []probe.Case{
-		{Name: "empty_slice", Value: &Slice{[]int{}}},
-		{Name: "nil_slice", Value: &Slice{}},
-		{Name: "empty_map", Value: &Map{map[string]int{}}},
-		{Name: "nil_map", Value: &Map{}},
+		{Name: unit.EmptySlice, Value: &Slice{[]int{}}},
+		{Name: unit.NilSlice, Value: &Slice{}},
+		{Name: unit.EmptyMap, Value: &Map{map[string]int{}}},
+		{Name: unit.NilMap, Value: &Map{}},
 		{Name: "empty_bytes", Value: &Bytes{[]byte{}}},
 		{Name: "nil_bytes", Value: &Bytes{}},
 		{Name: "ptr_to_zero_int", Value: &IntPointer{new(0)}},
@@ -78,14 +79,14 @@ func All() []probe.Case {
 		{Name: "map_int_keys", Value: &IntMap{map[int]string{1: "a", -2: "b"}}},
 		{Name: "slice_200000", Value: &Slice{make([]int, 200_000)}},
 		{Name: "depth_50", Value: chain(50)},
-		{Name: "deterministic_20_key_map", Value: keys(20), Check: probe.Trial.Deterministic},
-		{Name: "alias_string", Value: &String{"a string of some length"}, Check: probe.Trial.Unaliased},
-		{Name: "alias_bytes", Value: &Bytes{[]byte("bytes of some length")}, Check: probe.Trial.Unaliased},
-		{Name: "alias_any_and_map_key", Value: &AnyMap{map[string]any{"some key": "some value"}}, Check: probe.Trial.Unaliased},
+		{Name: unit.Deterministic, Value: keys(20), Check: probe.Trial.Deterministic},
+		{Name: unit.AliasString, Value: &String{"a string of some length"}, Check: probe.Trial.Unaliased},
+		{Name: unit.AliasBytes, Value: &Bytes{[]byte("bytes of some length")}, Check: probe.Trial.Unaliased},
+		{Name: unit.AliasAny, Value: &AnyMap{map[string]any{"some key": "some value"}}, Check: probe.Trial.Unaliased},
 		{Name: "time_nanos_host_TZ_Tokyo", Value: &Time{nanos}, Check: probe.Trial.InTokyo},
 		{Name: "time_zero_host_TZ_Tokyo", Value: &Time{}, Check: probe.Trial.InTokyo},
-		{Name: "field_added", Value: &Old{7, "a"}, Check: probe.ReadAs(&New{7, "a", ""})},
-		{Name: "field_removed", Value: &New{7, "a", "b"}, Check: probe.ReadAs(&Old{7, "a"})},
+		{Name: unit.FieldAdded, Value: &Old{7, "a"}, Check: probe.ReadAs(&New{7, "a", ""})},
+		{Name: unit.FieldRemoved, Value: &New{7, "a", "b"}, Check: probe.ReadAs(&Old{7, "a"})},
 	}
 }
 

@@ -19,6 +19,7 @@ import (
 
 	"serbench/worker/probe"
 	"serbench/worker/protocol"
+	"serbench/worker/unit"
 )
 
 // All returns the values.
@@ -32,7 +33,7 @@ func All() []probe.Case {
 	anonymous.One.A = 1
 
 	var all []probe.Case
-	add := func(name string, v any) { all = append(all, probe.Case{Name: name, Value: v}) }
+	add := func(name unit.Probe, v any) { all = append(all, probe.Case{Name: name, Value: v}) }
 	add("numbers_low", &Numbers{
 		I: math.MinInt, I8: math.MinInt8, I16: math.MinInt16, I32: math.MinInt32, I64: math.MinInt64,
 		F32: -math.MaxFloat32, F64: math.SmallestNonzeroFloat64,

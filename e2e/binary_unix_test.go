@@ -1,0 +1,132 @@
+//go:build unix
+
+package e2e
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+)
+
+// install builds the command from a copy of the source, and deletes the copy.
+func install(t *testing.T) string {
+	t.Helper()
+	clone, bin := filepath.Join(t.TempDir(), "clone"), t.TempDir()
+	if err := os.CopyFS(clone, sourceOnly{os.DirFS("..")}); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("GOBIN", bin)
+	runTool(t, clone, "", "go", "install", "./cmd/serbench")
+	if err := os.RemoveAll(clone); err != nil {
+		t.Fatal(err)
+	}
+	return filepath.Join(bin, "serbench")
+}
+
+// sourceOnly hides the folders that a fresh clone's build doesn't need.
+type sourceOnly struct{ fs.FS }
+
+func (s sourceOnly) ReadDir(name string) ([]fs.DirEntry, error) {
+	entries, err := fs.ReadDir(s.FS, name)
+	return slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return e.Name()[0] == '.' || e.Name() == "results" }), err
+}
+
+// timing starts the binary, and returns once it has finished a round. It also returns
+// the processes that the binary is running then, and the rest of its standard error.
+func timing(t *testing.T, cmd *exec.Cmd) (children []int, stderr io.Reader) {
+	t.Helper()
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	stderr, err := cmd.StderrPipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	for lines := bufio.NewScanner(stderr); lines.Scan(); {
+		if line := lines.Text(); strings.Contains(line, ", round ") && !strings.Contains(line, ", round 1 ") {
+			break
+		}
+	}
+	eventually(t, "a worker and a server are running", func() bool {
+		children = nil
+		for line := range strings.Lines(runTool(t, ".", "", "ps", "-A", "-o", "pid=,ppid=")) {
+			var pid, parent int
+			if _, _ = fmt.Sscan(line, &pid, &parent); parent == cmd.Process.Pid {
+				children = append(children, pid)
+			}
+		}
+		return len(children) == 2
+	})
+	return children, stderr
+}
+
+func wantGone(t *testing.T, pids []int) {
+	t.Helper()
+	eventually(t, "the worker and the server are gone", func() bool {
+		for line := range strings.Lines(runTool(t, ".", "", "ps", "-A", "-o", "pid=,stat=")) {
+			var pid int
+			var state string
+			if _, _ = fmt.Sscan(line, &pid, &state); slices.Contains(pids, pid) && state[0] != 'Z' {
+				return false
+			}
+		}
+		return true
+	})
+}
+
+func TestTheInstalledBinary(t *testing.T) {
+	tool(t, "redis-server")
+	binary, dir := install(t), t.TempDir()
+	command := func(temp string) *exec.Cmd {
+		cmd := exec.CommandContext(t.Context(), binary, "-count=100", "-iterations=1000", "-mode=message,redis", "-codecs=json,msgp")
+		cmd.Dir, cmd.Env = dir, append(os.Environ(), "TMPDIR="+temp)
+		return cmd
+	}
+
+	t.Run("stops on Ctrl-C", func(t *testing.T) {
+		temp := t.TempDir()
+		cmd := command(temp)
+		var stdout bytes.Buffer
+		cmd.Stdout = &stdout
+		children, stderr := timing(t, cmd)
+		if err := syscall.Kill(-cmd.Process.Pid, syscall.SIGINT); err != nil { // as a terminal does
+			t.Fatal(err)
+		}
+		rest, _ := io.ReadAll(stderr)
+		if err := cmd.Wait(); cmd.ProcessState.ExitCode() != 130 {
+			t.Fatalf("%v\n%s", err, rest)
+		}
+		wantGone(t, children)
+
+		d := parse(t, read(t, filepath.Join(dir, "results", "result_*.json")))
+		if r := row(t, d, "msgp", "message"); !d.Interrupted || r.Rounds() == 0 || r.Rounds() != row(t, d, "json", "message").Rounds() {
+			t.Errorf("saved %+v", d)
+		}
+		if !strings.Contains(stdout.String(), "interrupted") || !strings.Contains(stdout.String(), "msgp") {
+			t.Errorf("printed:\n%s", &stdout)
+		}
+		if left, _ := os.ReadDir(temp); len(left) > 0 {
+			t.Errorf("left behind: %v", left)
+		}
+	})
+
+	t.Run("takes its children along when killed", func(t *testing.T) {
+		cmd := command(t.TempDir())
+		children, _ := timing(t, cmd)
+		if err := cmd.Process.Kill(); err != nil {
+			t.Fatal(err)
+		}
+		_ = cmd.Wait()
+		wantGone(t, children)
+	})
+}

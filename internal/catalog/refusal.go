@@ -1,0 +1,103 @@
+package catalog
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"serbench/internal/schema"
+)
+
+// A Rule returns why a library can't express a type, or "" if it can.
+type Rule func(t *schema.Type) string
+
+// Refusal returns why the row can't carry values of type root, naming the
+// field, or "" if it can.
+func (e Entry) Refusal(root *schema.Type) string {
+	reason := ""
+	if e.RefuseRoot != nil {
+		reason = e.RefuseRoot(root)
+	}
+	e.walk(root, func(path string, t *schema.Type) {
+		why := ""
+		switch {
+		case t.Sealed && e.Generated():
+			why = t.String() + " is private to its package, so generated code cannot name it"
+		case e.delegatesTo(t) != "":
+		case len(t.Shadowed) > 0 && e.Generated():
+			why = fmt.Sprintf("%s embeds an unexported struct whose field %s is hidden by another, so generated code cannot reach it", t, t.Shadowed[0])
+		case t.Kind == schema.Unsupported && !slices.Contains(e.Tolerates, t.Is):
+			why = fmt.Sprintf("%s is %s", t, t.Is)
+		default:
+			for _, rule := range e.Refuse {
+				why = cmp.Or(why, rule(t))
+			}
+		}
+		if reason == "" && why != "" {
+			reason = path + ": " + why
+		}
+	})
+	return reason
+}
+
+// Delegates returns the methods in root, such as order.Status.MarshalText, that the row
+// calls although it could see their types' fields. Its figures then time those too.
+func (e Entry) Delegates(root *schema.Type) []string {
+	var methods []string
+	e.walk(root, func(_ string, t *schema.Type) {
+		if method := e.delegatesTo(t); method != "" && t.Kind != schema.Opaque && t.Kind != schema.Time {
+			methods = append(methods, t.String()+"."+method)
+		}
+	})
+	return methods
+}
+
+// delegatesTo returns the method of t's that the library encodes it with, or "".
+func (e Entry) delegatesTo(t *schema.Type) string {
+	if i := slices.IndexFunc(e.OwnMethods, t.Follows); i >= 0 {
+		return e.OwnMethods[i].Marshal
+	}
+	return (t.Methods & e.Calls).Preferred().Marshal
+}
+
+// walk visits the types in root that the row gets to see.
+func (e Entry) walk(root *schema.Type, visit func(path string, t *schema.Type)) {
+	tags := e.Tags
+	if e.Generated() {
+		tags = append([]string{"json"}, tags...) // generated code carries only the data
+	}
+	schema.Walk(root, tags, func(path string, t *schema.Type) bool {
+		visit(path, t)
+		return e.delegatesTo(t) == ""
+	})
+}
+
+func refuseInJSON(t *schema.Type) string {
+	if t.Kind != schema.Map {
+		return ""
+	}
+	if k := t.Key; k.Kind == schema.String || k.Kind == schema.Int || k.Kind == schema.Uint || k.Methods.Has(schema.TextMethods) {
+		return ""
+	}
+	return "a " + t.Key.String() + " cannot be a key in JSON"
+}
+
+func refuseRecursion(t *schema.Type) string {
+	parts := []*schema.Type{t.Elem}
+	for _, f := range t.Fields {
+		parts = append(parts, f.Type)
+	}
+	if t.Declared != "" && slices.ContainsFunc(parts, func(part *schema.Type) bool {
+		return part != nil && slices.ContainsFunc(schema.Reachable(part), func(inner *schema.Type) bool { return inner.Go == t.Go })
+	}) {
+		return t.String() + " is recursive, and columns have a fixed depth"
+	}
+	return ""
+}
+
+func refuseAllButStructs(t *schema.Type) string {
+	if t.Kind != schema.Struct {
+		return "its rows are structs, and a record is a " + t.String()
+	}
+	return ""
+}

@@ -1,0 +1,173 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v3"
+
+	"serbench/internal/catalog"
+	"serbench/internal/export"
+	"serbench/internal/input"
+	"serbench/internal/measure"
+	"serbench/internal/plan"
+	"serbench/internal/printable"
+	"serbench/internal/run"
+	"serbench/internal/suggest"
+	"serbench/worker/protocol"
+	"serbench/worker/unit"
+)
+
+// config returns the run that the flags ask for. One that isn't timed leaves out Redis
+// and -cpu, and saves nothing by default.
+func (a *App) config(cmd *cli.Command, timed bool) (run.Config, error) {
+	f := &flagReader{cmd: cmd}
+	c := run.Config{
+		Source:   f.source(),
+		Plan:     f.plan(a.Catalog),
+		Advice:   f.advice(),
+		Timed:    timed,
+		Probed:   true,
+		Rounds:   f.positive("iterations", maxRounds),
+		Budget:   f.duration("budget"),
+		Timeout:  f.duration("timeout"),
+		MemoryGB: f.gigabytes("memory"),
+		Fsync:    cmd.Bool("fsync"),
+		Redis:    f.redis(),
+		Command:  commandLine(cmd),
+		Folders: run.Folders{
+			Files:      cmd.String("dir"),
+			Keep:       cmd.String("keep"),
+			CPUProfile: cmd.String("cpuprofile"),
+			MemProfile: cmd.String("memprofile"),
+			Output:     cmd.String("output"),
+		},
+	}
+	c.NeedsRedis = slices.ContainsFunc(f.words("mode"), func(mode string) bool { return unit.Mode(mode).UsesRedis() })
+	cpus := f.positives("cpu", maxCPU)
+	if timed {
+		c.CPUs = cpus
+		c.Folders.Output = cmp.Or(c.Folders.Output, "results")
+	} else {
+		c.Plan.SkipRedis = true
+	}
+	return c, f.err
+}
+
+func (a *App) exportConfig(cmd *cli.Command) (export.Config, error) {
+	if !cmd.IsSet("codec") || !cmd.IsSet("output") || cmd.NArg() == 0 {
+		return export.Config{}, usage("export needs an INPUT, -codec NAME and -output DIR")
+	}
+	entry, found := catalog.Find(a.Catalog, unit.ParseCodec(strings.ToLower(cmd.String("codec"))))
+	switch {
+	case !found:
+		return export.Config{}, usageError{suggest.Unknown("codec", cmd.String("codec"), printable.Strings(codecs(a.Catalog)))}
+	case entry.IsTable():
+		return export.Config{}, usage("%s makes only whole files; export is for the codecs of single records", entry.Codec)
+	}
+	f := &flagReader{cmd: cmd}
+	c := export.Config{
+		Source:   f.source(),
+		Entry:    entry,
+		Dir:      cmd.String("output"),
+		Timeout:  f.duration("timeout"),
+		MemoryGB: f.gigabytes("memory"),
+	}
+	return c, f.err
+}
+
+func codecs(entries []catalog.Entry) []unit.Codec {
+	var all []unit.Codec
+	for _, e := range entries {
+		all = append(all, e.Codec)
+	}
+	return all
+}
+
+func (f *flagReader) source() run.Source {
+	cmd := f.cmd
+	if cmd.NArg() > 1 {
+		f.fail("expected one INPUT, but got %s", printable.Int(cmd.NArg()))
+	}
+	var commands []string
+	for _, c := range cmd.Root().Commands {
+		commands = append(commands, c.Name)
+	}
+	spec, err := input.Parse(cmp.Or(cmd.Args().First(), input.Workloads()[0].Name), cmd.String("data"), commands)
+	f.err = cmp.Or(f.err, err)
+	for _, name := range []string{"records", "encoding"} {
+		if cmd.IsSet(name) && !spec.HasFile() {
+			f.fail("-%s is for a sample file, and none is given", name)
+		}
+	}
+	seed, err := strconv.ParseUint(cmd.String("seed"), 10, 64)
+	if err != nil {
+		f.fail("-seed must be a whole number from 0 up, not %q", cmd.String("seed"))
+	}
+	return run.Source{
+		Spec:     spec,
+		Counts:   f.positives("count", maxCount),
+		Seed:     seed,
+		Records:  cmd.String("records"),
+		Encoding: cmd.String("encoding"),
+	}
+}
+
+func (f *flagReader) plan(entries []catalog.Entry) plan.Config {
+	c := plan.Config{
+		Codecs:       named(f, "codecs", "codec", codecs(entries)),
+		AllCodecs:    slices.Contains(f.words("codecs"), all),
+		Modes:        choose(f, "mode", "mode", unit.Modes()),
+		Compressions: choose(f, "compress", "compressor", catalog.Compressions()),
+		SkipRedis:    f.cmd.Bool("skip-redis"),
+	}
+	if f.cmd.IsSet("reuse") {
+		c.Reuse = new(f.cmd.Bool("reuse"))
+	}
+	return c
+}
+
+func (f *flagReader) redis() protocol.Redis {
+	cmd := f.cmd
+	r := protocol.Redis{
+		Addr:     cmd.String("redis-addr"),
+		Password: cmp.Or(cmd.String("redis-password"), os.Getenv(measure.PasswordVar)),
+	}
+	if cmd.IsSet("redis-db") {
+		db, err := strconv.Atoi(cmd.String("redis-db"))
+		if err != nil || db < 0 {
+			f.fail("-redis-db must be a whole number from 0 up")
+		}
+		r.DB = &db
+	}
+	if r.Addr == "" && !cmd.Bool("skip-redis") && (cmd.IsSet("redis-db") || cmd.IsSet("redis-password")) {
+		f.fail("-redis-password and -redis-db are for the server that -redis-addr names")
+	}
+	return r
+}
+
+// commandLine returns a command that repeats the run. It leaves out where things were
+// saved, and all that is private about a Redis server.
+func commandLine(cmd *cli.Command) string {
+	omitted := []string{"output", "keep", "json", "cpuprofile", "memprofile"}
+	words := append(cmd.Path(), cmd.Args().Slice()...)
+	for _, f := range cmd.Root().Flags {
+		name := f.Names()[0]
+		if !f.IsSet() || strings.HasPrefix(name, "redis-") || slices.Contains(omitted, name) {
+			continue
+		}
+		value := fmt.Sprint(cmd.Value(name))
+		if list, ok := cmd.Value(name).([]string); ok {
+			value = strings.Join(list, ",")
+		}
+		words = append(words, strings.TrimSuffix("-"+name+"="+value, "=true"))
+	}
+	for i, word := range words {
+		words[i] = printable.ShellWord(word)
+	}
+	return printable.Line(strings.Join(words, " "))
+}

@@ -1,0 +1,139 @@
+// Package plan decides what a run consists of: which codecs, in which modes, with which
+// compressors. It reads no file and starts no program, so every rule is tested at once.
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"serbench/internal/catalog"
+	"serbench/internal/input"
+	"serbench/internal/printable"
+	"serbench/worker/unit"
+)
+
+// A Config is the rows and modes that were asked for. Its zero value asks for the
+// input's defaults.
+type Config struct {
+	Codecs       []unit.Codec
+	AllCodecs    bool // all that need no request, besides Codecs
+	Modes        []unit.Mode
+	Compressions []unit.Compression
+	Reuse        *bool // whether to add each library's reuse row
+	SkipRedis    bool
+}
+
+// Named reports whether the codecs were chosen by name.
+func (c Config) Named() bool { return c.AllCodecs || len(c.Codecs) > 0 }
+
+// An Error is a Config that asks for the impossible.
+type Error struct{ Reason string }
+
+func (e *Error) Error() string { return e.Reason }
+
+// A Plan is the work of one run.
+type Plan struct {
+	Codecs   []catalog.Entry // in the catalog's order
+	Modes    []unit.Mode
+	Baseline unit.Row
+
+	config       Config
+	compareFiles bool
+}
+
+// New returns the plan for an input with the given defaults.
+func New(c Config, defaults input.Defaults, entries []catalog.Entry) (Plan, error) {
+	p := Plan{Baseline: catalog.DefaultBaseline(), Modes: c.Modes, config: c, compareFiles: defaults.CompareFiles}
+	if len(c.Modes) == 0 {
+		p.Modes = defaults.Modes
+	}
+	if c.SkipRedis {
+		p = p.WithoutRedis()
+	}
+	if len(p.Modes) == 0 {
+		return p, &Error{"no mode is left: -skip-redis and check leave out the Redis modes"}
+	}
+
+	reuse := defaults.Reuse && !c.Named()
+	if c.Reuse != nil {
+		reuse = *c.Reuse
+	}
+	for _, e := range entries {
+		_, hasPlain := catalog.Find(p.Codecs, e.Codec.Plain())
+		if p.wants(e) || reuse && hasPlain && e.Codec.Variant == unit.Reuse {
+			p.Codecs = append(p.Codecs, e)
+		}
+	}
+	if err := p.fitModes(); err != nil {
+		return p, err
+	}
+	p.Codecs = slices.DeleteFunc(p.Codecs, func(e catalog.Entry) bool { return !p.runs(e) })
+	return p, nil
+}
+
+func (p Plan) wants(e catalog.Entry) bool {
+	switch {
+	case slices.Contains(p.config.Codecs, e.Codec):
+		return true
+	case e.Runs == catalog.OnRequest:
+		return false
+	case p.config.Named():
+		return p.config.AllCodecs
+	}
+	return !p.compareFiles || e.FileComparison != nil
+}
+
+func (p Plan) runs(e catalog.Entry) bool { return slices.ContainsFunc(p.Modes, e.Suits) }
+
+// fitModes makes sure that every codec that was named has a mode to run in.
+func (p *Plan) fitModes() error {
+	for _, e := range p.Codecs {
+		switch {
+		case p.runs(e) || !slices.Contains(p.config.Codecs, e.Codec):
+		case e.IsTable() && len(p.config.Modes) == 0:
+			p.Modes = append(slices.Clip(p.Modes), unit.File) // the only one it has
+		default:
+			return &Error{fmt.Sprintf("%s does not run in -mode %s", e.Codec, strings.Join(printable.Strings(p.Modes), ","))}
+		}
+	}
+	return nil
+}
+
+// UsesRedis reports whether the plan needs a server.
+func (p Plan) UsesRedis() bool { return slices.ContainsFunc(p.Modes, unit.Mode.UsesRedis) }
+
+// WithoutRedis returns the plan less its Redis modes.
+func (p Plan) WithoutRedis() Plan {
+	p.Modes = slices.DeleteFunc(slices.Clone(p.Modes), unit.Mode.UsesRedis)
+	return p
+}
+
+// Without returns the plan less one codec.
+func (p Plan) Without(c unit.Codec) Plan {
+	p.Codecs = slices.DeleteFunc(slices.Clone(p.Codecs), func(e catalog.Entry) bool { return e.Codec == c })
+	return p
+}
+
+// OnTrial returns the variants that nobody asked for. Each stays only if it does better
+// on the input than its plain row.
+func (p Plan) OnTrial() []unit.Codec {
+	var codecs []unit.Codec
+	for _, e := range p.Codecs {
+		if e.Runs == catalog.IfItHelps && !p.config.Named() {
+			codecs = append(codecs, e.Codec)
+		}
+	}
+	return codecs
+}
+
+// Probed returns the codecs to probe. A reuse row would only repeat the plain one.
+func (p Plan) Probed() []unit.Codec {
+	var codecs []unit.Codec
+	for _, e := range p.Codecs {
+		if e.Codec == e.Codec.Wire() || !slices.Contains(codecs, e.Codec.Wire()) {
+			codecs = append(codecs, e.Codec)
+		}
+	}
+	return codecs
+}

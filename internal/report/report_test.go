@@ -1,0 +1,67 @@
+package report_test
+
+import (
+	"os"
+	"slices"
+	"testing"
+
+	"serbench/internal/compare"
+	"serbench/internal/golden"
+	"serbench/internal/report"
+	"serbench/internal/report/html"
+	"serbench/internal/result"
+	"serbench/worker/unit"
+)
+
+// document returns a released result in every mode, with few enough rows to read.
+func document(t *testing.T) *result.Document {
+	t.Helper()
+	data, err := os.ReadFile("../result/testdata/v1.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	d, err := result.Parse(data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	d.Rows = slices.DeleteFunc(d.Rows, func(r result.Row) bool { return r.ID().Compressed() && r.Mode != unit.File })
+	return d
+}
+
+func TestFormats(t *testing.T) {
+	for name, render := range map[string]func(*result.Document) []byte{
+		"table.txt":         func(d *result.Document) []byte { return []byte(report.Table(d, report.Options{})) },
+		"markdown.txt":      report.Markdown,
+		"rows.csv":          report.CSV,
+		"serialization.csv": report.SerializationCSV,
+		"redis.csv":         report.RedisCSV,
+		"symmetry.csv":      report.SymmetryCSV,
+		"benchfmt.txt": func(d *result.Document) []byte {
+			d.Rows = d.Rows[:2]
+			return report.Benchfmt(d)
+		},
+		"check.txt": func(d *result.Document) []byte {
+			d.Advice = nil
+			for i := range d.Rows {
+				d.Rows[i].Ops = nil
+			}
+			return []byte(report.Table(d, report.Options{Full: true}))
+		},
+		"comparison.txt": func(d *result.Document) []byte {
+			d.Rows[0].TotalBytes *= 2
+			d.Rows = d.Rows[:6]
+			return []byte(report.Comparison(compare.Results(document(t), d), false))
+		},
+		"page.html": func(d *result.Document) []byte {
+			d.Rows = slices.DeleteFunc(d.Rows, func(r result.Row) bool { return r.Mode != unit.Message && r.Mode != unit.File })
+			d.Probes = slices.DeleteFunc(d.Probes, func(p result.Probe) bool { return !slices.Contains(unit.NilProbes(), p.Probe) })
+			page, err := html.Render(d)
+			if err != nil {
+				t.Fatal(err)
+			}
+			return page
+		},
+	} {
+		golden.Check(t, "testdata/"+name, string(render(document(t))))
+	}
+}

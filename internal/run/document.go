@@ -1,0 +1,128 @@
+package run
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/klauspost/cpuid/v2"
+
+	"serbench/internal/catalog"
+	"serbench/internal/emit/gotypes"
+	"serbench/internal/gotool"
+	"serbench/internal/printable"
+	"serbench/internal/result"
+	"serbench/internal/schema"
+	"serbench/worker/protocol"
+	"serbench/worker/unit"
+)
+
+// startDocument fills in all that is known before anything is measured.
+func (s *session) startDocument(env gotool.Env) {
+	var access []string
+	for _, f := range schema.AccessPath(s.input.Type) {
+		access = append(access, f.Name)
+	}
+	s.doc = &result.Document{
+		Version:     result.Version,
+		Serbench:    catalog.OwnVersion(),
+		Started:     time.Now().Truncate(time.Second),
+		Command:     s.config.Command,
+		Input:       result.Input{Name: s.config.Source.Spec.Name, Values: s.input.Values, AccessField: strings.Join(access, ".")},
+		Environment: s.environment(env),
+		Seed:        s.config.Source.Seed,
+		Fsync:       s.config.Fsync,
+		Baseline:    s.plan.Baseline,
+		Probes:      []result.Probe{},
+	}
+	for _, e := range s.plan.Codecs {
+		s.doc.Codecs = append(s.doc.Codecs, describeCodec(e))
+		if e.Caveat != "" {
+			s.note(e.Caveat)
+		}
+	}
+	s.note(s.input.Notes...)
+	s.noteOwnMethods()
+}
+
+func (s *session) environment(env gotool.Env) result.Environment {
+	e := result.Environment{
+		Go:       env.GOVERSION,
+		OS:       runtime.GOOS,
+		Arch:     runtime.GOARCH,
+		Cores:    runtime.NumCPU(),
+		CPUModel: cmp.Or(strings.TrimSpace(cpuid.CPU.BrandName), "unknown CPU"),
+		Settings: map[string]string{
+			"GOEXPERIMENT": env.GOEXPERIMENT,
+			"GOAMD64":      env.GOAMD64,
+			"GOARM64":      env.GOARM64,
+			"CGO_ENABLED":  env.CGO,
+			"GOFLAGS":      env.Tags(),
+		},
+	}
+	maps.DeleteFunc(e.Settings, func(_, value string) bool { return value == "" })
+	switch {
+	case s.server == nil:
+	case s.server.Private:
+		e.Redis = s.server.Version + ", private, on the loopback interface"
+	default:
+		e.Redis = s.server.Version + ", given by -redis-addr"
+	}
+	return e
+}
+
+func describeCodec(e catalog.Entry) result.Codec {
+	return result.Codec{
+		Name:           e.Codec,
+		Label:          e.Label,
+		Format:         e.Format.Name,
+		Variant:        e.Codec.Variant,
+		Options:        e.Options,
+		Generated:      e.Generated(),
+		CrossLanguage:  e.Format.CrossLanguage,
+		SelfDescribing: e.Format.SelfDescribing,
+		Deprecated:     e.Deprecated,
+		Reference:      e.Module == catalog.OwnModule,
+	}
+}
+
+// describeRecords adds what only a worker can tell about the input.
+func (s *session) describeRecords(d protocol.Description) {
+	declarations, _ := gotypes.Describe(s.input.Type) // text that can't be formatted hashes as well
+	s.doc.Input.Records = d.Records
+	s.doc.Input.Fingerprint = fmt.Sprintf("%.4x", sha256.Sum256(fmt.Append(nil, declarations, d.Bytes)))
+	s.note(d.Notes...)
+}
+
+func (s *session) note(notes ...string) {
+	for _, note := range notes {
+		note = printable.Line(note)
+		if !slices.Contains(s.doc.Notes, note) {
+			s.doc.Notes = append(s.doc.Notes, note)
+		}
+	}
+}
+
+// noteOwnMethods says which rows are timed on the user's code as well as the library's.
+func (s *session) noteOwnMethods() {
+	var lists []string
+	callers := map[string][]string{} // by the list of methods that they call
+	for _, e := range s.plan.Codecs {
+		list := printable.List(e.Delegates(s.input.Type), 6)
+		if list == "" || e.Codec.Variant != unit.Plain && !s.config.Plan.Named() {
+			continue
+		}
+		if callers[list] == nil {
+			lists = append(lists, list)
+		}
+		callers[list] = append(callers[list], e.Name())
+	}
+	for _, list := range lists {
+		s.note(fmt.Sprintf("The types' own methods do part of the work for %s: %s.", strings.Join(callers[list], ", "), list))
+	}
+}

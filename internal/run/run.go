@@ -1,0 +1,212 @@
+// Package run takes a [Config] to a result document: it loads the input, builds the
+// workers, verifies, probes, times and advises. It knows nothing of flags, and prints
+// nothing but progress.
+package run
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"path/filepath"
+	"runtime/debug"
+	"strings"
+	"time"
+
+	"serbench/internal/advise"
+	"serbench/internal/build"
+	"serbench/internal/catalog"
+	"serbench/internal/gotool"
+	"serbench/internal/input"
+	"serbench/internal/measure"
+	"serbench/internal/plan"
+	"serbench/internal/printable"
+	"serbench/internal/progress"
+	"serbench/internal/redisserver"
+	"serbench/internal/result"
+	"serbench/worker/protocol"
+)
+
+// A Builder makes worker programs, as [build.Builder] does.
+type Builder interface {
+	Scratch(ctx context.Context) (*gotool.Scratch, error)
+	Build(ctx context.Context, p build.Program, entries []catalog.Entry) (*build.Worker, error)
+	Prober(ctx context.Context, entries []catalog.Entry) (*build.Worker, error)
+	Keep(w *build.Worker, dir string) error
+}
+
+// A Runner holds what runs need from their surroundings.
+type Runner struct {
+	Catalog  []catalog.Entry
+	Builder  Builder
+	Executor func(paths []string, limits measure.Limits) measure.Executor
+	Stdin    io.Reader
+	Progress *progress.Reporter
+	Temp     string // a private folder, which the caller removes
+}
+
+// Run carries out c. If it is cut short, it returns the error along with a document of
+// what had been finished, unless that was nothing.
+func (r Runner) Run(ctx context.Context, c Config) (*result.Document, error) {
+	return r.run(ctx, c, func() (*input.Input, error) { return r.Load(ctx, c.Source) })
+}
+
+// RunOn is [Runner.Run] for an input that has been loaded.
+func (r Runner) RunOn(ctx context.Context, c Config, in *input.Input) (*result.Document, error) {
+	return r.run(ctx, c, func() (*input.Input, error) { return in, nil })
+}
+
+// Load reads a source's type, and its records as far as that takes no worker.
+func (r Runner) Load(ctx context.Context, s Source) (*input.Input, error) {
+	return s.Spec.Load(ctx, input.Options{
+		Count:      s.mostRecords(),
+		CountGiven: len(s.Counts) > 0,
+		Seed:       s.Seed,
+		Records:    s.Records,
+		Encoding:   s.Encoding,
+		Libraries:  catalog.Libraries(r.Catalog),
+		Stdin:      r.Stdin,
+		Temp:       r.Temp,
+		Progress:   r.Progress,
+		Scratch:    func() (*gotool.Scratch, error) { return r.Builder.Scratch(ctx) },
+	})
+}
+
+// A session is one run under way.
+type session struct {
+	Runner
+	config Config
+	plan   plan.Plan
+	input  *input.Input
+	doc    *result.Document
+
+	inputs   map[int]protocol.Input // by the number of records that each gives
+	filesDir string
+	keptDir  string
+	server   *redisserver.Server
+	noRedis  error // why the Redis modes are left out
+	noRoom   error // why a Redis server was not given all that was asked for
+}
+
+func (r Runner) run(ctx context.Context, c Config, load func() (*input.Input, error)) (*result.Document, error) {
+	p, err := plan.New(c.Plan, c.Source.Spec.Defaults, r.Catalog)
+	if err != nil {
+		return nil, err
+	}
+	s := &session{Runner: r, config: c, plan: p, inputs: map[int]protocol.Input{}}
+	defer s.close()
+	if err := s.connect(ctx); err != nil {
+		return nil, err
+	}
+	if s.input, err = load(); err != nil {
+		return nil, err
+	}
+	if err := s.makeFolders(); err != nil {
+		return nil, err
+	}
+	if s.noRedis != nil {
+		s.Progress.Note("The Redis modes are left out: %v.", s.noRedis)
+	}
+	return s.finish(s.stages(ctx))
+}
+
+// stages builds, verifies, probes and times. It fills s.doc as it goes.
+func (s *session) stages(ctx context.Context) error {
+	worker, prober, err := s.build(ctx)
+	if err != nil {
+		return err
+	}
+	debug.FreeOSMemory() // loading and generating are over, and the workers need it more
+	s.startDocument(worker.Env)
+	for _, count := range s.config.Source.counts() {
+		if err := s.verify(ctx, worker, count); err != nil {
+			return err
+		}
+	}
+	s.dropIdleVariants()
+	if prober != nil {
+		if err := s.probe(ctx, prober); err != nil {
+			return err
+		}
+	}
+	return s.time(ctx, worker)
+}
+
+func (s *session) build(ctx context.Context) (worker, prober *build.Worker, err error) {
+	parts := build.Parts{Compressors: s.plan.Compressors(), Redis: s.server != nil}
+	program := build.ForRecords(s.input.Type, s.input.Source, s.input.Files, parts)
+	if s.config.Timed && s.config.Rounds != 1 {
+		program = program.InLayouts()
+	}
+	worker, err = s.Builder.Build(ctx, program, s.plan.Codecs)
+	if err == nil && s.config.Probed {
+		prober, err = s.Builder.Prober(ctx, s.plan.Codecs)
+	}
+	if err == nil && s.keptDir != "" {
+		err = s.Builder.Keep(worker, s.keptDir)
+	}
+	return worker, prober, err
+}
+
+// time takes the timings and the profiles that were asked for.
+func (s *session) time(ctx context.Context, worker *build.Worker) error {
+	rows, folders := s.doc.Rows, s.config.Folders
+	timer := measure.Timer{
+		Run:      s.executor(worker),
+		Job:      s.job(),
+		Inputs:   s.inputs,
+		Baseline: s.plan.Baseline,
+		Rounds:   s.config.Rounds,
+		Budget:   s.config.Budget,
+	}
+	if s.config.Timed {
+		stage := s.Progress.Start("measuring", timer.Estimate(rows))
+		timer.Progress = stage.Set
+		err := timer.Time(ctx, rows)
+		stage.End()
+		if err != nil {
+			return err
+		}
+	}
+	if folders.CPUProfile == "" && folders.MemProfile == "" {
+		return nil
+	}
+	stage := s.Progress.Start("profiling", time.Duration(len(rows))*time.Second)
+	defer stage.End()
+	timer.Progress = stage.Set
+	return timer.Profile(ctx, rows, folders.CPUProfile, folders.MemProfile)
+}
+
+// finish completes the document of a run that ended in err, or in none.
+func (s *session) finish(err error) (*result.Document, error) {
+	if s.doc == nil || len(s.doc.Rows) == 0 {
+		return nil, err
+	}
+	s.doc.Interrupted = err != nil
+	if err != nil && !errors.Is(err, context.Canceled) {
+		s.note("The run ended early: " + err.Error())
+	}
+	s.doc.Advice = advise.For(s.doc, s.config.Advice)
+	if s.keptDir != "" && !strings.HasPrefix(s.keptDir, s.Temp+string(filepath.Separator)) {
+		s.Progress.Note("kept the generated code and encoded bytes in %s", printable.Line(s.keptDir))
+	}
+	return s.doc, cmp.Or(err, s.noRoom)
+}
+
+func (s *session) executor(w *build.Worker) measure.Executor {
+	return s.Executor(w.Paths, s.config.limits())
+}
+
+// records returns how a worker gets so many records.
+func (s *session) records(count int) protocol.Input {
+	return protocol.Input{Count: count, Seed: s.config.Source.Seed, Path: s.input.Path}
+}
+
+// job returns what all of the run's jobs have in common.
+func (s *session) job() protocol.Job {
+	job := protocol.Job{Dir: s.filesDir, Sync: s.config.Fsync}
+	if s.server != nil {
+		job.Redis = s.server.Config
+	}
+	return job
+}

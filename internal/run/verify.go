@@ -1,0 +1,145 @@
+package run
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"runtime"
+	"slices"
+	"time"
+
+	"serbench/internal/build"
+	"serbench/internal/catalog"
+	"serbench/internal/measure"
+	"serbench/internal/plan"
+	"serbench/internal/result"
+	"serbench/worker/protocol"
+	"serbench/worker/unit"
+)
+
+// verify adds the rows for one count of records.
+func (s *session) verify(ctx context.Context, worker *build.Worker, count int) error {
+	tasks := s.plan.Tasks()
+	stage := s.Progress.Start("verifying round trips", time.Second*time.Duration(1+count*len(tasks)/150_000))
+	defer stage.End()
+
+	job := s.job()
+	job.Input = s.records(count)
+	d, err := measure.Describe(ctx, s.executor(worker), job.Input)
+	if err != nil {
+		return err
+	}
+	if _, done := s.inputs[d.Records]; done {
+		return nil // two counts can both be more than there are records
+	}
+	s.inputs[d.Records] = job.Input
+	s.describeRecords(d)
+	if s.keptDir != "" {
+		job.Keep = map[string]string{}
+		for u, path := range s.plan.KeptFiles(s.keptDir) {
+			job.Keep[u.String()] = path
+		}
+	}
+
+	verdicts := map[unit.Unit]protocol.Verdict{}
+	var units []unit.Unit
+	for _, t := range tasks {
+		if failure, missing := worker.Missing[t.Codec]; missing {
+			verdicts[t.Unit] = protocol.Verdict{Err: failure.Reason, Unsupported: failure.Unsupported}
+		} else if why := t.Refusal(); why != "" {
+			verdicts[t.Unit] = protocol.Verdict{Err: why, Unsupported: true}
+		} else {
+			units = append(units, t.Unit)
+		}
+	}
+	err = measure.VerifyLanes(ctx, s.executor(worker), job, plan.Lanes(units, s.lanes(d)), func(u unit.Unit, v protocol.Verdict) {
+		verdicts[u] = v
+		if v.NoRoom != "" {
+			s.noRoom = errors.New("some rows were " + v.NoRoom)
+		}
+		stage.Set(float64(len(verdicts))/float64(len(tasks)), "")
+	})
+	return errors.Join(err, s.addRows(d, tasks, verdicts))
+}
+
+// lanes returns how many processes may verify at once. Each holds several copies of
+// the records, and the room on a user's Redis server can only be checked for one.
+func (s *session) lanes(d protocol.Description) int {
+	const mostBytes, mostLanes = 100e6, 8
+	if s.server != nil && !s.server.Private {
+		return 1
+	}
+	return max(1, min(mostBytes/max(d.Bytes, 1), runtime.GOMAXPROCS(0), mostLanes))
+}
+
+// addRows adds a row for each task that has a verdict, in each setting.
+func (s *session) addRows(d protocol.Description, tasks []plan.Task, verdicts map[unit.Unit]protocol.Verdict) error {
+	versions, err := catalog.PinnedVersions()
+	if err != nil {
+		return err
+	}
+	maps.Copy(versions, d.Modules)
+	cpus := s.config.CPUs
+	if len(cpus) == 0 {
+		cpus = []int{d.CPU}
+	}
+	for _, mode := range s.plan.Modes {
+		for _, cpu := range cpus {
+			for _, t := range tasks {
+				v, verified := verdicts[t.Unit]
+				if !verified || t.Mode != mode {
+					continue
+				}
+				row := result.Row{
+					Codec:          t.Codec,
+					Compression:    t.Compression,
+					Library:        t.Entry.Module,
+					LibraryVersion: t.Entry.Version(versions, d.Go),
+					Setting:        result.Setting{Mode: mode, CPU: cpu, Records: d.Records},
+				}
+				measure.Judge(&row, v)
+				s.doc.Rows = append(s.doc.Rows, row)
+				if row.InputCopied {
+					s.note(t.Codec.Library + " keeps or overwrites the bytes that it decodes, so its decoding includes a copy of them.")
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// dropIdleVariants leaves out the variants that nobody asked for, and whose options
+// make no difference to this input.
+func (s *session) dropIdleVariants() {
+	for _, codec := range s.plan.OnTrial() {
+		if s.doc.Improves(codec, codec.Plain()) {
+			continue
+		}
+		s.plan = s.plan.Without(codec)
+		s.doc.Rows = slices.DeleteFunc(s.doc.Rows, func(r result.Row) bool { return r.Codec == codec })
+		s.doc.Codecs = slices.DeleteFunc(s.doc.Codecs, func(c result.Codec) bool { return c.Name == codec })
+	}
+}
+
+func (s *session) probe(ctx context.Context, prober *build.Worker) error {
+	stage := s.Progress.Start("probing", 0)
+	defer stage.End()
+	d, err := measure.Describe(ctx, s.executor(prober), protocol.Input{})
+	if err != nil {
+		return err
+	}
+	var job protocol.Job
+	for _, codec := range s.plan.Probed() {
+		if failure, missing := prober.Missing[codec]; missing {
+			s.note(fmt.Sprintf("%s was not probed: %s", codec, failure.Reason))
+			continue
+		}
+		for _, name := range d.Probes {
+			job.Units = append(job.Units, unit.Unit{Codec: codec, Probe: name})
+		}
+	}
+	return measure.Verify(ctx, s.executor(prober), job, func(u unit.Unit, v protocol.Verdict) {
+		s.doc.Probes = append(s.doc.Probes, measure.Probe(u, v))
+	})
+}

@@ -1,0 +1,27 @@
+package schema
+
+import "reflect"
+
+// Libraries is what an input has to know about the libraries in order to build a type.
+// The catalog supplies it, so that no input names one.
+type Libraries struct {
+	// Tags are the struct tags that they read.
+	Tags []string
+	// Conventions are the marshaling methods that they define.
+	Conventions []Convention
+	// Reserved are the methods that their generators add, besides the Conventions.
+	Reserved []string
+	// FieldTag returns the tags that give a field the same key in all of them.
+	FieldTag func(key string, t *Type, omit Omit) reflect.StructTag
+}
+
+// Omit says when a field is left out of an encoding.
+type Omit int
+
+// The cases.
+const (
+	OmitNever Omit = iota
+	OmitEmpty
+	OmitNil    // a nil slice or map, but not an empty one
+	OmitNilAny // an any that holds nothing
+)

@@ -1,0 +1,110 @@
+package unit
+
+import "strings"
+
+// A Variant is a way to use a library.
+type Variant string
+
+// The variants.
+const (
+	Plain Variant = ""      // at its defaults
+	Safe  Variant = "safe"  // with the options that remove a loss or a refusal
+	Reuse Variant = "reuse" // encoding into a buffer that it keeps
+)
+
+// A Codec is a library, used in one way. It is written as msgp or msgp:safe.
+type Codec struct {
+	Library string
+	Variant Variant
+}
+
+// ParseCodec undoes [Codec.String].
+func ParseCodec(name string) Codec {
+	library, variant, _ := strings.Cut(name, ":")
+	return Codec{library, Variant(variant)}
+}
+
+func (c Codec) String() string { return c.join(":") }
+
+// FileName returns a form of the name that every file system takes.
+func (c Codec) FileName() string { return c.join("-") }
+
+func (c Codec) join(separator string) string {
+	if c.Variant == Plain {
+		return c.Library
+	}
+	return c.Library + separator + string(c.Variant)
+}
+
+// Plain returns the same library at its defaults.
+func (c Codec) Plain() Codec { return Codec{Library: c.Library} }
+
+// Wire returns the codec that decides what c's bytes are: reusing a buffer changes none.
+func (c Codec) Wire() Codec {
+	if c.Variant == Reuse {
+		return c.Plain()
+	}
+	return c
+}
+
+// Uncompressed returns the row that is the codec alone.
+func (c Codec) Uncompressed() Row { return Row{c, None} }
+
+// MarshalText implements [encoding.TextMarshaler].
+func (c Codec) MarshalText() ([]byte, error) { return []byte(c.String()), nil }
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (c *Codec) UnmarshalText(text []byte) error {
+	*c = ParseCodec(string(text))
+	return nil
+}
+
+// A Compression names a compressor and its setting.
+type Compression string
+
+// None is the compression of a row that has none.
+const None Compression = "none"
+
+// A Row is a codec and its compression. It is written as json or json+zstd.
+type Row struct {
+	Codec       Codec
+	Compression Compression
+}
+
+// ParseRow undoes [Row.String].
+func ParseRow(name string) Row {
+	codec, compression, compressed := strings.Cut(name, "+")
+	if !compressed {
+		return ParseCodec(codec).Uncompressed()
+	}
+	return Row{ParseCodec(codec), Compression(compression)}
+}
+
+// Compressed reports whether the row has a compressor.
+func (r Row) Compressed() bool { return r.Compression != None && r.Compression != "" }
+
+func (r Row) String() string { return r.Codec.String() + r.suffix() }
+
+// FileName returns a form of the name that every file system takes.
+func (r Row) FileName() string { return r.Codec.FileName() + r.suffix() }
+
+func (r Row) suffix() string {
+	if !r.Compressed() {
+		return ""
+	}
+	return "+" + string(r.Compression)
+}
+
+// In returns the unit that is the row in a mode.
+func (r Row) In(mode Mode) Unit {
+	return Unit{Codec: r.Codec, Compression: r.Compression, Mode: mode}
+}
+
+// MarshalText implements [encoding.TextMarshaler].
+func (r Row) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (r *Row) UnmarshalText(text []byte) error {
+	*r = ParseRow(string(text))
+	return nil
+}
