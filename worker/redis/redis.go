@@ -11,6 +11,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"strconv"
 	"strings"
 	"time"
@@ -85,10 +86,23 @@ func (s *Store) blame(what string, err error) error {
 	if err == nil {
 		return nil
 	}
-	if s.client.Ping(context.Background()).Err() != nil {
+	if !s.answers() {
 		return protocol.Halt(fmt.Errorf("the Redis server stopped answering: %s", s.describe(err)))
 	}
 	return fmt.Errorf("%s failed, though the server still answers: %s", what, s.describe(err))
+}
+
+// answers reports whether the server is still there. One that refuses a value may send its
+// error and hang up while the value is being written. The next two commands can then fail
+// on what is left of that connection.
+func (s *Store) answers() bool {
+	for range 3 {
+		err := s.client.Ping(context.Background()).Err()
+		if err == nil || errors.Is(err, os.ErrDeadlineExceeded) {
+			return err == nil
+		}
+	}
+	return false
 }
 
 func (s *Store) info(section string) (map[string]string, error) {
