@@ -33,6 +33,7 @@ require (
 	github.com/tidwall/gjson v1.22.1
 	github.com/tinylib/msgp v1.6.5
 	github.com/twmb/avro v1.9.1
+	github.com/ugorji/go/codec v1.3.2
 	github.com/ulikunitz/xz v0.5.17
 	github.com/urfave/cli/v3 v3.14.0
 	github.com/valyala/fastjson v1.6.10

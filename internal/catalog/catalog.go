@@ -124,6 +124,13 @@ func libraries() []Entry {
 			Tags:   []string{"msgpack"},
 		},
 		{
+			Codec: plain("ugorji"), Label: "Ugorji", Module: "github.com/ugorji/go/codec",
+			Format:     formatMessagePack,
+			Tags:       []string{"codec", "json"},
+			Calls:      schema.BinaryMethods,
+			OwnMethods: []schema.Convention{{Marshal: "CodecEncodeSelf", Unmarshal: "CodecDecodeSelf"}},
+		},
+		{
 			Codec: plain("bson"), Label: "BSON", Module: "go.mongodb.org/mongo-driver/v2",
 			Format:     formatBSON,
 			Tags:       []string{"bson"},

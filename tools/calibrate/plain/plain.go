@@ -20,6 +20,7 @@ import (
 	jsoniter "github.com/json-iterator/go"
 	segmentio "github.com/segmentio/encoding/json"
 	shamaton "github.com/shamaton/msgpack/v3"
+	"github.com/ugorji/go/codec"
 	"github.com/vmihailenco/msgpack/v5"
 	"go.mongodb.org/mongo-driver/v2/bson"
 )
@@ -47,6 +48,7 @@ func inDocuments[T any]() Library[T] {
 // Reflecting returns the libraries that need no generated code, called as their READMEs have it.
 func Reflecting[T any]() []Library[T] {
 	compatible := jsoniter.ConfigCompatibleWithStandardLibrary
+	handle := new(codec.MsgpackHandle)
 	return []Library[T]{
 		reflecting[T]("json", json.Marshal, json.Unmarshal),
 		reflecting[T]("cbor", cbor.Marshal, cbor.Unmarshal),
@@ -58,6 +60,10 @@ func Reflecting[T any]() []Library[T] {
 		inDocuments[T](),
 		reflecting[T]("shamaton", shamaton.Marshal, shamaton.Unmarshal),
 		reflecting[T]("jsonv2", func(v any) ([]byte, error) { return jsonv2.Marshal(v) }, func(data []byte, v any) error { return jsonv2.Unmarshal(data, v) }),
+		reflecting[T]("ugorji", func(v any) (data []byte, err error) {
+			err = codec.NewEncoderBytes(&data, handle).Encode(v)
+			return data, err
+		}, func(data []byte, v any) error { return codec.NewDecoderBytes(data, handle).Decode(v) }),
 		reflecting[T]("gob", func(v any) ([]byte, error) {
 			var out bytes.Buffer
 			err := gob.NewEncoder(&out).Encode(v)
