@@ -159,13 +159,16 @@ func wantStatus(t *testing.T, d *result.Document, codec string, status result.St
 }
 
 // wantSoundAdapters checks that json is not lossy, that every row was built, and
-// that the rows whose code serbench writes itself lose nothing.
+// that the rows whose code serbench writes itself lose and expose nothing.
 func wantSoundAdapters(t *testing.T, d *result.Document) {
 	t.Helper()
 	for _, r := range d.Rows {
 		mustWork := slices.Contains([]string{"json", "protobuf", "flatbuffers", "vtproto", "gogoproto", "avro", "gencode-wire"}, r.Codec.String())
 		unbuilt := slices.ContainsFunc([]string{"does not compile", "does not start", "generator failed", "could not write"},
 			func(s string) bool { return strings.Contains(r.Reason, s) })
+		if r.Unchecked != "" || r.InvalidText != "" || mustWork && len(r.Exposes) > 0 {
+			t.Errorf("%s exposes %q: %s%s", r.Codec, r.Exposes, r.Unchecked, r.InvalidText)
+		}
 		if unbuilt || mustWork && r.Status != result.Exact && r.Status != result.Equivalent {
 			t.Errorf("%s in %s is %s: %s %+v", r.Codec, r.Mode, r.Status, r.Reason, r.Changes[:min(len(r.Changes), 3)])
 		}

@@ -57,6 +57,9 @@ func Main[T any](source records.Source[T], rows map[string]Row[T], parts Parts) 
 			return w.describe(loaded)
 		case protocol.Verify:
 			return w.verify(loaded.Records)
+		case protocol.Check:
+			w.check(loaded)
+			return nil
 		case protocol.Profile:
 			return w.profile(loaded.Records)
 		default:

@@ -2,9 +2,10 @@
 //
 // A row's cost for one record is
 //
-//	encode + reads × decode + bytes / bandwidth
+//	encode + stores × bytes / bandwidth + reads × (decode + bytes / bandwidth)
 //
-// and the pick is the cheapest row that can be trusted with the data.
+// where stores is 1 if the record is written somewhere before it is read, and 0 if it is
+// sent straight to its readers. The pick is the cheapest row that can be trusted.
 package advise
 
 import (
@@ -21,12 +22,7 @@ import (
 type Options struct {
 	Bandwidth float64  // bytes per second
 	Reads     *float64 // for each write
-	Require   []string // from [Requirements]
-}
-
-// Requirements returns the traits that advice can be limited to.
-func Requirements() []string {
-	return []string{"cross-language", "no-codegen", "exact", "deterministic"}
+	Require   []result.Trait
 }
 
 // A use is a job that serializing does.
@@ -35,16 +31,36 @@ type use struct {
 	modes     []unit.Mode // those that measure it, the best first
 	reads     float64
 	bandwidth float64
+	stores    bool // the bytes travel once to be stored, besides once for each read
+	// evolves is set if old and new code run side by side, with no schema beside the bytes.
+	evolves bool
 }
 
 func uses() []use {
 	const gigabit, disk = 125e6, 50e6
 	return []use{
-		{"rpc", []unit.Mode{unit.Message}, 1, gigabit},
+		{name: "rpc", modes: []unit.Mode{unit.Message}, reads: 1, bandwidth: gigabit, evolves: true},
 		// A round trip to Redis costs every row the same, and only adds noise.
-		{"cache", []unit.Mode{unit.Message, unit.Redis}, 10, gigabit},
-		{"archive", []unit.Mode{unit.File, unit.Batch, unit.RedisBatch}, 1, disk},
+		{name: "cache", modes: []unit.Mode{unit.Message, unit.Redis}, reads: 10, bandwidth: gigabit, stores: true, evolves: true},
+		{name: "archive", modes: []unit.Mode{unit.File, unit.Batch, unit.RedisBatch}, reads: 1, bandwidth: disk, stores: true},
 	}
+}
+
+func useOf(a result.Advice) use {
+	for _, u := range uses() {
+		if u.name == a.Use {
+			return u
+		}
+	}
+	return use{}
+}
+
+// Stores returns how often a record's bytes travel apart from its reads.
+func Stores(a result.Advice) float64 {
+	if useOf(a).stores {
+		return 1
+	}
+	return 0
 }
 
 // For returns the advice on a result.
@@ -59,7 +75,7 @@ func For(d *result.Document, o Options) []result.Advice {
 		if o.Reads != nil {
 			a.Reads = *o.Reads
 		}
-		advice = append(advice, decide(d, a, Rank(d, a)))
+		advice = append(advice, decide(d, a))
 	}
 	return advice
 }
@@ -84,8 +100,7 @@ type Candidate struct {
 	Traits result.Codec
 	Bytes  float64 // per record
 	Cost   float64 // nanoseconds per record
-	// Barred says why it can't be recommended, or is "".
-	Barred string
+	Bars   []Bar   // why it can't be recommended, the gravest first
 }
 
 // Rank returns the rows of the advice's setting under its assumptions, cheapest first.
@@ -96,8 +111,8 @@ func Rank(d *result.Document, a result.Advice) []Candidate {
 			continue
 		}
 		c := Candidate{Row: r, Traits: d.Codec(r.Codec), Bytes: float64(r.TotalBytes) / float64(r.Records)}
-		c.Cost = c.time(a) + c.Bytes/a.Bandwidth*1e9
-		c.Barred = barred(d, c, a.Require)
+		c.Cost = c.time(a) + c.transfer(a)
+		c.Bars = bars(d, a, c)
 		all = append(all, c)
 	}
 	slices.SortStableFunc(all, func(x, y Candidate) int { return cmp.Compare(x.Cost, y.Cost) })
@@ -108,62 +123,58 @@ func (c Candidate) time(a result.Advice) float64 {
 	return c.Encoding().MedianNS + a.Reads*c.Decoding().MedianNS
 }
 
+func (c Candidate) transfer(a result.Advice) float64 {
+	return (Stores(a) + a.Reads) * c.Bytes / a.Bandwidth * 1e9
+}
+
 // costs returns the cost in each round.
 func (c Candidate) costs(a result.Advice) []float64 {
 	costs := slices.Clone(c.Encoding().SamplesNS)
-	for i, back := range c.Decoding().SamplesNS {
-		costs[i] += a.Reads*back + c.Bytes/a.Bandwidth*1e9
+	for i, decode := range c.Decoding().SamplesNS {
+		costs[i] += a.Reads*decode + c.transfer(a)
 	}
 	return costs
 }
 
-const barredForLoss = "loses data"
-
-func barred(d *result.Document, c Candidate, require []string) string {
-	has := map[string]bool{
-		"cross-language": c.Traits.CrossLanguage,
-		"no-codegen":     !c.Traits.Generated,
-		"exact":          c.Status == result.Exact,
-		"deterministic": slices.ContainsFunc(d.Probes, func(p result.Probe) bool {
-			return p.Codec.Wire() == c.Codec.Wire() && p.Probe == unit.Deterministic && p.Verdict == result.Kept
-		}),
-	}
-	switch {
-	case c.Status == result.Lossy:
-		return barredForLoss
-	case c.Traits.Deprecated != "":
-		return "deprecated"
-	case c.Traits.Reference:
-		return "not a library"
-	}
-	if i := slices.IndexFunc(require, func(trait string) bool { return !has[trait] }); i >= 0 {
-		return strings.Replace("not "+require[i], "not no-codegen", "needs generated code", 1)
-	}
-	return ""
+// A decision is advice that is being worked out and put into words.
+type decision struct {
+	result.Advice
+	baseline unit.Row
+	ranked   []Candidate
+	field    []Candidate // each library's best row that can be recommended
+	// today is the baseline's row. It has only its identity if that wasn't timed.
+	today Candidate
 }
 
-func decide(d *result.Document, a result.Advice, ranked []Candidate) result.Advice {
-	// Only a library's best row competes: its variants are no second opinion.
-	var field []Candidate
-	a.Ranking = []unit.Row{}
-	for _, c := range ranked {
-		if c.Barred != "" {
+func decide(d *result.Document, a result.Advice) result.Advice {
+	v := decision{Advice: a, baseline: d.Baseline, ranked: Rank(d, a)}
+	v.today = Candidate{Row: result.Row{Codec: d.Baseline.Codec, Compression: d.Baseline.Compression}}
+	v.Ranking = []unit.Row{}
+	for _, c := range v.ranked {
+		if c.ID() == d.Baseline {
+			v.today = c
+		}
+		if len(c.Bars) > 0 {
 			continue
 		}
-		a.Ranking = append(a.Ranking, c.ID())
-		if !slices.ContainsFunc(field, func(o Candidate) bool { return o.Codec.Library == c.Codec.Library }) {
-			field = append(field, c)
+		v.Ranking = append(v.Ranking, c.ID())
+		// Only a library's best row competes: its variants are no second opinion.
+		if !slices.ContainsFunc(v.field, func(o Candidate) bool { return o.Codec.Library == c.Codec.Library }) {
+			v.field = append(v.field, c)
 		}
 	}
-	v := verdict{Advice: a, baseline: d.Codec(d.Baseline.Codec), ranked: ranked, field: field}
-	if len(field) > 0 {
-		v.Codec, v.Compression = field[0].Codec, field[0].Compression
-		for _, c := range field[1:] {
-			if !stats.Tie(c.costs(a), field[0].costs(a)) {
+	if len(v.field) > 0 {
+		best := v.field[0]
+		v.Codec, v.Compression = best.Codec, best.Compression
+		for _, c := range v.field[1:] {
+			if !stats.Tie(c.costs(a), best.costs(a)) {
 				break
 			}
 			v.Ties = append(v.Ties, c.ID())
 		}
+	}
+	if c, found := v.dropIn(); found {
+		v.DropIn = c.ID()
 	}
 	v.Lines = slices.DeleteFunc(v.lines(), func(line string) bool { return line == "" })
 	v.Why = strings.Join(v.Lines, " ")

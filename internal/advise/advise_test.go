@@ -8,10 +8,23 @@ import (
 	"serbench/internal/printable"
 	"serbench/internal/result"
 	"serbench/internal/result/resulttest"
+	"serbench/worker/protocol"
 	"serbench/worker/unit"
 )
 
 type row = resulttest.Row
+
+// The rows of [contest].
+const (
+	json = iota
+	quickjson
+	writer
+	reader
+	small
+	leaky
+	old
+	yardstick
+)
 
 func contest() *result.Document {
 	d := resulttest.Document(1,
@@ -24,31 +37,55 @@ func contest() *result.Document {
 		row{Codec: "old", Encode: 10, Decode: 10, Bytes: 10},
 		row{Codec: "yardstick", Encode: 10, Decode: 10, Bytes: 10},
 	)
-	d.Rows[0].Library = "encoding/json"
-	d.Codecs[0].Format, d.Codecs[1].Format = "JSON", "JSON"
-	d.Codecs[2].Generated, d.Codecs[3].CrossLanguage = true, false
-	d.Rows[2].Status, d.Rows[2].Changes = result.Equivalent, []result.Change{{Path: "Tags", Kind: "empty-to-nil"}}
-	resulttest.Lose(&d.Rows[5], "Profile.Bio")
-	d.Codecs[6].Deprecated, d.Codecs[7].Reference = "archived", true
-	d.Rows = append(d.Rows, result.Row{Codec: unit.ParseCodec("broken"), Setting: d.Rows[0].Setting, Status: result.Failed})
-	d.Probes = []result.Probe{{Codec: unit.ParseCodec("json"), Probe: "deterministic_20_key_map", Verdict: result.Kept}}
+	for i := range d.Rows {
+		d.Rows[i].Switch = &result.Switch{Verdict: result.OtherFormat}
+		d.Rows[i].Deterministic = new(i == json)
+	}
+	d.Rows[json].Switch, d.Rows[quickjson].Switch = result.NewSwitch(false, nil), result.NewSwitch(true, nil)
+	d.Codecs[writer].Generated = true
+	d.Codecs[reader].CrossLanguage = false
+	d.Rows[writer].Status, d.Rows[writer].Changes = result.Equivalent, []result.Change{{Path: "Tags", Kind: "empty-to-nil"}}
+	resulttest.Lose(&d.Rows[leaky], "Profile.Bio")
+	d.Codecs[old].Deprecated = "archived"
+	d.Codecs[yardstick].Reference = true
+	d.Rows = append(d.Rows, result.Row{Codec: unit.ParseCodec("broken"), Setting: d.Rows[json].Setting, Status: result.Failed})
 	return d
+}
+
+func wantWords(t *testing.T, a result.Advice, wants ...string) {
+	t.Helper()
+	for _, want := range wants {
+		if !strings.Contains(a.Why, want) {
+			t.Errorf("no %q in: %s", want, a.Why)
+		}
+	}
 }
 
 func TestThePickFollowsTheAssumptions(t *testing.T) {
 	for want, o := range map[string]Options{
 		"writer":    {},
-		"reader":    {Reads: new(10.0)},
+		"reader":    {Require: []result.Trait{result.ExactValues}},
 		"small":     {Bandwidth: 1e6},
-		"quickjson": {Require: []string{"no-codegen", "cross-language"}},
-		"json":      {Require: []string{"deterministic"}},
+		"quickjson": {Require: []result.Trait{result.NoCodegen, result.CrossLanguage}},
+		"json":      {Require: []result.Trait{result.Deterministic}},
 	} {
 		if a := For(contest(), o)[0]; a.Use != "rpc" || a.Codec.String() != want {
 			t.Errorf("%+v: %s takes %q, want %s", o, a.Use, a.Codec, want)
 		}
 	}
-	if a := For(contest(), Options{Require: []string{"exact"}})[0]; a.Codec.String() != "reader" {
-		t.Errorf("the exact pick is %q", a.Codec)
+	if a := For(contest(), Options{Reads: new(10.0)})[0]; a.Codec.String() != "reader" {
+		t.Errorf("for ten reads the pick is %q", a.Codec)
+	}
+}
+
+func TestEveryReadPaysForItsBytes(t *testing.T) {
+	d := resulttest.Document(1, row{Codec: "a", Encode: 1, Decode: 1, Bytes: 1000})
+	d.Rows[0].Ops[unit.Encode] = result.Timing{MedianNS: 7, SamplesNS: []float64{7}}
+	d.Rows[0].Ops[unit.Decode] = result.Timing{MedianNS: 20, SamplesNS: []float64{20}}
+	for use, want := range map[string]float64{"rpc": 7 + 3*(20+1000), "cache": 7 + 1000 + 3*(20+1000), "archive": 7 + 1000 + 3*(20+1000)} {
+		if got := Rank(d, result.Advice{Use: use, Setting: d.Rows[0].Setting, Reads: 3, Bandwidth: 1e9})[0].Cost; got != want {
+			t.Errorf("%s costs %v, want %v", use, got, want)
+		}
 	}
 }
 
@@ -60,17 +97,75 @@ func TestTheAdviceExplainsItself(t *testing.T) {
 	if got, want := printable.Strings(advice[0].Ranking), []string{"writer", "reader", "quickjson", "small", "json"}; !slices.Equal(got, want) {
 		t.Errorf("ranked %v, want %v", got, want)
 	}
-	for _, want := range []string{
-		"Use writer: 75% less time and 50% fewer bytes than encoding/json.", "generated code; nil for empty", "Runner-up: reader",
-		"To stay with JSON: quickjson", "Passed over for losing data: leaky at Profile.Bio",
+	wantWords(t, advice[0], "Use writer: 75% less time and 50% fewer bytes than json.", "another format; generated code; nil for empty",
+		"Runner-up: reader", "Drop-in for json: quickjson (compatible), with 50% less time", "Passed over: leaky loses data at Profile.Bio (dropped); old is deprecated.")
+	wantWords(t, advice[1], "Go only")
+}
+
+func TestWhatIsNeverPicked(t *testing.T) {
+	for want, spoil := range map[string]func(*result.Document, *result.Row){
+		"writer exposes Auth[].Token":                       func(_ *result.Document, r *result.Row) { r.Exposes = []string{"Auth[].Token"} },
+		"writer writes invalid binary for ordinary strings": func(_ *result.Document, r *result.Row) { r.InvalidText = "Name: bad" },
+		"writer could not be checked":                       func(_ *result.Document, r *result.Row) { r.Unchecked = "died" },
+		"writer silently misreads today's bytes at Name": func(_ *result.Document, r *result.Row) {
+			r.Switch = result.NewSwitch(false, []result.Difference{{Path: "Name", Step: protocol.ReadingSample, Effect: protocol.Silent}})
+		},
+		"writer cannot read old bytes once a field is added": func(d *result.Document, r *result.Row) {
+			d.Probes = []result.Probe{{Codec: r.Codec, Probe: unit.FieldAdded, Verdict: result.Error}}
+		},
 	} {
-		if !strings.Contains(advice[0].Why, want) {
-			t.Errorf("no %q in %s", want, advice[0].Why)
+		d := contest()
+		spoil(d, &d.Rows[writer])
+		wantWords(t, For(d, Options{})[0], "Use reader", want)
+	}
+}
+
+func TestAnArchiveMayKeepItsSchemaBesideIt(t *testing.T) {
+	d := resulttest.Document(1, row{Codec: "positional", Encode: 1, Decode: 1, Bytes: 1})
+	d.Rows[0].Mode = unit.Batch
+	d.Probes = []result.Probe{{Codec: d.Rows[0].Codec, Probe: unit.FieldAdded, Verdict: result.Error}}
+	wantWords(t, For(d, Options{})[0], "Use positional")
+}
+
+func TestCrossLanguageGoesByWhatWasWritten(t *testing.T) {
+	d := contest()
+	d.Rows[writer].NotPortable = "At: a private extension"
+	wantWords(t, For(d, Options{})[0], "Use writer", "bytes that other languages cannot read (At: a private extension)")
+	wantWords(t, For(d, Options{Require: []result.Trait{result.CrossLanguage}})[0], "Use quickjson", "writer is not portable")
+}
+
+func TestTheDropIn(t *testing.T) {
+	edge := func(effect protocol.Effect) result.Difference {
+		return result.Difference{Path: "A", Edge: true, Step: protocol.Reading, Effect: effect, Input: "odd keys"}
+	}
+	for want, c := range map[string]struct {
+		difference result.Difference
+		dropIn     string
+	}{
+		"but it is more lenient with odd keys":                      {edge(protocol.Lenient), "quickjson"},
+		"but it gives a new error for odd keys":                     {edge(protocol.Refusal), "quickjson"},
+		"nearest is quickjson, which silently differs on odd keys":  {edge(protocol.Silent), ""},
+		"nearest is quickjson, which differs on your records at At": {result.Difference{Path: "At", Step: protocol.Writing, Effect: protocol.Silent}, ""},
+	} {
+		d := contest()
+		d.Rows[quickjson].Switch = result.NewSwitch(true, []result.Difference{c.difference})
+		a := For(d, Options{})[0]
+		if wantWords(t, a, want); a.DropIn.String() != c.dropIn {
+			t.Errorf("%s: the drop-in is %q", want, a.DropIn)
 		}
 	}
-	if !strings.Contains(advice[1].Why, "Go only") {
-		t.Errorf("no cost in %s", advice[1].Why)
-	}
+}
+
+func TestWhatTheBaselineHasTooIsNotCharged(t *testing.T) {
+	d := contest()
+	d.Codecs[json].Generated, d.Rows[json].Changes = true, d.Rows[writer].Changes
+	wantWords(t, For(d, Options{})[0], "It costs you: moving stored bytes and clients to another format.")
+
+	resulttest.Lose(&d.Rows[json], "Big")
+	resulttest.Lose(&d.Rows[quickjson], "Big")
+	wantWords(t, For(d, Options{})[0], "Drop-in for json: quickjson", "as today, it loses data at Big")
+	resulttest.Lose(&d.Rows[quickjson], "Other")
+	wantWords(t, For(d, Options{})[0], "no drop-in", "which loses data at Other")
 }
 
 func TestATieIsCalledATie(t *testing.T) {
@@ -82,8 +177,8 @@ func TestATieIsCalledATie(t *testing.T) {
 
 func TestNothingQualifies(t *testing.T) {
 	d := contest()
-	d.Rows = d.Rows[5:]
-	if a := For(d, Options{})[0]; a.Codec.String() != "" || !strings.HasPrefix(a.Why, "Nothing qualifies") || !strings.Contains(a.Why, "old (deprecated)") {
+	d.Rows = d.Rows[leaky:]
+	if a := For(d, Options{})[0]; a.Codec.String() != "" || !strings.HasPrefix(a.Why, "Nothing qualifies") || !strings.Contains(a.Why, "old is deprecated") {
 		t.Errorf("got %+v", a)
 	}
 }

@@ -1,6 +1,7 @@
 package advise
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -12,42 +13,34 @@ import (
 	"serbench/worker/unit"
 )
 
-// A verdict is advice that is being put into words.
-type verdict struct {
-	result.Advice
-	baseline result.Codec
-	ranked   []Candidate
-	field    []Candidate // each library's best row that can be recommended
-}
-
-func (v verdict) lines() []string {
+func (v decision) lines() []string {
 	if len(v.field) == 0 {
-		var reasons []string
-		for _, c := range v.ranked {
-			reasons = append(reasons, c.Name()+" ("+c.Barred+")")
-		}
-		return []string{"Nothing qualifies: " + printable.List(reasons, 8) + ".", v.passedOver()}
+		return []string{"Nothing qualifies: " + reasons(v.ranked) + ".", v.dropInLine()}
 	}
-	return []string{v.pick(), v.price(), v.runnerUp(), v.stayingJSON(), v.passedOver()}
+	return []string{v.pick(), v.price(), v.runnerUp(), v.dropInLine(), v.passedOver()}
 }
 
-func (v verdict) pick() string {
+func (v decision) pick() string {
 	best := v.field[0]
 	text := "Use " + best.Name()
+	if best.ID() == v.baseline {
+		text = "Stay with " + best.Name()
+	}
 	if len(v.Ties) > 0 {
 		text = "A tie between " + printable.List(append([]string{best.Name()}, printable.Strings(v.Ties)...), 5) + ". Take " + best.Name()
 	}
-	return text + v.gain(best) + "."
+	if gain := v.gain(best); gain != "" {
+		text += fmt.Sprintf(": %s than %s", gain, v.baseline)
+	}
+	return text + "."
 }
 
-// gain compares c with the baseline.
-func (v verdict) gain(c Candidate) string {
-	i := slices.IndexFunc(v.ranked, func(o Candidate) bool { return o.ID() == v.baseline.Name.Uncompressed() })
-	if i < 0 || v.ranked[i].Name() == c.Name() {
+// gain compares c with the baseline, if that was timed.
+func (v decision) gain(c Candidate) string {
+	if v.today.Rounds() == 0 || c.ID() == v.baseline {
 		return ""
 	}
-	base := v.ranked[i]
-	return fmt.Sprintf(": %s time and %s bytes than %s", change(c.time(v.Advice)/base.time(v.Advice), "less"), change(c.Bytes/base.Bytes, "fewer"), base.Library)
+	return fmt.Sprintf("%s time and %s bytes", change(c.time(v.Advice)/v.today.time(v.Advice), "less"), change(c.Bytes/v.today.Bytes, "fewer"))
 }
 
 func change(ratio float64, less string) string {
@@ -61,32 +54,58 @@ func change(ratio float64, less string) string {
 	}
 }
 
-func (v verdict) price() string {
-	best := v.field[0]
+// price lists what the pick costs that the baseline doesn't.
+func (v decision) price() string {
+	best, today := v.field[0], v.today
+	if best.ID() == v.baseline {
+		return ""
+	}
 	var costs []string
 	add := func(applies bool, cost string) {
-		if applies && !slices.Contains(costs, cost) {
+		if applies && cost != "" && !slices.Contains(costs, cost) {
 			costs = append(costs, cost)
 		}
 	}
-	add(best.Traits.Generated, "generated code")
-	add(best.Traits.Format != "" && !best.Traits.CrossLanguage, "Go only")
-	add(best.Traits.Options != "", "options to set")
-	add(best.Traits.Variant == unit.Reuse, "a buffer to keep")
+	switch s := best.Switch; {
+	case s == nil:
+	case s.Verdict == result.OtherFormat:
+		add(true, "moving stored bytes and clients to another format")
+	case !s.DropsIn():
+		add(true, "it "+whatDiffers(s))
+	}
+	add(best.Traits.Generated && !today.Traits.Generated, "generated code")
+	add(portability(today) == "" || today.Traits.CrossLanguage && !best.Traits.CrossLanguage, portability(best))
+	add(best.GoNames != "" && today.GoNames == "", "keys that are Go's names, not the json ones")
+	add(best.Traits.Options != "" && best.Codec != today.Codec, "options to set")
+	add(best.Codec.Variant == unit.Reuse && today.Codec.Variant != unit.Reuse, "a buffer to keep")
+	inWords := map[string]string{
+		"empty-to-nil": "nil for empty",
+		"nil-to-empty": "empty for nil",
+		"dynamic-type": "other Go types inside any",
+		"time-zone":    "times in another zone",
+		"zone-name":    "no zone names",
+	}
 	for _, c := range best.Changes {
-		cost := map[string]string{
-			"empty-to-nil": "nil for empty", "nil-to-empty": "empty for nil", "dynamic-type": "other Go types inside any",
-			"time-zone": "times in another zone", "zone-name": "no zone names",
-		}[c.Kind]
-		add(cost != "", cost)
+		add(!v.todayToo(c), inWords[c.Kind])
 	}
 	if len(costs) == 0 {
-		return "It needs no generated code, and changed no value in these records."
+		return fmt.Sprintf("On these records, it costs you nothing that %s doesn't.", v.baseline)
 	}
 	return "It costs you: " + strings.Join(costs, "; ") + "."
 }
 
-func (v verdict) runnerUp() string {
+// portability says what keeps other languages from reading a row's bytes, or returns "".
+func portability(c Candidate) string {
+	switch {
+	case c.Traits.Format != "" && !c.Traits.CrossLanguage:
+		return "Go only"
+	case c.NotPortable != "":
+		return "bytes that other languages cannot read (" + c.NotPortable + ")"
+	}
+	return ""
+}
+
+func (v decision) runnerUp() string {
 	next := 1 + len(v.Ties)
 	if next >= len(v.field) {
 		return ""
@@ -99,30 +118,45 @@ func (v verdict) runnerUp() string {
 	return text + "."
 }
 
-func (v verdict) stayingJSON() string {
-	switch i := slices.IndexFunc(v.field, func(c Candidate) bool { return c.Traits.Format == "JSON" }); {
-	case i == 0:
-		return "It is also the best that stays JSON."
-	case i > 0:
-		return "To stay with JSON: " + v.field[i].Name() + strings.Replace(v.gain(v.field[i]), ":", ", with", 1) + "."
-	case slices.ContainsFunc(v.ranked, func(c Candidate) bool { return c.Traits.Format == "JSON" }):
-		return "No row that stays JSON qualifies."
-	}
-	return ""
-}
-
-// passedOver names the lossy rows that are cheaper or faster than the pick.
-func (v verdict) passedOver() string {
-	var rows []string
-	var seen []unit.Codec
-	for _, c := range v.ranked {
-		ahead := len(v.field) == 0 || c.Cost < v.field[0].Cost || c.time(v.Advice) < v.field[0].time(v.Advice)
-		if i := slices.IndexFunc(c.Changes, func(c result.Change) bool { return c.Lossy }); ahead && i >= 0 && !slices.Contains(seen, c.Codec) {
-			rows, seen = append(rows, fmt.Sprintf("%s at %s (%s)", c.Name(), c.Changes[i].Path, c.Changes[i].Kind)), append(seen, c.Codec)
+// passedOver names the rows that are cheaper than the pick, and the unsafe ones that are faster.
+func (v decision) passedOver() string {
+	best := v.field[0]
+	ahead := slices.DeleteFunc(slices.Clone(v.ranked), func(c Candidate) bool {
+		if len(c.Bars) == 0 || c.Traits.Reference {
+			return true
 		}
-	}
-	if len(rows) == 0 {
+		return c.Cost >= best.Cost && (c.Bars[0].Kind > Loses || c.time(v.Advice) >= best.time(v.Advice))
+	})
+	if len(ahead) == 0 {
 		return ""
 	}
-	return "Passed over for losing data: " + strings.Join(rows, "; ") + "."
+	return "Passed over: " + reasons(ahead) + "."
+}
+
+// reasons says why rows are barred, the gravest first. Codecs with the same reason share it.
+func reasons(barred []Candidate) string {
+	const most = 6
+	var order []string
+	codecs := map[string][]string{}
+	for _, c := range slices.SortedStableFunc(slices.Values(barred), func(a, b Candidate) int { return cmp.Compare(a.Bars[0].Kind, b.Bars[0].Kind) }) {
+		reason := c.Barred()
+		if codecs[reason] == nil {
+			order = append(order, reason)
+		}
+		if !slices.Contains(codecs[reason], c.Codec.String()) {
+			codecs[reason] = append(codecs[reason], c.Codec.String())
+		}
+	}
+	var parts []string
+	for _, reason := range order[:min(len(order), most)] {
+		who := printable.List(codecs[reason], 4)
+		if len(codecs[reason]) > 1 {
+			who = "each of " + who
+		}
+		parts = append(parts, who+" "+reason)
+	}
+	if len(order) > most {
+		parts = append(parts, "and more")
+	}
+	return strings.Join(parts, "; ")
 }

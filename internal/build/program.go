@@ -84,10 +84,10 @@ func ForProbes(cases string, types []*schema.Type) Program {
 	p.main = func(f *emit.File, rows []row) {
 		f.P("probe.Main(%s(), map[string]probe.Row{", cases)
 		for _, r := range rows {
-			f.P("%q: {\nTag: %q,\nAdapters: []probe.Adapter{", r.Name(), r.Tag())
+			f.P("%q: {\nTag: %q,\nAdapters: []codec.Dynamic{", r.Name(), r.Tag())
 			r.Adapter.Native, r.Adapter.Access = false, false
 			for _, root := range r.roots {
-				f.P("probe.Adapt(%s),", r.codec(root))
+				f.P("%s.Dynamic(),", r.codec(root))
 			}
 			f.P("},\nRefusals: map[string]string{")
 			for _, name := range slices.Sorted(maps.Keys(r.refusals)) {

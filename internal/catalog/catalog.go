@@ -42,7 +42,7 @@ func libraries() []Entry {
 			Tags:       []string{"cbor", "json"},
 			Calls:      schema.BinaryMethods,
 			OwnMethods: []schema.Convention{{Marshal: "MarshalCBOR", Unmarshal: "UnmarshalCBOR"}},
-			variants:   []variant{{name: unit.Safe, options: cborSafe}},
+			variants:   []variant{{name: unit.Safe, options: cborSafe}, sorted(cborSorted)},
 		},
 		json(Entry{
 			Codec: plain("easyjson"), Label: "EasyJSON", Module: "github.com/mailru/easyjson",
@@ -71,8 +71,8 @@ func libraries() []Entry {
 		}),
 		json(Entry{
 			Codec: plain("jsoniter"), Label: "JSONiter", Module: "github.com/json-iterator/go",
-			Deprecated: "its repository was archived on 2025-12-15",
-			variants:   []variant{useNumber(jsoniterSafe)},
+			Upkeep:   Upkeep{LastRelease: "2021-09-11", Archived: "2025-12-15"},
+			variants: []variant{useNumber(jsoniterSafe)},
 		}),
 		{
 			Codec: plain("msgp"), Label: "Msgp", Module: "github.com/tinylib/msgp",
@@ -95,16 +95,28 @@ func libraries() []Entry {
 				{Marshal: "EncodeMsgpack", Unmarshal: "DecodeMsgpack"},
 			},
 			FileComparison: streams,
+			variants:       []variant{compat(msgpackCompat)},
 		},
-		protobuf(proto.Go(), Entry{Codec: plain("protobuf"), Label: "Protobuf", Module: "google.golang.org/protobuf"}),
+		protobuf(proto.Go(), Entry{
+			Codec: plain("protobuf"), Label: "Protobuf", Module: "google.golang.org/protobuf",
+			variants: []variant{{name: unit.Sorted, options: proto.SortedOptions, runs: OnRequest, emit: proto.Sorted().Emit}},
+		}),
 
 		json(Entry{
 			Codec: plain("jsonv2"), Label: "JSONv2", Module: "github.com/go-json-experiment/json",
-			variants: []variant{{name: unit.Safe, options: jsonv2Safe, runs: IfItHelps}},
+			variants: []variant{
+				{name: unit.Safe, options: jsonv2Safe, runs: IfItHelps},
+				compat("jsonv1.DefaultOptionsV1()"),
+				sorted("json.Deterministic(true)"),
+			},
 		}),
 		json(Entry{
 			Codec: plain("sonic"), Label: "Sonic", Module: "github.com/bytedance/sonic",
-			variants: []variant{useNumber("sonic.Config{UseNumber: true}")},
+			variants: []variant{
+				useNumber("sonic.Config{UseNumber: true}"),
+				compat("sonic.ConfigStd"),
+				sorted("sonic.Config{SortMapKeys: true}"),
+			},
 		}),
 		json(Entry{
 			Codec: plain("segmentio"), Label: "Segmentio", Module: "github.com/segmentio/encoding",
@@ -112,6 +124,7 @@ func libraries() []Entry {
 		}),
 		json(Entry{
 			Codec: plain("gojay"), Label: "Gojay", Module: gojay.Runtime,
+			Upkeep:  Upkeep{LastRelease: "2019-06-11"},
 			Adapter: Emitting(gojay.Emit, gojay.Runtime),
 		}),
 		json(Entry{
@@ -135,11 +148,12 @@ func libraries() []Entry {
 			Format:     formatBSON,
 			Tags:       []string{"bson"},
 			OwnMethods: []schema.Convention{{Marshal: "MarshalBSON", Unmarshal: "UnmarshalBSON"}},
+			variants:   []variant{compat(bsonCompat)},
 		},
 		protobuf(proto.VT(), Entry{Codec: plain("vtproto"), Label: "VTProto", Module: "github.com/planetscale/vtprotobuf"}),
 		protobuf(proto.Gogo(), Entry{
 			Codec: plain("gogoproto"), Label: "GogoProto", Module: "github.com/gogo/protobuf",
-			Deprecated: "its README asks for new owners, and its last release is from 2021",
+			Upkeep: Upkeep{LastRelease: "2021-01-10"},
 		}),
 		{
 			Codec: plain("avro"), Label: "Avro", Module: avro.Runtime,

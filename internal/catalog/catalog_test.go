@@ -1,13 +1,16 @@
 package catalog
 
 import (
+	stdjson "encoding/json"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"serbench"
 	"serbench/internal/schema"
@@ -161,5 +164,31 @@ func TestTheRecordedProbesAgreeWithTheReference(t *testing.T) {
 	}
 	if compared < 200 {
 		t.Errorf("compared only %d probes", compared)
+	}
+}
+
+func TestUpkeepIsJudgedByOneRule(t *testing.T) {
+	out, err := exec.CommandContext(t.Context(), "go", "env", "GOMODCACHE").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	pinned, _ := PinnedVersions()
+	for _, e := range All() {
+		// Go notes the date of a version when it is first asked to look it up.
+		data, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(out)), "cache/download", e.Module, "@v", pinned[e.Module]+".info"))
+		var release struct{ Time time.Time }
+		if err != nil || stdjson.Unmarshal(data, &release) != nil {
+			continue
+		}
+		want := ""
+		if stale(release.Time) {
+			want = release.Time.Format(time.DateOnly)
+		}
+		if e.Upkeep.LastRelease != want {
+			t.Errorf("%s was last released on %v, but its entry says %q", e.Codec, release.Time, e.Upkeep.LastRelease)
+		}
+	}
+	if entry(t, "gojay").Upkeep.Deprecated() == "" || entry(t, "msgpack").Upkeep.Deprecated() != "" {
+		t.Error("gojay is not deprecated, or msgpack is")
 	}
 }

@@ -27,8 +27,8 @@ type Entry struct {
 	// workload that compares file formats.
 	FileComparison []unit.Compression
 
-	Deprecated string // the evidence, if it is no longer maintained
-	Caveat     string // what must be said wherever the row is shown
+	Upkeep Upkeep
+	Caveat string // what must be said wherever the row is shown
 
 	Tags       []string            // the struct tags that it reads, its own first
 	Calls      schema.Methods      // the standard marshaling methods that it calls

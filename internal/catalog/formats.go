@@ -7,6 +7,7 @@ import (
 	"serbench/internal/emit/flatbuffers"
 	"serbench/internal/emit/proto"
 	"serbench/internal/schema"
+	"serbench/worker/document"
 )
 
 // A Format is what several libraries may have in common: the bytes.
@@ -15,6 +16,9 @@ type Format struct {
 	CrossLanguage  bool   // other languages have libraries for it
 	SelfDescribing bool   // it can be read without a schema
 	Source         string // where those two can be checked
+
+	// Syntax is set if package document has a reader of its own for the format.
+	Syntax document.Syntax
 
 	Numbered bool // it knows a field by a number that the schema gives it
 	Widens   bool // it can read an integer into a wider type
@@ -30,14 +34,14 @@ type Format struct {
 }
 
 var (
-	formatJSON        = Format{Name: "JSON", Widens: true, Frame: "Lines", Extension: ".jsonl", CrossLanguage: true, SelfDescribing: true, Source: "RFC 8259"}
-	formatCBOR        = Format{Name: "CBOR", Widens: true, Extension: ".cbor", CrossLanguage: true, SelfDescribing: true, Source: "RFC 8949"}
-	formatMessagePack = Format{Name: "MessagePack", Widens: true, Extension: ".msgpack", CrossLanguage: true, SelfDescribing: true, Source: "msgpack.org"}
-	formatBSON        = Format{Name: "BSON", Widens: true, Frame: "Documents", Extension: ".bson", CrossLanguage: true, SelfDescribing: true, Source: "bsonspec.org"}
+	formatJSON        = Format{Name: "JSON", Syntax: document.JSON, Widens: true, Frame: "Lines", Extension: ".jsonl", CrossLanguage: true, SelfDescribing: true, Source: "RFC 8259"}
+	formatCBOR        = Format{Name: "CBOR", Syntax: document.CBOR, Widens: true, Extension: ".cbor", CrossLanguage: true, SelfDescribing: true, Source: "RFC 8949"}
+	formatMessagePack = Format{Name: "MessagePack", Syntax: document.MessagePack, Widens: true, Extension: ".msgpack", CrossLanguage: true, SelfDescribing: true, Source: "msgpack.org"}
+	formatBSON        = Format{Name: "BSON", Syntax: document.BSON, Widens: true, Frame: "Documents", Extension: ".bson", CrossLanguage: true, SelfDescribing: true, Source: "bsonspec.org"}
 	formatGob         = Format{Name: "gob", Widens: true, Extension: ".gob", SelfDescribing: true, Source: "go doc encoding/gob"}
 	formatGencode     = Format{Name: "Gencode", Frame: "Varint", Extension: ".gencode", Source: "docs/codecs.md"}
 	formatProtobuf    = Format{
-		Name: "Protobuf", Frame: "Varint", Extension: ".pb", CrossLanguage: true, Source: "protobuf.dev",
+		Name: "Protobuf", Syntax: document.Protobuf, Frame: "Varint", Extension: ".pb", CrossLanguage: true, Source: "protobuf.dev",
 		Numbered: true, Widens: true, As: "proto", Schema: proto.Source,
 	}
 	formatFlatBuffers = Format{
@@ -48,7 +52,7 @@ var (
 		Name: "Avro", Extension: ".avro", CrossLanguage: true, Source: "avro.apache.org",
 		As: "avro", Schema: avro.Source,
 	}
-	formatParquet = Format{Name: "Parquet", Extension: ".parquet", CrossLanguage: true, SelfDescribing: true, Source: "parquet.apache.org"}
+	formatParquet = Format{Name: "Parquet", Syntax: document.Parquet, Extension: ".parquet", CrossLanguage: true, SelfDescribing: true, Source: "parquet.apache.org"}
 	formatArrow   = Format{Name: "Arrow", Extension: ".arrow", CrossLanguage: true, SelfDescribing: true, Source: "arrow.apache.org"}
 )
 

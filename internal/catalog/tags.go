@@ -13,9 +13,6 @@ import (
 func Libraries(entries []Entry) schema.Libraries {
 	l := schema.Libraries{Reserved: []string{"Msgsize"}, FieldTag: fieldTag}
 	for _, e := range entries {
-		if tag := e.Tag(); tag != "" && !slices.Contains(l.Tags, tag) {
-			l.Tags = append(l.Tags, tag)
-		}
 		for _, c := range e.OwnMethods {
 			if !slices.Contains(l.Conventions, c) {
 				l.Conventions = append(l.Conventions, c)

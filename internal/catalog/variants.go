@@ -1,6 +1,8 @@
 package catalog
 
 import (
+	"slices"
+
 	"serbench/internal/emit"
 	"serbench/worker/unit"
 )
@@ -24,6 +26,16 @@ func useNumber(options string) variant {
 	return variant{name: unit.Safe, options: options, runs: IfItHelps, encodesAsPlain: true}
 }
 
+// compat is the variant that does as encoding/json does, json tags included.
+func compat(options string) variant {
+	return variant{name: unit.Compat, options: options, runs: IfItHelps}
+}
+
+// sorted is the variant that writes a map's keys in order.
+func sorted(options string) variant {
+	return variant{name: unit.Sorted, options: options, runs: OnRequest}
+}
+
 // withVariants returns the library's rows. The plain one must be verified first:
 // a safe one may change the library's global state, as gob's does.
 func (e Entry) withVariants() []Entry {
@@ -32,6 +44,9 @@ func (e Entry) withVariants() []Entry {
 		row := e.as(v.name, v.runs)
 		row.Options = v.options
 		row.Adapter.EncodesAsPlain = v.encodesAsPlain
+		if v.name == unit.Compat && !slices.Contains(e.Tags, "json") {
+			row.Tags = append(slices.Clip(e.Tags), "json")
+		}
 		if v.emit != nil {
 			row.Adapter.Emit = v.emit
 			row.RefuseRoot = v.refuseRoot

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"serbench/internal/advise"
+	"serbench/internal/result"
 )
 
 func (f *flagReader) advice() advise.Options {
@@ -24,7 +25,7 @@ func (f *flagReader) advice() advise.Options {
 		}
 		o.Reads = &reads
 	}
-	o.Require = choose(f, "require", "trait", advise.Requirements())
+	o.Require = choose(f, "require", "trait", result.Traits())
 	return o
 }
 

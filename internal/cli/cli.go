@@ -115,8 +115,8 @@ func (a *App) command() *cli.Command {
 		Action:  a.measure,
 		Commands: []*cli.Command{
 			{
-				Name: "check", Usage: "verify round trips and show sizes and every probe; time nothing", ArgsUsage: "[INPUT]", Action: a.check,
-				Flags: []cli.Flag{&cli.BoolFlag{Name: "fail-on-loss", Usage: "exit 1 if a row loses data, or cannot carry it at all"}},
+				Name: "check", Usage: "verify round trips and the switch from -baseline, and show sizes and every probe; time nothing", ArgsUsage: "[INPUT]", Action: a.check,
+				Flags: []cli.Flag{&cli.BoolFlag{Name: "fail-on-loss", Usage: "exit 1 if a row loses data, exposes a hidden field, or cannot carry the data at all"}},
 			},
 			{
 				Name: "schema", Usage: "print the type as read or inferred, and the record count", ArgsUsage: "INPUT", Action: a.schema,

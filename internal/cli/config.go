@@ -16,6 +16,7 @@ import (
 	"serbench/internal/measure"
 	"serbench/internal/plan"
 	"serbench/internal/printable"
+	"serbench/internal/result"
 	"serbench/internal/run"
 	"serbench/internal/suggest"
 	"serbench/worker/protocol"
@@ -47,6 +48,7 @@ func (a *App) config(cmd *cli.Command, timed bool) (run.Config, error) {
 			Output:     cmd.String("output"),
 		},
 	}
+	c.Plan.Sorted = slices.Contains(c.Advice.Require, result.Deterministic)
 	c.NeedsRedis = slices.ContainsFunc(f.words("mode"), func(mode string) bool { return unit.Mode(mode).UsesRedis() })
 	cpus := f.positives("cpu", maxCPU)
 	if timed {
@@ -123,12 +125,28 @@ func (f *flagReader) plan(entries []catalog.Entry) plan.Config {
 		AllCodecs:    slices.Contains(f.words("codecs"), all),
 		Modes:        choose(f, "mode", "mode", unit.Modes()),
 		Compressions: choose(f, "compress", "compressor", catalog.Compressions()),
+		Baseline:     f.row("baseline", entries),
 		SkipRedis:    f.cmd.Bool("skip-redis"),
 	}
 	if f.cmd.IsSet("reuse") {
 		c.Reuse = new(f.cmd.Bool("reuse"))
 	}
 	return c
+}
+
+// row reads a flag that names a codec, and perhaps its compression.
+func (f *flagReader) row(flag string, entries []catalog.Entry) unit.Row {
+	if !f.cmd.IsSet(flag) {
+		return unit.Row{}
+	}
+	row := unit.ParseRow(strings.ToLower(strings.TrimSpace(f.cmd.String(flag))))
+	if _, found := catalog.Find(entries, row.Codec); !found {
+		f.fail("%w", suggest.Unknown("codec", row.Codec.String(), printable.Strings(codecs(entries))))
+	}
+	if known := catalog.Compressions(); !slices.Contains(known, row.Compression) {
+		f.fail("%w", suggest.Unknown("compressor", string(row.Compression), printable.Strings(known)))
+	}
+	return row
 }
 
 func (f *flagReader) redis() protocol.Redis {

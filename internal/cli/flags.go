@@ -5,8 +5,10 @@ import (
 
 	"github.com/urfave/cli/v3"
 
-	"serbench/internal/advise"
+	"serbench/internal/catalog"
 	"serbench/internal/measure"
+	"serbench/internal/printable"
+	"serbench/internal/result"
 )
 
 const (
@@ -18,6 +20,7 @@ const (
 func flags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringSliceFlag{Name: "codecs", Usage: "the rows to run, as `a,b`", DefaultText: "all"},
+		&cli.StringFlag{Name: "baseline", Usage: "the `ROW` that you run today, as in msgpack or json+gzip; ratios and the switch check go by it", DefaultText: catalog.DefaultBaseline().String()},
 		&cli.StringSliceFlag{Name: "mode", Usage: "`message`, batch, file, redis, redis-batch or all", DefaultText: "the workload's; message,batch,redis for your data"},
 		&cli.StringSliceFlag{Name: "compress", Usage: "compress with `a,b`; see serbench list", DefaultText: "none; a few for files"},
 		&cli.StringSliceFlag{Name: "count", Usage: "`N` records to generate or to sample; a list sweeps", DefaultText: "the workload's; 10000 from a file; 1000 fakes"},
@@ -32,7 +35,7 @@ func flags() []cli.Flag {
 		&cli.StringFlag{Name: "memprofile", Usage: "write an allocation profile of each row into `DIR`"},
 		&cli.StringFlag{Name: "bandwidth", Usage: "advise for a link or disk of this `RATE`, as in 100MB/s or 1Gbit/s", DefaultText: "125MB/s; 50MB/s for an archive"},
 		&cli.StringFlag{Name: "reads", Usage: "advise for `N` reads of each write", DefaultText: "1; 10 for a cache"},
-		&cli.StringSliceFlag{Name: "require", Usage: "advise only rows with these `TRAITS`: " + strings.Join(advise.Requirements(), ", ")},
+		&cli.StringSliceFlag{Name: "require", Usage: "advise only rows with these `TRAITS`: " + strings.Join(printable.Strings(result.Traits()), ", ")},
 		&cli.StringFlag{Name: "output", Usage: "save the results in `DIR`", DefaultText: "./results; check saves nothing"},
 		&cli.StringFlag{Name: "keep", Usage: "keep the generated module, schemas and encoded bytes in `DIR`, or in a new folder there if it has files"},
 		&cli.BoolFlag{Name: "json", Usage: "print the result document instead of tables"},

@@ -53,6 +53,9 @@ func (a *App) report(_ context.Context, cmd *cli.Command) error {
 	if err != nil {
 		return err
 	}
+	if cmd.IsSet("baseline") {
+		return usage("a result keeps the baseline that it was run with, %s; run it again for another", d.Baseline)
+	}
 	if len(d.Advice) == 0 || slices.ContainsFunc([]string{"bandwidth", "reads", "require"}, cmd.IsSet) {
 		d.Advice = advise.For(d, assume)
 	}

@@ -50,7 +50,7 @@ func TestShapes(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var job protocol.Job
+	job := protocol.Job{Task: protocol.Verify}
 	for _, e := range catalog.All() {
 		if _, missing := worker.Missing[e.Codec]; missing {
 			continue

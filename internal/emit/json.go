@@ -2,6 +2,7 @@ package emit
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"serbench/internal/schema"
@@ -54,6 +55,14 @@ func JSONNilable(t *schema.Type) bool {
 		t.Kind == schema.Bytes && !t.Methods.Has(schema.JSONMethods|schema.TextMethods)
 }
 
+// OnJSONNull returns the statement, if any, with which a null is read into *v.
+func OnJSONNull(t *schema.Type) string {
+	if JSONNilable(t) || JSONFormOf(t) == JSONAny {
+		return "*v = nil\n"
+	}
+	return ""
+}
+
 // JSONText returns e, whose form is [JSONText], as a string.
 func (e Expr) JSONText(t *schema.Type) Expr {
 	switch {
@@ -80,7 +89,7 @@ func (e Expr) SetJSONText(t *schema.Type, text Expr) string {
 // JSONRaw returns e, whose form is [JSONRaw], as bytes of JSON.
 func (e Expr) JSONRaw(t *schema.Type) Expr {
 	if t.Methods.Has(schema.JSONMethods) {
-		return "raise.Must(" + e.Dot("MarshalJSON") + "())"
+		return "jsonrules.Compact(raise.Must(" + e.Dot("MarshalJSON") + "()))"
 	}
 	return "jsonrules.Number(" + e + ")"
 }
@@ -90,7 +99,7 @@ func (e Expr) SetJSONRaw(t *schema.Type, raw Expr) string {
 	if t.Methods.Has(schema.JSONMethods) {
 		return fmt.Sprintf("raise.Check(%s(%s))", e.Dot("UnmarshalJSON"), raw)
 	}
-	return fmt.Sprintf("%s = %s(%s)", e, t.Go, raw)
+	return fmt.Sprintf("jsonrules.SetNumber(%s, %s)", e.Addr(), raw)
 }
 
 // JSONKey returns e as a string, as a map's key or a quoted field has it.
@@ -105,7 +114,7 @@ func (e Expr) JSONKey(t *schema.Type) Expr {
 	case t.Kind == schema.Uint:
 		return "strconv.FormatUint(" + e.Convert(t.Go, "uint64") + ", 10)"
 	case t.Kind == schema.Float:
-		return Expr(fmt.Sprintf("strconv.FormatFloat(%s, 'g', -1, %d)", e.Convert(t.Go, "float64"), t.Bits))
+		return "string(jsonrules.Other(" + e.Convert(t.Go, t.Underlying()) + "))"
 	}
 	return "strconv.FormatBool(" + e.Convert(t.Go, "bool") + ")"
 }
@@ -116,10 +125,10 @@ func (e Expr) SetJSONKey(t *schema.Type, text Expr) string {
 		return fmt.Sprintf("%s = %s", e, Expr("raise.Must(strconv."+call+")").Convert(goType, t.Go))
 	}
 	switch {
-	case t.Kind == schema.String:
-		return fmt.Sprintf("%s = %s", e, text.Convert("string", t.Go))
-	case t.Methods.Has(schema.TextMethods):
+	case t.Methods.Has(schema.TextMethods): // even for a string, though writing passes them over
 		return e.SetJSONText(t, "[]byte("+text+")")
+	case t.Kind == schema.String:
+		return fmt.Sprintf("%s = %s", e, ("jsonrules.Text("+text+")").Convert("string", t.Go))
 	case t.Kind == schema.Int:
 		return parse(fmt.Sprintf("ParseInt(%s, 10, %d)", text, t.Bits), "int64")
 	case t.Kind == schema.Uint:
@@ -177,11 +186,19 @@ func presence(f schema.JSONField, value Expr) string {
 	return ""
 }
 
-// ReadJSONFields writes a switch on key, with a case for each member of the struct
-// that v points to. read is called once the structs on the way to it exist.
-func ReadJSONFields(f *File, t *schema.Type, key string, read func(field schema.JSONField, value Expr)) {
-	f.P("switch %s {", key)
-	for _, field := range schema.JSONFields(t) {
+// ReadJSONFields writes a switch on the variable name, whose type is nameType, with a case
+// for each member of the struct that v points to. read is called once the structs on the
+// way to it exist. A key that matches none is tried again without regard to case.
+func ReadJSONFields(f *File, t *schema.Type, nameType string, read func(field schema.JSONField, value Expr)) {
+	fields := schema.JSONFields(t)
+	if len(fields) == 0 {
+		return
+	}
+	name := Expr("name").Convert(nameType, "string")
+	var keys []string
+	f.P("match:\nswitch %s {", name)
+	for _, field := range fields {
+		keys = append(keys, strconv.Quote(field.Key))
 		f.P("case %q:", field.Key)
 		value := Expr("v")
 		for i, step := range field.Path {
@@ -191,5 +208,6 @@ func ReadJSONFields(f *File, t *schema.Type, key string, read func(field schema.
 		}
 		read(field, value)
 	}
-	f.P("}")
+	f.P("default:\nif key, ok := jsonrules.Fold(%s, %s); ok {", name, strings.Join(keys, ", "))
+	f.P("name = %s\ngoto match\n}\n}", Expr("key").Convert("string", nameType))
 }

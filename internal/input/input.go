@@ -47,6 +47,9 @@ type Input struct {
 	Model   string
 	Program bool // the type is in package main
 
+	// IsJSON is set if the records at Path are the user's own JSON, and not made from a table.
+	IsJSON bool
+
 	// Records is how many there are, or 0 if only running the worker will tell.
 	Records int
 	Values  string // where they come from, in words
@@ -122,7 +125,7 @@ func (s Spec) loadType(ctx context.Context, in *Input, o Options) error {
 		return &Error{err}
 	}
 
-	if note := leftOut(in.Type, o.Libraries.Tags); note != "" {
+	if note := notCompared(in.Type); note != "" {
 		in.Notes = append(in.Notes, note)
 	}
 	in.Fakes, in.Program = fakeSource(in.Type, l.Constants), l.IsProgram(s.goType.Package)
@@ -171,8 +174,8 @@ func fakeSource(t *schema.Type, constants map[string][]string) string {
 	return source.String() + "})"
 }
 
-// leftOut lists the fields that aren't data, or returns "".
-func leftOut(root *schema.Type, tags []string) string {
+// notCompared lists the fields that aren't data, or returns "".
+func notCompared(root *schema.Type) string {
 	var fields []string
 	schema.Walk(root, []string{"json"}, func(path string, t *schema.Type) bool {
 		prefix := strings.TrimPrefix(path+".", "(record).")
@@ -182,20 +185,15 @@ func leftOut(root *schema.Type, tags []string) string {
 			}
 			fields = append(fields, prefix+name+" (unexported)")
 		}
-		for _, f := range slices.Concat(t.Fields, t.Ignored) {
-			for _, tag := range tags {
-				if f.Tag.Get(tag) == "-" {
-					fields = append(fields, fmt.Sprintf(`%s%s (%s:"-")`, prefix, f.Name, tag))
-					break
-				}
-			}
+		for _, f := range t.Ignored {
+			fields = append(fields, prefix+f.Name+` (json:"-")`)
 		}
 		return true
 	})
 	if len(fields) == 0 {
 		return ""
 	}
-	return "Left out on purpose, and so not compared: " + printable.List(fields, 20) + "."
+	return "Not compared in the round trips, since they are hidden from JSON: " + printable.List(fields, 20) + "."
 }
 
 // modelDir is where an inferred type is declared in the scratch module.
@@ -215,6 +213,7 @@ func (s Spec) loadFile(ctx context.Context, in *Input, o Options) error {
 	}
 
 	in.Source = fmt.Sprintf("%s[%s](%t)", schema.Qualify("serbench/worker/records", "FromJSON"), read.Type.Go, s.inferred)
+	in.IsJSON = read.IsJSON
 	in.Notes = append(in.Notes, read.Notes...)
 	in.Values = "all that are in " + name
 	if kept := len(read.Records); kept < read.Total {

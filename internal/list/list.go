@@ -58,12 +58,12 @@ func writeTraits(w io.Writer, libraries []catalog.Entry) {
 		for _, p := range catalog.ProbedTraits() {
 			fmt.Fprint(w, mark(e.Has(p)))
 		}
-		fmt.Fprintln(w, mark(e.Deprecated != ""))
+		fmt.Fprintln(w, mark(e.Upkeep.Deprecated() != ""))
 		if source := e.Format.Name + ": " + e.Format.Source; !slices.Contains(formats, source) {
 			formats = append(formats, source)
 		}
-		if e.Deprecated != "" {
-			remarks = append(remarks, e.Name()+": "+e.Deprecated)
+		if e.Upkeep.Deprecated() != "" {
+			remarks = append(remarks, e.Name()+": "+e.Upkeep.Deprecated())
 		}
 	}
 

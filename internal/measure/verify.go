@@ -63,7 +63,6 @@ func pairUp(units []unit.Unit) []unit.Unit {
 
 // Verify gets a verdict for each of the job's units, in order, and passes it to each.
 func Verify(ctx context.Context, run Executor, job protocol.Job, each func(unit.Unit, protocol.Verdict)) error {
-	job.Task = protocol.Verify
 	for len(job.Units) > 0 {
 		first := job.Units[0]
 		err := run(ctx, job, 0, func(e protocol.Event) {

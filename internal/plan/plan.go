@@ -3,6 +3,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -22,6 +23,9 @@ type Config struct {
 	Compressions []unit.Compression
 	Reuse        *bool // whether to add each library's reuse row
 	SkipRedis    bool
+	// Baseline is what the team runs today. If it is given, it is added to the rows.
+	Baseline unit.Row
+	Sorted   bool // whether to add each library's row that sorts maps
 }
 
 // Named reports whether the codecs were chosen by name.
@@ -34,9 +38,11 @@ func (e *Error) Error() string { return e.Reason }
 
 // A Plan is the work of one run.
 type Plan struct {
-	Codecs   []catalog.Entry // in the catalog's order
-	Modes    []unit.Mode
-	Baseline unit.Row
+	Codecs []catalog.Entry // in the catalog's order
+	Modes  []unit.Mode
+	// The Baseline's codec is linked and checked against, though it may have no row.
+	Baseline      unit.Row
+	BaselineEntry catalog.Entry
 
 	config       Config
 	compareFiles bool
@@ -44,7 +50,11 @@ type Plan struct {
 
 // New returns the plan for an input with the given defaults.
 func New(c Config, defaults input.Defaults, entries []catalog.Entry) (Plan, error) {
-	p := Plan{Baseline: catalog.DefaultBaseline(), Modes: c.Modes, config: c, compareFiles: defaults.CompareFiles}
+	p := Plan{Baseline: cmp.Or(c.Baseline, catalog.DefaultBaseline()), Modes: c.Modes, config: c, compareFiles: defaults.CompareFiles}
+	p.BaselineEntry, _ = catalog.Find(entries, p.Baseline.Codec)
+	if why := (Task{p.Baseline.In(unit.File), p.BaselineEntry}).Refusal(); why != "" {
+		return p, &Error{why}
+	}
 	if len(c.Modes) == 0 {
 		p.Modes = defaults.Modes
 	}
@@ -61,7 +71,8 @@ func New(c Config, defaults input.Defaults, entries []catalog.Entry) (Plan, erro
 	}
 	for _, e := range entries {
 		_, hasPlain := catalog.Find(p.Codecs, e.Codec.Plain())
-		if p.wants(e) || reuse && hasPlain && e.Codec.Variant == unit.Reuse {
+		hasLibrary := slices.ContainsFunc(p.Codecs, func(o catalog.Entry) bool { return o.Codec.Library == e.Codec.Library })
+		if p.wants(e) || e.Codec.Variant == unit.Reuse && reuse && hasPlain || e.Codec.Variant == unit.Sorted && c.Sorted && hasLibrary {
 			p.Codecs = append(p.Codecs, e)
 		}
 	}
@@ -72,9 +83,13 @@ func New(c Config, defaults input.Defaults, entries []catalog.Entry) (Plan, erro
 	return p, nil
 }
 
+func (p Plan) named(c unit.Codec) bool {
+	return c == p.config.Baseline.Codec || slices.Contains(p.config.Codecs, c)
+}
+
 func (p Plan) wants(e catalog.Entry) bool {
 	switch {
-	case slices.Contains(p.config.Codecs, e.Codec):
+	case p.named(e.Codec):
 		return true
 	case e.Runs == catalog.OnRequest:
 		return false
@@ -90,7 +105,7 @@ func (p Plan) runs(e catalog.Entry) bool { return slices.ContainsFunc(p.Modes, e
 func (p *Plan) fitModes() error {
 	for _, e := range p.Codecs {
 		switch {
-		case p.runs(e) || !slices.Contains(p.config.Codecs, e.Codec):
+		case p.runs(e) || !p.named(e.Codec):
 		case e.IsTable() && len(p.config.Modes) == 0:
 			p.Modes = append(slices.Clip(p.Modes), unit.File) // the only one it has
 		default:
@@ -115,12 +130,21 @@ func (p Plan) Without(c unit.Codec) Plan {
 	return p
 }
 
+// Linked returns the codecs that the worker has to have.
+func (p Plan) Linked() []catalog.Entry {
+	if _, hasRow := catalog.Find(p.Codecs, p.Baseline.Codec); hasRow {
+		return p.Codecs
+	}
+	return append([]catalog.Entry{p.BaselineEntry}, p.Codecs...)
+}
+
 // OnTrial returns the variants that nobody asked for. Each stays only if it does better
 // on the input than its plain row.
 func (p Plan) OnTrial() []unit.Codec {
 	var codecs []unit.Codec
 	for _, e := range p.Codecs {
-		if e.Runs == catalog.IfItHelps && !p.config.Named() {
+		unasked := e.Runs == catalog.IfItHelps && !p.config.Named() || e.Codec.Variant == unit.Sorted
+		if unasked && !p.named(e.Codec) {
 			codecs = append(codecs, e.Codec)
 		}
 	}

@@ -76,6 +76,9 @@ func TestTasks(t *testing.T) {
 			defaults: input.Defaults{Modes: files, CompareFiles: true},
 			want:     "[file] json json+lz4 json+zstd json+zstd-fastest json+gzip json+brotli json+xz arrow",
 		},
+		"a baseline is added":         {config: Config{Codecs: codecs("json"), Baseline: unit.ParseRow("gob")}, want: "[message] json gob"},
+		"with its compression":        {config: Config{Baseline: unit.ParseRow("gob+lz4")}, want: "[message] json json:safe gob gob+lz4 gob:safe gob:safe+lz4"},
+		"or its lack of one":          {config: Config{Codecs: codecs("json"), Compressions: xz[1:], Baseline: unit.ParseRow("gob")}, want: "[message] json+xz gob gob+xz"},
 		"a table skips what it lacks": {Config{Compressions: xz}, input.Defaults{Modes: files, CompareFiles: true}, "[file] json json+xz arrow"},
 		"unless both are named":       {config: Config{Codecs: codecs("arrow"), Compressions: xz, Modes: files}, want: "[file] arrow arrow+xz"},
 	} {
@@ -89,6 +92,7 @@ func TestTheImpossibleIsRefused(t *testing.T) {
 	for want, c := range map[string]Config{
 		"arrow does not run in -mode batch":     {Codecs: codecs("arrow"), Modes: modes(unit.Batch)},
 		"json:reuse does not run in -mode file": {Codecs: codecs("json:reuse"), Modes: modes(unit.File)},
+		"arrow compresses its own pages":        {Baseline: unit.ParseRow("arrow+xz")},
 		"no mode is left":                       {Modes: modes(unit.Redis), SkipRedis: true},
 	} {
 		if _, err := New(c, input.Defaults{}, entries()); err == nil || !strings.Contains(err.Error(), want) {

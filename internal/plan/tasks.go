@@ -46,9 +46,8 @@ func (p Plan) Tasks() []Task {
 // lacks only if both were named; its row then says why it can't.
 func (p Plan) compressions(e catalog.Entry, mode unit.Mode) []unit.Compression {
 	wanted := p.config.Compressions
+	strict := len(wanted) > 0 && p.config.Named()
 	switch {
-	case len(wanted) > 0 && p.config.Named():
-		return wanted
 	case len(wanted) > 0:
 	case mode != unit.File:
 		wanted = []unit.Compression{unit.None}
@@ -57,8 +56,12 @@ func (p Plan) compressions(e catalog.Entry, mode unit.Mode) []unit.Compression {
 	default:
 		wanted = e.UsualCompressions()
 	}
+	// Only a row that is compressed like the baseline could take its place.
+	if given := p.config.Baseline; e.Codec == given.Codec || given.Compressed() && e.Format.Name == p.BaselineEntry.Format.Name {
+		wanted = append(slices.Clip(wanted), given.Compression)
+	}
 	return slices.DeleteFunc(catalog.Compressions(), func(c unit.Compression) bool {
-		return !slices.Contains(wanted, c) || e.IsTable() && !slices.Contains(e.Compressions, c)
+		return !slices.Contains(wanted, c) || !strict && e.IsTable() && !slices.Contains(e.Compressions, c)
 	})
 }
 

@@ -20,7 +20,7 @@ func Machine(env result.Environment) string {
 func Assumptions(a result.Advice) string {
 	text := fmt.Sprintf("%s mode, %s/s, %g:1 reads to writes", a.Mode, Size(a.Bandwidth), a.Reads)
 	if len(a.Require) > 0 {
-		text += "; only " + strings.Join(a.Require, ", ")
+		text += "; only " + strings.Join(printable.Strings(a.Require), ", ")
 	}
 	return text
 }

@@ -88,7 +88,7 @@ func SymmetryCSV(d *result.Document) []byte {
 // CSV returns every row of a result, with a line for each operation.
 func CSV(d *result.Document) []byte {
 	rows := [][]string{strings.Fields(`input codec compression mode records cpu status reason losses total_bytes
-		op rounds median_ns mean_ns low_ns high_ns cpu_ns allocs alloc_bytes`)}
+		op rounds median_ns mean_ns low_ns high_ns cpu_ns allocs alloc_bytes switch exposes not_portable`)}
 	number := func(x *float64) string {
 		if x == nil {
 			return ""
@@ -106,15 +106,19 @@ func CSV(d *result.Document) []byte {
 			d.Input.Name, r.Codec.String(), string(r.Compression), string(r.Mode), strconv.Itoa(r.Records), strconv.Itoa(r.CPU),
 			string(r.Status), r.Reason, strings.Join(losses, "; "), strconv.FormatInt(r.TotalBytes, 10),
 		}
+		findings := []string{"", strings.Join(r.Exposes, "; "), r.NotPortable}
+		if r.Switch != nil {
+			findings[0] = string(r.Switch.Verdict)
+		}
 		if len(r.Ops) == 0 {
-			rows = append(rows, append(lead, make([]string, len(rows[0])-len(lead))...))
+			rows = append(rows, slices.Concat(lead, make([]string, len(rows[0])-len(lead)-len(findings)), findings))
 		}
 		for _, name := range slices.Sorted(maps.Keys(r.Ops)) {
 			op := r.Ops[name]
 			rows = append(rows, slices.Concat(lead, []string{
 				string(name), strconv.Itoa(len(op.SamplesNS)), number(&op.MedianNS), number(&op.MeanNS), number(op.LowNS), number(op.HighNS),
 				number(&op.CPUNS), number(&op.Allocs), number(&op.AllocBytes),
-			}))
+			}, findings))
 		}
 	}
 	return encodeCSV(rows)

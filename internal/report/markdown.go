@@ -16,7 +16,7 @@ func Markdown(d *result.Document) []byte {
 	line("## serbench: %s\n", literal(d.Input.Name))
 	line("%s, %s. %s.\n", printable.Count(d.Input.Records, "record"), literal(d.Input.Values), literal(Machine(env)))
 	for _, a := range d.Advice {
-		line("**%s** (%s)\n", literal(a.Use), Assumptions(a))
+		line("**%s** (%s)\n", literal(a.Use), literal(Assumptions(a)))
 		for _, text := range a.Lines {
 			line("- %s", literal(text))
 		}
@@ -26,19 +26,7 @@ func Markdown(d *result.Document) []byte {
 	groups := d.Groups()
 	for _, g := range groups {
 		line("### %s\n", literal(Title(g, groups)))
-		table := GroupTable(d, g)
-		for i, row := range table.Rows {
-			for c := range row {
-				row[c] = literal(row[c])
-			}
-			if line("| %s |", strings.Join(row, " | ")); i == 0 {
-				for _, right := range table.Right {
-					out.WriteString(map[bool]string{true: "|--:", false: "|---"}[right])
-				}
-				line("|")
-			}
-		}
-		line("")
+		line("%s", markdownTable(GroupTable(d, g)))
 	}
 	for _, text := range Legend(d) {
 		line("%s", literal(text))
@@ -57,10 +45,45 @@ func Markdown(d *result.Document) []byte {
 		}
 		line("\n</details>")
 	}
+	if s := Switches(d, true); s != nil {
+		line("\n### %s\n\n%s\n%s", literal(s.Title), markdownTable(s.Table), literal(s.Others))
+		for _, topic := range s.Topics {
+			line("\n<details><summary>%s</summary>\n", literal(topic.Title))
+			for _, remark := range topic.Remarks {
+				line("- **%s**", literal(remark.Who))
+				for _, point := range remark.Points {
+					line("  - %s", literal(point))
+				}
+			}
+			line("\n</details>")
+		}
+	}
 	for _, note := range d.Notes {
 		line("\n%s", literal(note))
 	}
 	return []byte(out.String())
+}
+
+func markdownTable(table Grid) string {
+	var out strings.Builder
+	for i, row := range table.Rows {
+		for _, text := range row {
+			out.WriteString("| " + literal(text) + " ")
+		}
+		out.WriteString("|\n")
+		if i > 0 {
+			continue
+		}
+		for _, right := range table.Right {
+			if right {
+				out.WriteString("|--:")
+			} else {
+				out.WriteString("|---")
+			}
+		}
+		out.WriteString("|\n")
+	}
+	return out.String()
 }
 
 // literal makes text mean nothing to Markdown, to the HTML in it, or to GitHub, which

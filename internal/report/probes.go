@@ -8,12 +8,7 @@ import (
 	"serbench/worker/unit"
 )
 
-func mark(v result.Verdict) string {
-	if v == result.Kept {
-		return "✓"
-	}
-	return "✗"
-}
+func mark(v result.Verdict) string { return tick(v == result.Kept) }
 
 func (p *page) nilProbes(d *result.Document, heading string) {
 	rows := [][]cell{cells(faint, "codec", "empty slice", "empty map", "nil slice", "nil map")}

@@ -45,6 +45,7 @@ func Table(d *result.Document, o Options) string {
 		p.paragraph(faint, 0, "%s", line)
 	}
 	p.findings(d, o.Full)
+	p.switching(Switches(d, o.Full))
 	p.options(d)
 	if o.Full {
 		p.allProbes(d)
@@ -101,9 +102,9 @@ func (p *page) extras(g result.Group, field string) {
 	}
 }
 
-// options writes what sets each safe row apart, ready to copy.
+// options writes what sets each variant apart, ready to copy.
 func (p *page) options(d *result.Document) {
-	heading := sync.OnceFunc(func() { p.heading("Options of the :safe rows") })
+	heading := sync.OnceFunc(func() { p.heading("Options of the variants") })
 	for _, c := range d.Codecs {
 		if c.Options != "" {
 			heading()

@@ -2,7 +2,6 @@ package result
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"serbench/internal/stats"
@@ -111,29 +110,6 @@ func (g Group) Find(id unit.Row) (Row, bool) {
 	return g.Rows[i].Row, true
 }
 
-// Improves reports whether in some setting a codec has a better status than another,
-// or the same status with fewer changes.
-func (d *Document) Improves(codec, other unit.Codec) bool {
-	return slices.ContainsFunc(d.Rows, func(a Row) bool {
-		return a.Codec == codec && slices.ContainsFunc(d.Rows, func(b Row) bool {
-			return b.Codec == other && b.Setting == a.Setting && b.Compression == a.Compression &&
-				cmp.Or(cmp.Compare(a.Status.severity(), b.Status.severity()), cmp.Compare(len(a.Changes), len(b.Changes))) < 0
-		})
-	})
-}
-
-func (s Status) severity() int {
-	switch s {
-	case Exact:
-		return 0
-	case Equivalent:
-		return 1
-	case Lossy:
-		return 2
-	}
-	return 3
-}
-
 // Noise returns the wider side of a typical row's interval, as a fraction, once what
 // all the rows have in common is taken out. It is 0 if that can't be told.
 func (g Group) Noise() float64 {
@@ -147,16 +123,4 @@ func (g Group) Noise() float64 {
 		return 0
 	}
 	return stats.Median(spreads).Median
-}
-
-// Losses names each codec that loses data, or cannot carry it at all.
-func (d *Document) Losses() []string {
-	var losses []string
-	for _, r := range d.Rows {
-		text := fmt.Sprintf("%s is %s", r.Codec, r.Status)
-		if r.Status != Exact && r.Status != Equivalent && !slices.Contains(losses, text) {
-			losses = append(losses, text)
-		}
-	}
-	return losses
 }

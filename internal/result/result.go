@@ -101,6 +101,16 @@ type Row struct {
 	Status  Status   `json:"status"`
 	Reason  string   `json:"reason"`
 	Changes []Change `json:"changes"`
+
+	// What the switch check found. A row that doesn't work has none of these.
+	Switch        *Switch  `json:"switch,omitempty"`
+	Exposes       []string `json:"exposes,omitzero"`       // the fields that it writes, and the baseline leaves out
+	NotPortable   string   `json:"not_portable,omitempty"` // what another language would refuse, or get as a blob
+	InvalidText   string   `json:"invalid_text,omitempty"` // how an ordinary string spoils its bytes
+	GoNames       string   `json:"go_names,omitempty"`     // a key that isn't the json one
+	Deterministic *bool    `json:"deterministic,omitempty"`
+	Unchecked     string   `json:"unchecked,omitempty"` // why all but Switch are unknown
+
 	// InputCopied is set if decoding includes a copy of the input, which the library
 	// would otherwise keep or overwrite.
 	InputCopied bool               `json:"input_copied,omitempty"`
@@ -177,14 +187,30 @@ type Advice struct {
 	Use         string           `json:"use"`
 	Codec       unit.Codec       `json:"codec"`
 	Compression unit.Compression `json:"compression"`
-	Why         string           `json:"why"`
-	Lines       []string         `json:"lines"` // Why, a point at a time
-	Ties        []unit.Row       `json:"ties,omitempty"`
-	Ranking     []unit.Row       `json:"ranking"` // the rows that qualify, cheapest first
+	// DropIn is the best row that can take the baseline's place with no silent difference.
+	DropIn  unit.Row   `json:"drop_in"`
+	Why     string     `json:"why"`
+	Lines   []string   `json:"lines"` // Why, a point at a time
+	Ties    []unit.Row `json:"ties,omitempty"`
+	Ranking []unit.Row `json:"ranking"` // the rows that qualify, cheapest first
 
 	// What it is drawn from, and what it assumes.
 	Setting
-	Reads     float64  `json:"reads"`
-	Bandwidth float64  `json:"bandwidth"` // bytes per second
-	Require   []string `json:"require,omitempty"`
+	Reads     float64 `json:"reads"`
+	Bandwidth float64 `json:"bandwidth"` // bytes per second
+	Require   []Trait `json:"require,omitempty"`
 }
+
+// A Trait is something that advice can be limited to.
+type Trait string
+
+// The traits.
+const (
+	CrossLanguage Trait = "cross-language"
+	NoCodegen     Trait = "no-codegen"
+	ExactValues   Trait = "exact"
+	Deterministic Trait = "deterministic"
+)
+
+// Traits returns them all.
+func Traits() []Trait { return []Trait{CrossLanguage, NoCodegen, ExactValues, Deterministic} }

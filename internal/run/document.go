@@ -86,7 +86,7 @@ func describeCodec(e catalog.Entry) result.Codec {
 		Generated:      e.Generated(),
 		CrossLanguage:  e.Format.CrossLanguage,
 		SelfDescribing: e.Format.SelfDescribing,
-		Deprecated:     e.Deprecated,
+		Deprecated:     e.Upkeep.Deprecated(),
 		Reference:      e.Module == catalog.OwnModule,
 	}
 }

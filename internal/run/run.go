@@ -1,5 +1,5 @@
 // Package run takes a [Config] to a result document: it loads the input, builds the
-// workers, verifies, probes, times and advises. It knows nothing of flags, and prints
+// workers, verifies, checks the switch, probes, times and advises. It knows nothing of flags, and prints
 // nothing but progress.
 package run
 
@@ -25,6 +25,7 @@ import (
 	"serbench/internal/redisserver"
 	"serbench/internal/result"
 	"serbench/worker/protocol"
+	"serbench/worker/unit"
 )
 
 // A Builder makes worker programs, as [build.Builder] does.
@@ -81,6 +82,7 @@ type session struct {
 	doc    *result.Document
 
 	inputs   map[int]protocol.Input // by the number of records that each gives
+	lanes    int                    // how many processes may work on the records at once
 	filesDir string
 	keptDir  string
 	server   *redisserver.Server
@@ -110,7 +112,7 @@ func (r Runner) run(ctx context.Context, c Config, load func() (*input.Input, er
 	return s.finish(s.stages(ctx))
 }
 
-// stages builds, verifies, probes and times. It fills s.doc as it goes.
+// stages builds, verifies, checks, probes and times. It fills s.doc as it goes.
 func (s *session) stages(ctx context.Context) error {
 	worker, prober, err := s.build(ctx)
 	if err != nil {
@@ -123,7 +125,11 @@ func (s *session) stages(ctx context.Context) error {
 			return err
 		}
 	}
-	s.dropIdleVariants()
+	s.dropIdleVariants(unit.Safe)
+	if err := s.check(ctx, worker); err != nil {
+		return err
+	}
+	s.dropIdleVariants(unit.Compat, unit.Sorted) // what they mend, only the check shows
 	if prober != nil {
 		if err := s.probe(ctx, prober); err != nil {
 			return err
@@ -138,7 +144,7 @@ func (s *session) build(ctx context.Context) (worker, prober *build.Worker, err 
 	if s.config.Timed && s.config.Rounds != 1 {
 		program = program.InLayouts()
 	}
-	worker, err = s.Builder.Build(ctx, program, s.plan.Codecs)
+	worker, err = s.Builder.Build(ctx, program, s.plan.Linked())
 	if err == nil && s.config.Probed {
 		prober, err = s.Builder.Prober(ctx, s.plan.Codecs)
 	}

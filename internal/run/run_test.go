@@ -35,8 +35,10 @@ func (b fakeBuilder) Prober(context.Context, []catalog.Entry) (*build.Worker, er
 
 // A fakeWorker has two records. A row's size and time are the length of its name.
 type fakeWorker struct {
-	lossy   []string // the rows that lose a field
-	lastErr error    // what ends the third round
+	lossy    []string // the rows that lose a field
+	exposing []string
+	crashing []string // on an edge input
+	lastErr  error    // what ends the third round
 }
 
 func (w fakeWorker) run(_ context.Context, job protocol.Job, _ int, each func(protocol.Event)) error {
@@ -51,6 +53,14 @@ func (w fakeWorker) run(_ context.Context, job protocol.Job, _ int, each func(pr
 		event := protocol.Event{Unit: u}
 		if job.Task == protocol.Time {
 			event.Timings = []protocol.Timing{{Op: unit.Encode, NS: float64(len(name))}, {Op: unit.Decode, NS: float64(len(name))}}
+		} else if job.Task == protocol.Check {
+			event.Verdict = &protocol.Verdict{Inspection: &protocol.Inspection{}, Crossing: &protocol.Crossing{Compared: 2}}
+			if slices.Contains(w.exposing, name) {
+				event.Verdict.Inspection.Exposes = []string{"Secret"}
+			}
+			if slices.Contains(w.crashing, name) && u.Check == unit.CrossEdges {
+				return &measure.Death{Unit: u, Reason: "died: stack overflow"}
+			}
 		} else {
 			event.Verdict = &protocol.Verdict{Bytes: int64(len(name))}
 			if u.Mode != "" && slices.Contains(w.lossy, name) {
@@ -107,13 +117,25 @@ func TestAConfigBecomesADocument(t *testing.T) {
 }
 
 func TestAVariantStaysOnlyWhereItHelps(t *testing.T) {
-	d, err := fakeWorker{lossy: []string{"sonic"}}.runner(t, fakeBuilder{}).Run(t.Context(), config(t))
+	d, err := fakeWorker{lossy: []string{"sonic"}, exposing: []string{"msgpack"}}.runner(t, fakeBuilder{}).Run(t.Context(), config(t))
 	if err != nil {
 		t.Fatal(err)
 	}
-	for name, want := range map[string]bool{"sonic:safe": true, "json:safe": false, "cbor:safe": true} {
+	for name, want := range map[string]bool{"sonic:safe": true, "json:safe": false, "cbor:safe": true, "msgpack:compat": true, "bson:compat": false} {
 		if _, got := find(d, name); got != want {
 			t.Errorf("%s ran: %v", name, got)
+		}
+	}
+}
+
+func TestACrashIsBlamedOnTheBaselineIfItHasItToo(t *testing.T) {
+	for crashes, crashing := range [][]string{{"json", "sonic"}, {"sonic"}} {
+		d, err := fakeWorker{crashing: crashing}.runner(t, fakeBuilder{}).Run(t.Context(), config(t, "sonic"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if s := d.Rows[0].Switch; s.Verdict != result.Identical || len(s.With(protocol.Crash)) != crashes || s.DropsIn() {
+			t.Errorf("%s crash: %+v", crashing, s)
 		}
 	}
 }

@@ -25,6 +25,7 @@ func (s *session) verify(ctx context.Context, worker *build.Worker, count int) e
 	defer stage.End()
 
 	job := s.job()
+	job.Task = protocol.Verify
 	job.Input = s.records(count)
 	d, err := measure.Describe(ctx, s.executor(worker), job.Input)
 	if err != nil {
@@ -35,6 +36,7 @@ func (s *session) verify(ctx context.Context, worker *build.Worker, count int) e
 	}
 	s.inputs[d.Records] = job.Input
 	s.describeRecords(d)
+	s.lanes = s.mostLanes(d)
 	if s.keptDir != "" {
 		job.Keep = map[string]string{}
 		for u, path := range s.plan.KeptFiles(s.keptDir) {
@@ -53,7 +55,7 @@ func (s *session) verify(ctx context.Context, worker *build.Worker, count int) e
 			units = append(units, t.Unit)
 		}
 	}
-	err = measure.VerifyLanes(ctx, s.executor(worker), job, plan.Lanes(units, s.lanes(d)), func(u unit.Unit, v protocol.Verdict) {
+	err = measure.VerifyLanes(ctx, s.executor(worker), job, plan.Lanes(units, s.lanes), func(u unit.Unit, v protocol.Verdict) {
 		verdicts[u] = v
 		if v.NoRoom != "" {
 			s.noRoom = errors.New("some rows were " + v.NoRoom)
@@ -63,14 +65,14 @@ func (s *session) verify(ctx context.Context, worker *build.Worker, count int) e
 	return errors.Join(err, s.addRows(d, tasks, verdicts))
 }
 
-// lanes returns how many processes may verify at once. Each holds several copies of
+// mostLanes returns how many processes may verify at once. Each holds several copies of
 // the records, and the room on a user's Redis server can only be checked for one.
-func (s *session) lanes(d protocol.Description) int {
-	const mostBytes, mostLanes = 100e6, 8
+func (s *session) mostLanes(d protocol.Description) int {
+	const mostBytes, most = 100e6, 8
 	if s.server != nil && !s.server.Private {
 		return 1
 	}
-	return max(1, min(mostBytes/max(d.Bytes, 1), runtime.GOMAXPROCS(0), mostLanes))
+	return max(1, min(mostBytes/max(d.Bytes, 1), runtime.GOMAXPROCS(0), most))
 }
 
 // addRows adds a row for each task that has a verdict, in each setting.
@@ -111,9 +113,9 @@ func (s *session) addRows(d protocol.Description, tasks []plan.Task, verdicts ma
 
 // dropIdleVariants leaves out the variants that nobody asked for, and whose options
 // make no difference to this input.
-func (s *session) dropIdleVariants() {
+func (s *session) dropIdleVariants(variants ...unit.Variant) {
 	for _, codec := range s.plan.OnTrial() {
-		if s.doc.Improves(codec, codec.Plain()) {
+		if !slices.Contains(variants, codec.Variant) || s.doc.Improves(codec, codec.Plain()) {
 			continue
 		}
 		s.plan = s.plan.Without(codec)
@@ -129,7 +131,7 @@ func (s *session) probe(ctx context.Context, prober *build.Worker) error {
 	if err != nil {
 		return err
 	}
-	var job protocol.Job
+	job := protocol.Job{Task: protocol.Verify}
 	for _, codec := range s.plan.Probed() {
 		if failure, missing := prober.Missing[codec]; missing {
 			s.note(fmt.Sprintf("%s was not probed: %s", codec, failure.Reason))

@@ -5,8 +5,6 @@ import "reflect"
 // Libraries is what an input has to know about the libraries in order to build a type.
 // The catalog supplies it, so that no input names one.
 type Libraries struct {
-	// Tags are the struct tags that they read.
-	Tags []string
 	// Conventions are the marshaling methods that they define.
 	Conventions []Convention
 	// Reserved are the methods that their generators add, besides the Conventions.

@@ -25,27 +25,10 @@ type Case struct {
 	Check func(t Trial) (protocol.Verdict, error)
 }
 
-// An Adapter is a [codec.Codec] whose type is only known at run time.
-type Adapter struct {
-	typ       reflect.Type
-	marshal   func(v any) ([]byte, error)
-	unmarshal func(data []byte, v any) error
-}
-
-// Adapt hides the type of c.
-func Adapt[T any](c codec.Codec[T]) Adapter {
-	marshal := c.Owning()
-	return Adapter{
-		typ:       reflect.TypeFor[*T](),
-		marshal:   func(v any) ([]byte, error) { return marshal(v.(*T)) },
-		unmarshal: func(data []byte, v any) error { return c.Unmarshal(data, v.(*T)) },
-	}
-}
-
 // A Row is one library, with an adapter for each type that it can express.
 type Row struct {
 	Tag      string
-	Adapters []Adapter
+	Adapters []codec.Dynamic
 	Refusals map[string]string // by type name: why there is no adapter
 }
 
@@ -87,13 +70,13 @@ type Trial struct {
 	value any
 }
 
-func (t Trial) adapter(v any) (Adapter, error) {
+func (t Trial) adapter(v any) (codec.Dynamic, error) {
 	for _, a := range t.row.Adapters {
-		if a.typ == reflect.TypeOf(v) {
+		if a.Type == reflect.TypeOf(v).Elem() {
 			return a, nil
 		}
 	}
-	return Adapter{}, refusal(t.row.Refusals[reflect.TypeOf(v).Elem().Name()])
+	return codec.Dynamic{}, refusal(t.row.Refusals[reflect.TypeOf(v).Elem().Name()])
 }
 
 type refusal string
@@ -107,7 +90,7 @@ func (t Trial) Encode() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err := a.marshal(values.Clone(t.value))
+	data, err := a.Marshal(values.Clone(t.value))
 	if err != nil {
 		return nil, fmt.Errorf("encode: %w", err)
 	}
@@ -120,8 +103,8 @@ func (t Trial) Decode(data []byte, like any) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	got := reflect.New(a.typ.Elem()).Interface()
-	if err := a.unmarshal(data, got); err != nil {
+	got := reflect.New(a.Type).Interface()
+	if err := a.Unmarshal(data, got); err != nil {
 		return nil, fmt.Errorf("decode: %w", err)
 	}
 	return got, nil

@@ -23,6 +23,7 @@ type Task string
 const (
 	Describe Task = "describe" // load the records and report on them; runs no library
 	Verify   Task = "verify"   // round-trip every record through each unit
+	Check    Task = "check"    // hold each unit against the baseline
 	Profile  Task = "profile"  // write the profiles of one unit
 	Time     Task = "time"     // run one round of interleaved timing
 )
@@ -39,6 +40,7 @@ type Job struct {
 
 	Lane                   int               // Verify: which of the processes that run side by side this is
 	Keep                   map[string]string // Verify: by unit, where to leave its bytes
+	Checking               Checking          // Check
 	CPUProfile, MemProfile string            // Profile: the files to write, or ""
 
 	MaxMemory uint64 // the bytes at which the worker gives up, or 0
@@ -71,6 +73,8 @@ type Input struct {
 	Count int
 	Seed  uint64
 	Path  string // the file that holds the records, if any
+	// KeepJSON asks for their text too. It is set only if that is the user's own.
+	KeepJSON bool
 }
 
 // An Event is one line of a worker's answer.
@@ -109,6 +113,10 @@ type Verdict struct {
 	RawBytes    int64 // before compression, if that is known
 	RedisBytes  int64 // by the server's own count
 	Changes     []Change
+
+	// A check sets one of these, and nothing else.
+	Inspection *Inspection `json:",omitempty"`
+	Crossing   *Crossing   `json:",omitempty"`
 }
 
 // A Change is one way in which decoded values differ from the originals.

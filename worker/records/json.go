@@ -26,6 +26,7 @@ func Line(place string, record []byte) []byte {
 func FromJSON[T any](inferred bool) Source[T] {
 	return func(in protocol.Input) (Loaded[T], error) {
 		var all []T
+		var texts [][]byte
 		err := eachLine(in.Path, func(text []byte) error {
 			var record T
 			if err := decode(text, &record); err != nil {
@@ -33,13 +34,16 @@ func FromJSON[T any](inferred bool) Source[T] {
 			}
 			settleNumbers(reflect.ValueOf(&record).Elem())
 			all = append(all, record)
+			if in.KeepJSON {
+				texts = append(texts, bytes.TrimSuffix(text, []byte("\n")))
+			}
 			return nil
 		})
 		audit := func() ([]string, error) { return unknownKeys[T](in.Path) }
 		if inferred {
 			audit = func() ([]string, error) { return nil, matchFile(in.Path, all) }
 		}
-		return Loaded[T]{Records: all, Audit: audit}, err
+		return Loaded[T]{Records: all, JSON: texts, Audit: audit}, err
 	}
 }
 

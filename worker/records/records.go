@@ -16,6 +16,8 @@ type Source[T any] func(in protocol.Input) (Loaded[T], error)
 // Loaded is what a [Source] found.
 type Loaded[T any] struct {
 	Records []T
+	// JSON holds the texts that they were read from, if those were asked for.
+	JSON [][]byte
 	// Audit, if set, checks the records against where they came from, and
 	// returns notes for the user. It is slow, so it runs once and not per round.
 	Audit func() ([]string, error)

@@ -7,9 +7,11 @@ type Variant string
 
 // The variants.
 const (
-	Plain Variant = ""      // at its defaults
-	Safe  Variant = "safe"  // with the options that remove a loss or a refusal
-	Reuse Variant = "reuse" // encoding into a buffer that it keeps
+	Plain  Variant = ""       // at its defaults
+	Safe   Variant = "safe"   // with the options that remove a loss or a refusal
+	Compat Variant = "compat" // with the options that make it do as encoding/json does
+	Sorted Variant = "sorted" // with the option that makes equal values give equal bytes
+	Reuse  Variant = "reuse"  // encoding into a buffer that it keeps
 )
 
 // A Codec is a library, used in one way. It is written as msgp or msgp:safe.

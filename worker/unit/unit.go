@@ -4,12 +4,13 @@
 package unit
 
 // A Unit is the smallest piece of work that can fail alone: a row in one mode, or a
-// codec on one probe.
+// codec on one probe or check.
 type Unit struct {
 	Codec       Codec
 	Compression Compression
 	Mode        Mode
 	Probe       Probe
+	Check       Check
 }
 
 // Row returns the row that the unit is of.
@@ -19,5 +20,5 @@ func (u Unit) Row() Row { return Row{u.Codec, u.Compression} }
 func (u Unit) In(mode Mode) Unit { return u.Row().In(mode) }
 
 func (u Unit) String() string {
-	return u.Row().String() + "/" + string(u.Mode) + "/" + string(u.Probe)
+	return u.Row().String() + "/" + string(u.Mode) + "/" + string(u.Probe) + "/" + string(u.Check)
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"serbench/worker/protocol"
+	"serbench/worker/values"
 )
 
 // A kind is a class of difference. docs/verification.md lists them.
@@ -47,6 +48,8 @@ type Comparer struct {
 	// Tag is the struct tag that the library reads. A field that it marks
 	// with "-" was left out on purpose.
 	Tag string
+	// WithHidden compares the exported fields that are tagged json:"-" too.
+	WithHidden bool
 
 	record  int
 	path    []string
@@ -104,13 +107,20 @@ func (c *Comparer) Changes() []protocol.Change {
 	return changes
 }
 
+// Take returns the [Comparer.Changes], and forgets them.
+func (c *Comparer) Take() []protocol.Change {
+	changes := c.Changes()
+	clear(c.found)
+	return changes
+}
+
 // report notes a difference at the current path.
 func (c *Comparer) report(k kind, was, got reflect.Value) {
 	c.reports++
 	if k.lossy {
 		c.losses++
 	}
-	at := place{cmp.Or(strings.TrimPrefix(strings.Join(c.path, ""), "."), "(record)"), k}
+	at := place{values.Path(strings.Join(c.path, "")), k}
 	f := c.found[at]
 	if f == nil {
 		if c.found == nil {

@@ -184,16 +184,17 @@ func (c *Comparer) info(t reflect.Type) *typeInfo {
 	info := &typeInfo{time: values.IsTime(t), opaque: values.IsOpaque(t)}
 	data := values.FieldsOf(t)
 	for _, f := range data {
-		switch {
-		case f.Tag.Get(c.Tag) == "-":
-		case f.IsExported():
-			info.fields = append(info.fields, field{f.Index[0], "." + f.Name})
-		default: // an unexported embedded struct: its fields are named as promoted
-			info.fields = append(info.fields, field{f.Index[0], ""})
+		if f.Tag.Get(c.Tag) != "-" {
+			info.fields = append(info.fields, field{f.Index[0], values.Step(f)})
 		}
 	}
 	if len(data) < t.NumField() && (info.opaque || len(info.fields) == len(data)) {
 		info.forms = values.Forms(t)
+	}
+	for f := range t.Fields() {
+		if c.WithHidden && f.IsExported() && !values.IsData(f) && f.Tag.Get(c.Tag) != "-" {
+			info.fields = append(info.fields, field{f.Index[0], values.Step(f)})
+		}
 	}
 	info.sealed = len(data) == 0 && len(info.forms) == 0 && values.HiddenFields(t) > 0
 	if c.types == nil {

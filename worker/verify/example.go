@@ -21,7 +21,12 @@ func examples(was, got reflect.Value) (string, string) {
 	if was.IsValid() && got.IsValid() && was.Type() != got.Type() {
 		return clip([]rune(typeName(was)+"("+w+")"), 0), clip([]rune(typeName(got)+"("+g+")"), 0)
 	}
-	a, b := []rune(w), []rune(g)
+	return Excerpts(w, g)
+}
+
+// Excerpts cuts two texts so that they are short and their difference shows.
+func Excerpts(was, got string) (string, string) {
+	a, b := []rune(was), []rune(got)
 	same := 0
 	for same < min(len(a), len(b)) && a[same] == b[same] {
 		same++

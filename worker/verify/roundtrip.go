@@ -129,11 +129,14 @@ func Scramble(data []byte) {
 	}
 }
 
+// ErrPanic is in the error that [Guard] makes of a panic.
+var ErrPanic = errors.New("panic")
+
 // Guard runs f, and turns a panic into an error.
 func Guard(f func() error) (err error) {
 	defer func() {
 		if p := recover(); p != nil {
-			err = fmt.Errorf("panic: %v", p)
+			err = fmt.Errorf("%w: %v", ErrPanic, p)
 		}
 	}()
 	return f()

@@ -86,15 +86,15 @@ func scalar(t *schema.Type, v emit.Expr) emit.Expr {
 		return "tree.Uint(a, " + v.Convert(t.Go, "uint64") + ")"
 	case emit.JSONFloat:
 		if t.Bits == 32 {
-			return "tree.Float32(a, " + v.Convert(t.Go, "float32") + ")"
+			return "tree.Float32(a, jsonrules.Finite(" + v.Convert(t.Go, "float32") + "))"
 		}
-		return "a.NewNumberFloat64(" + v.Convert(t.Go, "float64") + ")"
+		return "a.NewNumberFloat64(jsonrules.Finite(" + v.Convert(t.Go, "float64") + "))"
 	case emit.JSONString:
-		return "a.NewString(" + v.Convert(t.Go, "string") + ")"
+		return "tree.String(a, " + v.Convert(t.Go, "string") + ")"
 	case emit.JSONTime:
-		return "tree.Time(a, " + v.Convert(t.Go, t.Underlying()) + ")"
+		return "tree.Time(a, *jsonrules.InRange(" + v.Pointer(t) + "))"
 	case emit.JSONText:
-		return "a.NewString(" + v.JSONText(t) + ")"
+		return "tree.String(a, " + v.JSONText(t) + ")"
 	}
 	return "tree.Raw(a, " + v.JSONRaw(t) + ")"
 }
@@ -109,7 +109,7 @@ func (b *binder) buildBody(t *schema.Type) {
 	case emit.JSONArray:
 		b.P("list := a.NewArray()\nfor i := range *v {\nlist.SetArrayItem(i, %s)\n}\nreturn list", b.build(t.Elem, "(*v)[i]"))
 	case emit.JSONMap:
-		b.P("o := a.NewObject()\nfor key, elem := range *v {\no.Set(%s, %s)\n}\nreturn o", emit.Expr("key").JSONKey(t.Key), b.build(t.Elem, "elem"))
+		b.P("o := tree.NewMap(a)\nfor key, elem := range *v {\no.Set(%s, %s)\n}\nreturn o.Value()", emit.Expr("key").JSONKey(t.Key), b.build(t.Elem, "elem"))
 	case emit.JSONObject:
 		b.P("o := a.NewObject()")
 		emit.WriteJSONFields(b.File, t, func(f schema.JSONField, value emit.Expr) {
@@ -133,10 +133,15 @@ func (b *binder) buildBody(t *schema.Type) {
 
 // read writes the statement that sets v from the *fastjson.Value x.
 func (b *binder) read(t *schema.Type, v emit.Expr) {
-	if isSimple(t) {
-		b.readScalar(t, v)
-	} else {
+	switch {
+	case !isSimple(t):
 		b.P("read%s(x, %s)", b.Need(t), v.Pointer(t))
+	case emit.JSONFormOf(t) == emit.JSONRaw: // whose own method gets a null too
+		b.readScalar(t, v)
+	default:
+		b.P("if !tree.IsNull(x) {")
+		b.readScalar(t, v)
+		b.P("}")
 	}
 }
 
@@ -155,9 +160,9 @@ func (b *binder) readScalar(t *schema.Type, v emit.Expr) {
 			b.P("%s = jsonrules.Narrow[%s](%s)", v, t.Go, call)
 		}
 	case emit.JSONFloat:
-		b.P("%s = %s", v, emit.Expr("raise.Must(x.Float64())").Convert("float64", t.Go))
+		b.P("%s = %s", v, emit.Expr(fmt.Sprintf("tree.Float(x, %d)", t.Bits)).Convert("float64", t.Go))
 	case emit.JSONString:
-		b.P("%s = %s(%s)", v, t.Go, text)
+		b.P("%s = %s", v, emit.Expr("jsonrules.Text(string("+text+"))").Convert("string", t.Go))
 	case emit.JSONTime:
 		b.P("raise.Check(%s(%s))", v.Pointer(t).Deref().Dot("UnmarshalText"), text)
 	case emit.JSONText:
@@ -169,13 +174,15 @@ func (b *binder) readScalar(t *schema.Type, v emit.Expr) {
 
 func (b *binder) readBody(t *schema.Type) {
 	form := emit.JSONFormOf(t)
-	if !isSimple(t) {
-		b.P("if tree.IsNull(x) {\nreturn\n}")
+	if isSimple(t) {
+		b.read(t, "*v")
+		return
 	}
+	b.P("if tree.IsNull(x) {\n%sreturn\n}", emit.OnJSONNull(t))
 	const visit = "raise.Must(x.Object()).Visit(func(name []byte, x *fastjson.Value) {"
 	switch form {
 	case emit.JSONPointer:
-		b.P("*v = new(%s)", t.Elem.Go)
+		b.P("if *v == nil {\n*v = new(%s)\n}", t.Elem.Go)
 		b.read(t.Elem, "**v")
 	case emit.JSONArray:
 		b.P("list := raise.Must(x.Array())")
@@ -188,20 +195,20 @@ func (b *binder) readBody(t *schema.Type) {
 		b.read(t.Elem, "(*v)[i]")
 		b.P("}")
 	case emit.JSONMap:
-		b.P("*v = make(%s, x.GetObject().Len())\n%s\nvar key %s\nvar elem %s", t.Go, visit, t.Key.Go, t.Elem.Go)
+		b.P("if *v == nil {\n*v = make(%s, x.GetObject().Len())\n}\n%s\nvar key %s\nvar elem %s", t.Go, visit, t.Key.Go, t.Elem.Go)
 		b.P("%s", emit.Expr("key").SetJSONKey(t.Key, "string(name)"))
 		b.read(t.Elem, "elem")
 		b.P("(*v)[key] = elem\n})")
 	case emit.JSONObject:
 		b.P(visit)
-		emit.ReadJSONFields(b.File, t, "string(name)", func(f schema.JSONField, value emit.Expr) {
+		emit.ReadJSONFields(b.File, t, "[]byte", func(f schema.JSONField, value emit.Expr) {
 			switch t := f.Type(); {
 			case !f.Quoted:
 				b.read(t, value)
 			case t.Kind == schema.Optional:
 				b.P("if !tree.IsNull(x) {\n%s = new(%s)\n%s\n}", value, t.Elem.Go, value.Deref().SetJSONKey(t.Elem, "string("+text+")"))
 			default:
-				b.P("%s", value.SetJSONKey(t, "string("+text+")"))
+				b.P("if !tree.IsNull(x) {\n%s\n}", value.SetJSONKey(t, "string("+text+")"))
 			}
 		})
 		b.P("})")

@@ -18,7 +18,7 @@ const Runtime = "github.com/francoispqt/gojay"
 
 // Emit writes the adapter.
 func Emit(r emit.Request) (emit.Package, error) {
-	w := &writer{File: r.NewFile("francoispqt/gojay", "bytes", "errors", "strconv", "time", Runtime, r.SupportPath("jsonrules"), r.SupportPath("peek"), r.SupportPath("raise")), schema: r.Schema}
+	w := &writer{File: r.NewFile("francoispqt/gojay", "bytes", "strconv", "time", Runtime, r.SupportPath("jsonrules"), r.SupportPath("peek"), r.SupportPath("raise")), schema: r.Schema}
 	const guard = "defer raise.Recover(&err)\n"
 	for _, root := range r.Schema.Roots {
 		// gojay's top level takes no null or scalar of a user's type, and accepts an
@@ -39,9 +39,8 @@ func Emit(r emit.Request) (emit.Package, error) {
 			defer array.Release()
 			return gojay.UnmarshalJSONArray(array.Bytes(), %s{v})`, name)
 		w.P("\ntype %s struct{ v *%s }\n\nfunc (w %[1]s) UnmarshalJSONArray(dec *gojay.Decoder) error {", name, root.Type.Go)
-		w.P("if dec.Index() > 0 {\nreturn errors.New(\"more than one value\")\n}")
 		w.read(root.Type, "*w.v")
-		w.P("return nil\n}")
+		w.P("return peek.End(dec)\n}")
 	}
 	for w.wrappers.Pending() || w.readers.Pending() {
 		for t := range w.wrappers.Drain() {
@@ -123,15 +122,19 @@ func (w *writer) write(t *schema.Type, v, key emit.Expr) {
 		defer w.P("}")
 	}
 	switch emit.JSONFormOf(t) {
-	case emit.JSONBool, emit.JSONString, emit.JSONFloat:
-		w.call(schema.Camel(t.Underlying()), key, v.Convert(t.Go, t.Underlying()))
+	case emit.JSONBool:
+		w.call("Bool", key, v.Convert(t.Go, "bool"))
+	case emit.JSONString:
+		w.call("String", key, "jsonrules.Text("+v.Convert(t.Go, "string")+")")
+	case emit.JSONFloat:
+		w.call(schema.Camel(t.Underlying()), key, "jsonrules.Finite("+v.Convert(t.Go, t.Underlying())+")")
 	case emit.JSONInt, emit.JSONUint:
 		wide := schema.Basic(t.Kind, 64).Go
 		w.call(schema.Camel(wide), key, v.Convert(t.Go, wide))
 	case emit.JSONTime:
-		w.call("Time", key, v.Pointer(t)+", time.RFC3339Nano")
+		w.call("Time", key, "jsonrules.InRange("+v.Pointer(t)+"), time.RFC3339Nano")
 	case emit.JSONText:
-		w.call("String", key, v.JSONText(t))
+		w.call("String", key, "jsonrules.Text("+v.JSONText(t)+")")
 	case emit.JSONRaw:
 		w.raw(v.JSONRaw(t), key)
 	case emit.JSONPointer:
@@ -178,7 +181,7 @@ func (w *writer) writeContent(t *schema.Type) {
 		} else {
 			w.P("for key, elem := range *v {")
 		}
-		w.write(t.Elem, "elem", emit.Expr("key").JSONKey(t.Key))
+		w.write(t.Elem, "elem", "jsonrules.Text("+emit.Expr("key").JSONKey(t.Key)+")")
 		w.P("}")
 	default:
 		emit.WriteJSONFields(w.File, t, func(f schema.JSONField, value emit.Expr) {

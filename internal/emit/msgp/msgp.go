@@ -34,12 +34,12 @@ func Methods() schema.Convention {
 func Emit(r emit.Request) (emit.Package, error) { return write(r, false) }
 
 // EmitSafe writes the adapter with the generator told to keep nil apart from empty,
-// and to take maps with any keys.
+// to take maps with any keys, and to write times as the specification has them.
 func EmitSafe(r emit.Request) (emit.Package, error) { return write(r, true) }
 
 // What [EmitSafe] adds to the source that the generator reads.
 const (
-	SafeDirectives = "//msgp:maps binkeys\n//msgp:timezone utc\n"
+	SafeDirectives = "//msgp:maps binkeys\n//msgp:newtime\n//msgp:timezone utc\n"
 	SafeOption     = "allownil"
 )
 
@@ -48,7 +48,7 @@ func write(r emit.Request, safe bool) (emit.Package, error) {
 		safe:   safe,
 		schema: r.Schema,
 		local:  map[string]string{},
-		code:   r.NewFile("tinylib/msgp", "io", Runtime, r.SupportPath("raise"), r.SupportPath("concat")),
+		code:   r.NewFile("tinylib/msgp", "io", Runtime, r.SupportPath("raise"), r.SupportPath("concat"), r.SupportPath("stamps")),
 		spec:   emit.NewFile(r.Path, "time", "encoding/json"),
 	}
 	t.spec.Build = "ignore"
@@ -197,6 +197,8 @@ func (w *twins) spell(t *schema.Type) string {
 	switch {
 	case t.Go == schema.Qualify("time", "Duration"), t.Go == schema.Number().Go, t.Kind == schema.Unsupported:
 		return t.Go // known to the generator, for better or worse
+	case w.safe && t.Kind == schema.Any:
+		return w.anyWithStamps(t)
 	case t.Kind == schema.Optional, t.Kind != schema.Struct && t.Declared == "":
 		return w.structure(t)
 	case !w.safe && skipped(t) && !t.Follows(Methods()):
@@ -246,6 +248,24 @@ func (w *twins) key(t *schema.Type) string {
 			}
 			`, name, t.Go, w.twin(t))
 	}
+	return name
+}
+
+// anyWithStamps spells an any that goes through a shim, since newtime doesn't reach inside one.
+func (w *twins) anyWithStamps(t *schema.Type) string {
+	if name, ok := w.local[t.Go]; ok {
+		return name
+	}
+	name := w.names.Claim("user" + w.schema.Name(t))
+	w.local[t.Go] = name
+	fmt.Fprintf(&w.directives, "//msgp:shim %s as:interface{} using:%[1]sOut/%[1]sIn\n//msgp:ignore %[1]s\n", name)
+	fmt.Fprintf(&w.aliases, `
+		type %s = %s
+
+		func %[1]sOut(v any) any { return stamps.Standard(v) }
+
+		func %[1]sIn(v any) any { return v }
+		`, name, t.Go)
 	return name
 }
 

@@ -48,6 +48,17 @@ func Go() Flavor {
 	}
 }
 
+// SortedOptions is what sets [Sorted] apart.
+const SortedOptions = "proto.MarshalOptions{Deterministic: true}"
+
+// Sorted is [Go] with the entries of maps in order.
+func Sorted() Flavor {
+	f := Go()
+	f.marshal = "return " + SortedOptions + ".Marshal(m)"
+	f.reuse = "buf, err = " + SortedOptions + ".MarshalAppend(buf[:0], m)"
+	return f
+}
+
 // VT is [Go] with the methods that planetscale/vtprotobuf adds.
 func VT() Flavor {
 	const vt = "github.com/planetscale/vtprotobuf"

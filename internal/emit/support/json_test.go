@@ -2,6 +2,8 @@ package support
 
 import (
 	"encoding/json"
+	"fmt"
+	"maps"
 	"math"
 	"reflect"
 	"testing"
@@ -43,6 +45,25 @@ func TestTreeWritesListsAsEncodingJSONDoes(t *testing.T) {
 		got := tree.WriteList(new(tree.Builder), &list, func(a *fastjson.Arena, v *uint64) *fastjson.Value { return tree.Uint(a, *v) })
 		if want := raise.Must(json.Marshal(list)); string(got) != string(want) {
 			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestTreeWritesAnyMapAsJSON(t *testing.T) {
+	for _, keys := range []int{0, 3, 100} {
+		want := map[string]string{}
+		for i := range keys {
+			want[string(rune(i))+"\U000e0001"[:4*(i%2)]] = "\x1b\"" + string(rune(i))
+			want[fmt.Sprint("plain", i)] = "é\n"
+		}
+		a := new(fastjson.Arena)
+		m := tree.NewMap(a)
+		for key, text := range want {
+			m.Set(key, tree.String(a, text))
+		}
+		var got map[string]string
+		if err := json.Unmarshal(m.Value().MarshalTo(nil), &got); err != nil || !maps.Equal(got, want) {
+			t.Errorf("got %q, %v", got, err)
 		}
 	}
 }

@@ -37,7 +37,7 @@ func readJSON(src *source, o Options) (*Sample, error) {
 	if err := r.stream(); err != nil {
 		return nil, r.explain(err)
 	}
-	s := &Sample{Records: r.records.items(), Total: r.records.seen}
+	s := &Sample{Records: r.records.items(), Total: r.records.seen, IsJSON: true}
 	switch {
 	case s.Total == 0 && len(r.keys) > 0:
 		return nil, src.fault(0, "nothing at -records %s; the keys there include %s", printable.ShellWord(o.Records), list(r.keys))

@@ -47,6 +47,7 @@ type Options struct {
 type Sample struct {
 	Records []Record // in the file's order
 	Total   int      // how many the file has
+	IsJSON  bool     // the records are as the file has them, but for white space
 	Type    *schema.Type
 	Notes   []string
 }

@@ -38,6 +38,7 @@ type page struct {
 	Sweeps     []sweep
 	Legend     []string
 	Findings   []report.Finding
+	Switching  *report.Switching
 	ProbeTable probeTable
 	Libraries  []result.Row
 }
@@ -46,6 +47,7 @@ type page struct {
 type use struct {
 	result.Advice
 	Assumptions string
+	Stores      float64
 	Candidates  []advise.Candidate
 }
 
@@ -65,9 +67,10 @@ func Render(d *result.Document) ([]byte, error) {
 	p := page{
 		Document: d, Style: template.CSS(style), Script: template.JS(script), ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
 		Machine: report.Machine(d.Environment), Legend: report.Legend(d), Findings: report.Findings(d), ProbeTable: probes(d),
+		Switching: report.Switches(d, true),
 	}
 	for _, a := range d.Advice {
-		p.Uses = append(p.Uses, use{a, report.Assumptions(a), advise.Rank(d, a)})
+		p.Uses = append(p.Uses, use{a, report.Assumptions(a), advise.Stores(a), advise.Rank(d, a)})
 	}
 	groups := d.Groups()
 	for i, g := range groups {
@@ -82,7 +85,8 @@ func Render(d *result.Document) ([]byte, error) {
 	}
 
 	t, err := template.New("").Funcs(template.FuncMap{
-		"duration": report.Duration, "size": report.Size, "count": printable.Count, "mega": func(x float64) float64 { return x / 1e6 },
+		"edgeLegend": func() string { return report.EdgeLegend },
+		"duration":   report.Duration, "size": report.Size, "count": printable.Count, "mega": func(x float64) float64 { return x / 1e6 },
 	}).Parse(layout)
 	if err != nil {
 		return nil, err

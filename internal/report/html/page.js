@@ -23,11 +23,13 @@ function keepRanked(section) {
   const body = section.querySelector("tbody");
   if (!body) return;
   const rows = [...body.rows];
+  const stores = Number(section.getAttribute("data-stores"));
   const rank = () => {
     if (!(bandwidth.valueAsNumber > 0 && reads.valueAsNumber >= 0)) return;
     const costed = rows.map((row) => {
-      const { there, back, bytes } = row.dataset;
-      return { row, cost: Number(there) + reads.valueAsNumber * Number(back) + (Number(bytes) / (bandwidth.valueAsNumber * 1e6)) * 1e9 };
+      const { encode, decode, bytes } = row.dataset;
+      const transfer = (Number(bytes) / (bandwidth.valueAsNumber * 1e6)) * 1e9;
+      return { row, cost: Number(encode) + stores * transfer + reads.valueAsNumber * (Number(decode) + transfer) };
     });
     let place = 0;
     for (const { row, cost } of costed.sort((a, b) => a.cost - b.cost)) {

@@ -3,6 +3,8 @@ package gojsonsafe
 
 import (
 	"bytes"
+	"errors"
+	"io"
 
 	"github.com/goccy/go-json"
 )
@@ -14,5 +16,11 @@ func Marshal[T any](v *T) ([]byte, error) { return json.Marshal(v) }
 func Unmarshal[T any](data []byte, v *T) error {
 	dec := json.NewDecoder(bytes.NewReader(data))
 	dec.UseNumber()
-	return dec.Decode(v)
+	if err := dec.Decode(v); err != nil {
+		return err
+	}
+	if _, err := dec.Token(); !errors.Is(err, io.EOF) {
+		return errors.New("json: more bytes follow the value")
+	}
+	return nil
 }

@@ -3,8 +3,9 @@ package jsonsafe
 
 import (
 	"bytes"
-
 	"encoding/json"
+	"errors"
+	"io"
 )
 
 // Marshal encodes v.
@@ -14,5 +15,11 @@ func Marshal[T any](v *T) ([]byte, error) { return json.Marshal(v) }
 func Unmarshal[T any](data []byte, v *T) error {
 	dec := json.NewDecoder(bytes.NewReader(data))
 	dec.UseNumber()
-	return dec.Decode(v)
+	if err := dec.Decode(v); err != nil {
+		return err
+	}
+	if _, err := dec.Token(); !errors.Is(err, io.EOF) {
+		return errors.New("json: more bytes follow the value")
+	}
+	return nil
 }

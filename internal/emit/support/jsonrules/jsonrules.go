@@ -10,7 +10,10 @@ import (
 	"fmt"
 	"io"
 	"reflect"
+	"strings"
 	"sync"
+	"time"
+	"unicode/utf8"
 	"unsafe"
 )
 
@@ -79,4 +82,55 @@ func Narrow[T, W ~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint | ~uint8 | ~uin
 		panic(fmt.Errorf("%d is out of range for a %T", wide, T(0)))
 	}
 	return T(wide)
+}
+
+// Fold returns the first of keys that is name in another case.
+func Fold(name string, keys ...string) (string, bool) {
+	for _, key := range keys {
+		if strings.EqualFold(name, key) {
+			return key, true
+		}
+	}
+	return "", false
+}
+
+// Text returns s with U+FFFD for each byte that isn't valid UTF-8.
+func Text(s string) string {
+	if utf8.ValidString(s) {
+		return s
+	}
+	return string([]rune(s))
+}
+
+// Finite returns f, if JSON has a way to write it.
+func Finite[F ~float32 | ~float64](f F) F {
+	if f-f != 0 {
+		panic(fmt.Errorf("JSON has no number for %v", f))
+	}
+	return f
+}
+
+// InRange returns t, if RFC 3339 has a way to write it.
+func InRange(t *time.Time) *time.Time {
+	const day = 24 * 60 * 60
+	if _, offset := t.Zone(); t.Year() < 0 || t.Year() > 9999 || offset <= -day || offset >= day {
+		panic(fmt.Errorf("RFC 3339 has no way to write %v", *t))
+	}
+	return t
+}
+
+// Compact checks what a MarshalJSON method returned, and puts it on one line.
+func Compact(text []byte) []byte {
+	var out bytes.Buffer
+	if err := json.Compact(&out, text); err != nil {
+		panic(err)
+	}
+	return out.Bytes()
+}
+
+// SetNumber sets n from a JSON value.
+func SetNumber(n *json.Number, text []byte) {
+	if err := json.Unmarshal(text, n); err != nil {
+		panic(err)
+	}
 }

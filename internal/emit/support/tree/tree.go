@@ -4,9 +4,13 @@ package tree
 
 import (
 	"bytes"
+	"encoding/json"
+	"fmt"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
+	"unicode/utf8"
 
 	"github.com/valyala/fastjson"
 )
@@ -82,6 +86,65 @@ func Float32(a *fastjson.Arena, v float32) *fastjson.Value {
 	return a.NewNumberString(strconv.FormatFloat(float64(v), 'g', -1, 32))
 }
 
+// String returns a string. The library quotes some as Go does, which isn't JSON, and passes
+// on invalid UTF-8. Those few are left to encoding/json.
+func String(a *fastjson.Arena, s string) *fastjson.Value {
+	if quotesWell(s) {
+		return a.NewString(s)
+	}
+	text, _ := json.Marshal(s) // a string always can be
+	return Raw(a, text)
+}
+
+func quotesWell(s string) bool {
+	for i := 0; i < len(s); i++ {
+		if s[i]-' ' >= 0x7f-' ' {
+			return utf8.ValidString(s) && !strings.ContainsFunc(s[i:], hasGoEscape)
+		}
+	}
+	return true
+}
+
+// hasGoEscape reports whether Go quotes r in a way that JSON lacks.
+func hasGoEscape(r rune) bool {
+	return r < ' ' && !strings.ContainsRune("\b\f\n\r\t", r) || r == 0x7f || r > 0xffff && !strconv.IsPrint(r)
+}
+
+// A Map builds the object for a Go map. The library's own looks through all its keys to add
+// one, and quotes them as [String] says. So a large or awkward one is written out as it goes.
+type Map struct {
+	arena  *fastjson.Arena
+	object *fastjson.Value
+	text   []byte // once it is being written out: all but the closing brace
+}
+
+// NewMap returns an empty Map.
+func NewMap(a *fastjson.Arena) Map { return Map{arena: a, object: a.NewObject()} }
+
+// Set adds a key that the map doesn't have yet.
+func (m *Map) Set(key string, value *fastjson.Value) {
+	const mostKeys = 32
+	if m.text == nil && m.object.GetObject().Len() < mostKeys && quotesWell(key) {
+		m.object.Set(key, value)
+		return
+	}
+	if m.text == nil {
+		m.text = bytes.TrimSuffix(m.object.MarshalTo(nil), []byte("}"))
+	}
+	if len(m.text) > 1 {
+		m.text = append(m.text, ',')
+	}
+	m.text = value.MarshalTo(append(String(m.arena, key).MarshalTo(m.text), ':'))
+}
+
+// Value returns the object.
+func (m *Map) Value() *fastjson.Value {
+	if m.text == nil {
+		return m.object
+	}
+	return Raw(m.arena, append(m.text, '}'))
+}
+
 // Time returns a time in RFC 3339.
 func Time(a *fastjson.Arena, v time.Time) *fastjson.Value {
 	var buf [len(time.RFC3339Nano) + 5]byte
@@ -89,7 +152,32 @@ func Time(a *fastjson.Arena, v time.Time) *fastjson.Value {
 }
 
 // Raw returns JSON that is written out as it is, as a number's text is.
-func Raw(a *fastjson.Arena, json []byte) *fastjson.Value { return a.NewNumberString(string(json)) }
+func Raw(a *fastjson.Arena, text []byte) *fastjson.Value { return a.NewNumberString(string(text)) }
+
+// Float reads a number for a float of the given width. The library's own parser can be off
+// in the last digit once there is an exponent, and takes NaN and infinities.
+func Float(x *fastjson.Value, bits int) float64 {
+	var buf [32]byte
+	f, err := x.Float64()
+	if text := x.MarshalTo(buf[:0]); err == nil && (bits == 32 || bytes.ContainsAny(text, "eE")) {
+		f, err = strconv.ParseFloat(string(text), bits)
+	}
+	if err == nil && f-f != 0 {
+		err = fmt.Errorf("JSON has no number for %v", f)
+	}
+	if err != nil {
+		panic(err)
+	}
+	return f
+}
+
+// valid returns s with U+FFFD for each byte that isn't valid UTF-8.
+func valid(s string) string {
+	if utf8.ValidString(s) {
+		return s
+	}
+	return string([]rune(s))
+}
 
 // Any returns what encoding/json would put in an `any`.
 func Any(x *fastjson.Value) any {
@@ -97,7 +185,7 @@ func Any(x *fastjson.Value) any {
 	case fastjson.TypeObject:
 		o := x.GetObject()
 		m := make(map[string]any, o.Len())
-		o.Visit(func(key []byte, x *fastjson.Value) { m[string(key)] = Any(x) })
+		o.Visit(func(key []byte, x *fastjson.Value) { m[valid(string(key))] = Any(x) })
 		return m
 	case fastjson.TypeArray:
 		list := make([]any, len(x.GetArray()))
@@ -106,13 +194,9 @@ func Any(x *fastjson.Value) any {
 		}
 		return list
 	case fastjson.TypeString:
-		return string(x.GetStringBytes())
+		return valid(string(x.GetStringBytes()))
 	case fastjson.TypeNumber:
-		f, err := x.Float64()
-		if err != nil {
-			panic(err)
-		}
-		return f
+		return Float(x, 64)
 	case fastjson.TypeNull:
 		return nil
 	}

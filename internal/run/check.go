@@ -1,0 +1,106 @@
+package run
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"serbench/internal/build"
+	"serbench/internal/catalog"
+	"serbench/internal/measure"
+	"serbench/internal/plan"
+	"serbench/internal/result"
+	"serbench/worker/protocol"
+	"serbench/worker/unit"
+)
+
+// check holds every codec that works against the baseline, on the most records that the
+// run has, and gives each of its rows the findings.
+func (s *session) check(ctx context.Context, worker *build.Worker) error {
+	baseline := s.plan.BaselineEntry
+	job := s.job()
+	job.Task = protocol.Check
+	job.Input = s.inputs[slices.Max(slices.Collect(maps.Keys(s.inputs)))]
+	job.Input.KeepJSON = s.input.IsJSON
+	job.Checking = protocol.Checking{Baseline: baseline.Codec, Codecs: map[unit.Codec]protocol.Traits{}}
+
+	failure, noBaseline := worker.Missing[baseline.Codec]
+	var units []unit.Unit
+	for _, e := range s.plan.Linked() {
+		job.Checking.Codecs[e.Codec] = traits(e)
+		// The baseline is held against itself too, to tell its own crashes from the others'.
+		if e.Codec == baseline.Codec && !noBaseline || s.doc.Works(e.Codec) {
+			units = append(units, s.plan.Checks(e, s.input.IsJSON)...)
+		}
+	}
+	if noBaseline {
+		s.note(fmt.Sprintf("No row could be held against %s, which cannot carry the type: %s", baseline.Codec, failure.Reason))
+		units = slices.DeleteFunc(units, func(u unit.Unit) bool { return u.Check != unit.Inspect })
+	}
+
+	stage := s.Progress.Start("checking the switch from "+baseline.Name(), time.Second*time.Duration(1+s.doc.Input.Records*len(units)/200_000))
+	defer stage.End()
+	verdicts := map[unit.Unit]protocol.Verdict{}
+	err := measure.VerifyLanes(ctx, s.executor(worker), job, plan.Lanes(units, s.lanes), func(u unit.Unit, v protocol.Verdict) {
+		verdicts[u] = v
+		stage.Set(float64(len(verdicts))/float64(len(units)), "")
+	})
+	if err != nil {
+		return err
+	}
+	for _, u := range s.plan.Checks(baseline, s.input.IsJSON) {
+		if death := verdicts[u].Err; death != "" {
+			s.note(fmt.Sprintf("A part of the switch check is missing, because %s itself %s", baseline.Codec, death))
+			maps.DeleteFunc(verdicts, func(other unit.Unit, _ protocol.Verdict) bool { return other.Check == u.Check })
+		}
+	}
+	for i := range s.doc.Rows {
+		s.addFindings(&s.doc.Rows[i], verdicts)
+	}
+	return nil
+}
+
+func traits(e catalog.Entry) protocol.Traits {
+	return protocol.Traits{
+		Tags:           e.Tags,
+		Format:         e.Format.Name,
+		Syntax:         e.Format.Syntax,
+		CrossLanguage:  e.Format.CrossLanguage,
+		SelfDescribing: e.Format.SelfDescribing,
+	}
+}
+
+func (s *session) addFindings(row *result.Row, verdicts map[unit.Unit]protocol.Verdict) {
+	if !row.Status.Works() {
+		return
+	}
+	e, _ := catalog.Find(s.plan.Codecs, row.Codec)
+	of := func(check unit.Check) protocol.Verdict { return verdicts[unit.Unit{Codec: row.Codec, Check: check}] }
+	measure.Inspected(row, of(unit.Inspect))
+	if !e.Format.CrossLanguage {
+		row.NotPortable = "no other language has a library for " + e.Format.Name
+	}
+
+	row.Switch = measure.Switch(of(unit.CrossRecords), of(unit.CrossEdges))
+	switch {
+	case !s.plan.SameFormat(e, row.Compression):
+		row.Switch = otherFormat(row.Switch, e.Format.Name == s.plan.BaselineEntry.Format.Name)
+	case row.Codec == s.plan.Baseline.Codec:
+		row.Switch = result.NewSwitch(false, nil)
+	}
+	if row.Switch != nil && row.Switch.Verdict == result.Identical && row.Compression != s.plan.Baseline.Compression {
+		row.Switch.Verdict, row.Switch.SameBytes = result.Compatible, false // one compressor at another setting
+	}
+}
+
+// otherFormat returns the verdict on a row in another format. It keeps what a JSON row did
+// with the sample's bytes, unless the row's uncompressed twin has that to say.
+func otherFormat(crossed *result.Switch, onlyByCompression bool) *result.Switch {
+	s := &result.Switch{Verdict: result.OtherFormat, Differences: []result.Difference{}}
+	if crossed != nil && !onlyByCompression {
+		s.Differences = crossed.Differences
+	}
+	return s
+}

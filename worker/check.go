@@ -1,0 +1,83 @@
+package worker
+
+import (
+	"encoding/json"
+	"reflect"
+	"slices"
+	"sync"
+
+	"serbench/worker/codec"
+	"serbench/worker/cross"
+	"serbench/worker/document"
+	"serbench/worker/inspect"
+	"serbench/worker/protocol"
+	"serbench/worker/records"
+	"serbench/worker/specimen"
+	"serbench/worker/unit"
+)
+
+func (w worker[T]) check(loaded records.Loaded[T]) {
+	codecs := map[string]codec.Dynamic{}
+	for name, row := range w.rows {
+		if row.File.Table.Write != nil {
+			row.Message = row.File.Table.Codec()
+		}
+		codecs[name] = row.Message.Dynamic()
+	}
+	c := newChecker(w.job, codecs, reflect.ValueOf(loaded.Records), loaded.JSON)
+	for _, u := range w.job.Units {
+		w.send(protocol.Event{Unit: u})
+		w.send(protocol.Event{Unit: u, Verdict: new(c.run(u))})
+	}
+}
+
+// A checker holds rows against the baseline. What that does is found when first needed.
+type checker struct {
+	side     func(unit.Codec) cross.Side
+	baseline cross.Side
+	// jsonReader is the measure for a sample's own bytes.
+	jsonReader cross.Side
+
+	inspector              func() *inspect.Inspector
+	records, sample, edges func() []*cross.Input
+}
+
+func newChecker(job protocol.Job, codecs map[string]codec.Dynamic, records reflect.Value, texts [][]byte) *checker {
+	c := &checker{side: func(name unit.Codec) cross.Side {
+		return cross.Side{Dynamic: codecs[name.String()], Traits: job.Checking.Codecs[name]}
+	}}
+	c.baseline = c.side(job.Checking.Baseline)
+	c.jsonReader = c.baseline
+	if c.baseline.Syntax != document.JSON || c.baseline.Unmarshal == nil {
+		c.jsonReader = cross.Side{Dynamic: codec.Dynamic{Type: records.Type().Elem(), Unmarshal: json.Unmarshal}}
+	}
+	set := sync.OnceValue(func() *specimen.Set { return specimen.New(records, job.Input.Seed) })
+	c.inspector = sync.OnceValue(func() *inspect.Inspector { return inspect.New(records, set(), c.baseline) })
+	c.records = sync.OnceValue(func() []*cross.Input { return c.baseline.Records(records) })
+	c.sample = sync.OnceValue(func() []*cross.Input { return c.jsonReader.Sample(texts) })
+	c.edges = sync.OnceValue(func() []*cross.Input { return c.baseline.Edges(set(), job.Input.Seed) })
+	return c
+}
+
+func (c *checker) run(u unit.Unit) protocol.Verdict {
+	row := c.side(u.Codec)
+	var inputs []*cross.Input
+	switch u.Check {
+	case unit.Inspect:
+		return protocol.Verdict{Inspection: new(c.inspector().Inspect(row))}
+	case unit.CrossEdges:
+		inputs = c.edges()
+	case unit.CrossRecords:
+		if row.Format == c.baseline.Format && c.baseline.Marshal != nil {
+			inputs = c.records()
+		}
+		if row.Syntax == document.JSON {
+			inputs = slices.Concat(inputs, c.sample())
+		}
+	}
+	baseline := c.baseline
+	if row.Syntax == document.JSON {
+		baseline = c.jsonReader
+	}
+	return protocol.Verdict{Crossing: new(cross.Compare(baseline, row, inputs))}
+}

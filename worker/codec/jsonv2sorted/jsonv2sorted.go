@@ -1,0 +1,26 @@
+// Package jsonv2sorted adapts go-json-experiment/json with the keys of maps sorted.
+package jsonv2sorted
+
+import (
+	"bytes"
+
+	"github.com/go-json-experiment/json"
+)
+
+var options = json.Deterministic(true)
+
+// Marshal encodes v.
+func Marshal[T any](v *T) ([]byte, error) { return json.Marshal(v, options) }
+
+// Unmarshal decodes data into v.
+func Unmarshal[T any](data []byte, v *T) error { return json.Unmarshal(data, v, options) }
+
+// Reuse returns an encoder whose bytes last until its next call.
+func Reuse[T any]() func(v *T) ([]byte, error) {
+	var buf bytes.Buffer
+	return func(v *T) ([]byte, error) {
+		buf.Reset()
+		err := json.MarshalWrite(&buf, v, options)
+		return buf.Bytes(), err
+	}
+}

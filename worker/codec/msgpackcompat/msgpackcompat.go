@@ -1,0 +1,59 @@
+// Package msgpackcompat adapts vmihailenco/msgpack so that it reads json tags, where a field
+// has no msgpack tag.
+package msgpackcompat
+
+import (
+	"bytes"
+	"errors"
+	"io"
+
+	"github.com/vmihailenco/msgpack/v5"
+)
+
+// Marshal encodes v.
+func Marshal[T any](v *T) ([]byte, error) {
+	var buf bytes.Buffer
+	enc := msgpack.GetEncoder()
+	defer msgpack.PutEncoder(enc)
+	enc.Reset(&buf)
+	enc.SetCustomStructTag("json")
+	err := enc.Encode(v)
+	return buf.Bytes(), err
+}
+
+// Unmarshal decodes data into v.
+func Unmarshal[T any](data []byte, v *T) error {
+	dec := msgpack.GetDecoder()
+	defer msgpack.PutDecoder(dec)
+	dec.Reset(bytes.NewReader(data))
+	dec.UsePreallocateValues(true) // as msgpack.Unmarshal does
+	dec.SetCustomStructTag("json")
+	return dec.Decode(v)
+}
+
+// Write writes records as one value after another.
+func Write[T any](w io.Writer, records []T) error {
+	enc := msgpack.NewEncoder(w)
+	enc.SetCustomStructTag("json")
+	for i := range records {
+		if err := enc.Encode(&records[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Read appends to records those that [Write] wrote.
+func Read[T any](r io.Reader, records []T) ([]T, error) {
+	dec := msgpack.NewDecoder(r)
+	dec.SetCustomStructTag("json")
+	for {
+		var zero T
+		records = append(records, zero)
+		if err := dec.Decode(&records[len(records)-1]); errors.Is(err, io.EOF) {
+			return records[:len(records)-1], nil
+		} else if err != nil {
+			return nil, err
+		}
+	}
+}

@@ -1,0 +1,282 @@
+package cross
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strings"
+
+	"serbench/worker/document"
+	"serbench/worker/protocol"
+	"serbench/worker/values"
+)
+
+// A spot is one value in a document that the baseline wrote.
+type spot struct {
+	place *document.Place
+	value document.Node
+	key   *document.Node // nil unless the value is in a map
+	other *document.Node // another value that was seen in the same place
+	from  *Input
+	// replace returns the whole document, with items where the key and the value were.
+	replace func(items ...document.Node) document.Node
+}
+
+// byteEdges returns edge inputs that are made from the bytes of some ordinary values.
+func (s Side) byteEdges(ordinary []*Input, rng *rand.Rand) []*Input {
+	ordinary = slices.DeleteFunc(ordinary, func(in *Input) bool { return in.writeErr != nil || in.want.err != nil })
+	if len(ordinary) == 0 {
+		return nil
+	}
+	var inputs []*Input
+	add := func(edge, path string, control *Input, data []byte) {
+		inputs = append(inputs, s.bytesInput(protocol.Reading, data).as(edge, path, control))
+	}
+
+	spots := varied(s.spots(ordinary), rng, func(at *spot) class {
+		c := class{typ: at.place.Type}
+		if at.place.Field != nil {
+			c.options = s.options(*at.place.Field)
+		}
+		return c
+	})
+	for _, at := range spots {
+		for _, change := range at.changes(s.Syntax) {
+			add(change.name, at.place.Path(), at.from, s.Syntax.Write(at.replace(change.items...)))
+		}
+	}
+
+	whole := ordinary[0]
+	addWhole := func(edge string, parts ...[]byte) { add(edge, "", whole, slices.Concat(parts...)) }
+	addWhole("trailing bytes", whole.data, []byte("garbage"))
+	addWhole("trailing bytes", whole.data, whole.data)
+	if s.Syntax == "" {
+		return inputs // a cut could make a length of anything, and nothing here would know
+	}
+	addWhole("bytes cut short", whole.data[:len(whole.data)/2])
+	addWhole("bytes cut short", whole.data[:max(0, len(whole.data)-1)])
+	addWhole("no bytes")
+	if s.Syntax == document.JSON {
+		var indented bytes.Buffer
+		if json.Indent(&indented, whole.data, "\r", " \t") == nil {
+			addWhole("white space", []byte("\n "), indented.Bytes(), []byte(" \r\n"))
+		}
+		addWhole("trailing bytes", whole.data, []byte("]"))
+		addWhole("a byte-order mark", []byte("\ufeff"), whole.data)
+	}
+	return inputs
+}
+
+// spots returns one for each place and kind of value, where possible with a value that
+// isn't zero: a zero would read the same if it were passed over.
+func (s Side) spots(ordinary []*Input) []*spot {
+	type id struct {
+		place *document.Place
+		kind  document.Kind
+	}
+	var all []*spot
+	seen := map[id]*spot{}
+	var visit func(at spot)
+	visit = func(at spot) {
+		switch known := seen[id{at.place, at.value.Kind}]; {
+		case known == nil || !s.Syntax.SelfDescribing() && at.from == known.from:
+			seen[id{at.place, at.value.Kind}] = &at
+			all = append(all, &at)
+		case isZero(known.value) && !isZero(at.value):
+			at.other = new(known.value)
+			*known = at
+		case known.other == nil && known.value.String() != at.value.String():
+			known.other = &at.value
+		}
+		for _, inner := range at.inside() {
+			visit(inner)
+		}
+	}
+
+	root := document.Root(s.Type, s.Tags)
+	for _, in := range ordinary {
+		parser := document.Parser{Syntax: s.Syntax}
+		if n, err := parser.Parse(in.data); err == nil {
+			visit(spot{place: root, value: n, from: in, replace: func(items ...document.Node) document.Node { return items[0] }})
+		}
+	}
+	return all
+}
+
+func isZero(n document.Node) bool {
+	return len(n.Items) == 0 && slices.Contains([]string{"", "0", "false"}, string(n.Value))
+}
+
+// inside returns the spots of a container's values.
+func (at spot) inside() []spot {
+	n, width := at.value, 1
+	if n.Kind == document.Map {
+		width = 2
+	}
+	var spots []spot
+	for i := 0; i < len(n.Items); i += width {
+		inner := spot{place: at.place.Element(), value: n.Items[i+width-1], from: at.from}
+		if n.Kind == document.Map {
+			inner.key = &n.Items[i]
+			inner.place = at.place.Member(inner.key)
+		}
+		inner.replace = func(items ...document.Node) document.Node {
+			return at.replace(at.holding(n.Splice(i, i+width, items...))...)
+		}
+		spots = append(spots, inner)
+	}
+	return spots
+}
+
+// holding returns the items that give the spot another value.
+func (at spot) holding(value document.Node) []document.Node {
+	if at.key == nil {
+		return []document.Node{value}
+	}
+	return []document.Node{*at.key, value}
+}
+
+// A change is the items to put in place of a spot's.
+type change struct {
+	name  string
+	items []document.Node
+}
+
+func (at spot) changes(syntax document.Syntax) []change {
+	changes := at.keyChanges(syntax)
+	for _, r := range at.replacements(syntax) {
+		for _, value := range r.values {
+			changes = append(changes, change{r.name, at.holding(value)})
+		}
+	}
+	return changes
+}
+
+func (at spot) keyChanges(syntax document.Syntax) []change {
+	if at.key == nil {
+		return nil
+	}
+	key, value := *at.key, at.value
+	changes := []change{
+		{"an absent key", nil},
+		{"a repeated key", []document.Node{key, value, key, value}},
+	}
+	if at.other != nil {
+		changes = append(changes, change{"a repeated key", []document.Node{key, *at.other, key, value}})
+	}
+	if at.place.Field == nil {
+		return changes
+	}
+	name := string(key.Value)
+	for _, other := range []string{strings.ToUpper(name), strings.ToLower(name)} {
+		if other != name {
+			changes = append(changes, change{"a key in another case", []document.Node{document.Scalar(document.String, other), value}})
+		}
+	}
+	if syntax == document.JSON && name != "" && name[0] < 0x80 {
+		escaped := fmt.Sprintf(`"\u%04x%s`, name[0], bytes.TrimPrefix(syntax.Write(key), []byte(`"`+name[:1])))
+		changes = append(changes, change{"an escaped key", []document.Node{document.Literal(escaped), value}})
+	}
+	return changes
+}
+
+// A replacement is some values of one kind to put in a spot.
+type replacement struct {
+	name   string
+	values []document.Node
+}
+
+func scalars(name string, kind document.Kind, texts ...string) replacement {
+	r := replacement{name: name}
+	for _, text := range texts {
+		r.values = append(r.values, document.Scalar(kind, text))
+	}
+	return r
+}
+
+func literals(name string, texts ...string) replacement {
+	r := replacement{name: name}
+	for _, text := range texts {
+		r.values = append(r.values, document.Literal(text))
+	}
+	return r
+}
+
+func (at spot) replacements(syntax document.Syntax) []replacement {
+	var all []replacement
+	n := at.value
+	// At the top, these two syntaxes have only maps.
+	if at.key != nil || syntax != document.BSON && syntax != document.Protobuf {
+		others := []document.Node{
+			document.Scalar(document.String, "1"), document.Scalar(document.Number, "1"), document.Scalar(document.Bool, "true"),
+			document.Container(document.List), document.Container(document.Map),
+		}
+		others = slices.DeleteFunc(others, func(o document.Node) bool { return o.Kind == n.Kind })
+		all = append(all, replacement{"a value of another type", others})
+		if syntax.SelfDescribing() {
+			all = append(all, scalars("null", document.Null, ""))
+		}
+	}
+	switch n.Kind {
+	case document.Map:
+		all = append(all, unknownKeys(n, syntax))
+	case document.List:
+		if len(n.Items) > 0 {
+			all = append(all, replacement{"a list of another length", []document.Node{n.Splice(0, 1), n.Splice(0, 0, n.Items[0])}})
+		}
+	case document.Number:
+		all = append(all, numbers(syntax)...)
+	case document.String:
+		all = append(all, texts(at.place.Type, syntax)...)
+	}
+	return all
+}
+
+func unknownKeys(n document.Node, syntax document.Syntax) replacement {
+	key := document.Scalar(document.String, "not_a_field")
+	if syntax == document.Protobuf {
+		key = document.Scalar(document.Number, "18999")
+	}
+	number, text := document.Scalar(document.Number, "-1.5e3"), document.Scalar(document.String, `}]"\`)
+	nested := document.Container(document.Map, key, document.Container(document.List, number, text, document.Node{}))
+	return replacement{"an unknown key", []document.Node{
+		n.Splice(0, 0, key, nested), n.Splice(0, 0, key, text), n.Splice(len(n.Items), len(n.Items), key, number),
+	}}
+}
+
+func numbers(syntax document.Syntax) []replacement {
+	if syntax == document.Protobuf { // in which a float is a value of another type
+		return []replacement{scalars("a number that may not fit", document.Number, "-1", "300", "4294967297", "18446744073709551615")}
+	}
+	all := []replacement{
+		scalars("another spelling of a number", document.Number, "1", "1.0", "1e2", "25E-1", "-0"),
+		scalars("a number that may not fit", document.Number,
+			"1.9", "-1", "300", "70000", "4294967297", "9007199254740993", "18446744073709551615", "123456789012345678901234567890", "1e39", "1e400"),
+	}
+	if syntax == document.JSON {
+		all = append(all, literals("a malformed number", "01", "+1", "1.", "NaN"))
+	}
+	return all
+}
+
+// texts returns other strings for a place whose Go type is t, or unknown.
+func texts(t reflect.Type, syntax document.Syntax) []replacement {
+	switch {
+	case t != nil && values.IsTime(t):
+		return []replacement{scalars("another spelling of a time", document.String,
+			"2024-03-01T12:00:00+05:30", "2024-03-01T12:00:00.000000000001Z", "2024-03-01T12:00:00,5Z", "2024-03-01t12:00:00z", "2024-03-01T12:00:00", "")}
+	case syntax != document.JSON:
+		return []replacement{scalars("invalid UTF-8", document.String, "a\xffb")}
+	case t != nil && t.Kind() == reflect.Slice:
+		return []replacement{literals("another spelling of base64", `"\/\/8="`, `"//8"`, `"__8="`, `"//\n8="`)}
+	}
+	return []replacement{
+		scalars("invalid UTF-8", document.String, "a\xffb"),
+		literals("escapes in a string", `"\u00e9\u00C9\/\b\f\ud83d\ude00\u0000"`),
+		literals("half a surrogate pair", `"a\ud83db"`),
+		literals("a malformed string", "\"a\x01\nb\"", `"a\x41"`),
+	}
+}

@@ -1,0 +1,117 @@
+package inspect
+
+import (
+	"bytes"
+	"reflect"
+	"slices"
+	"strings"
+
+	"serbench/worker/cross"
+	"serbench/worker/protocol"
+	"serbench/worker/specimen"
+	"serbench/worker/values"
+)
+
+type answer int
+
+const (
+	unknown answer = iota
+	no
+	yes
+)
+
+// writes finds out whether a leaf's value reaches the bytes: whether two records that
+// differ only there are encoded differently.
+func (in *Inspector) writes(row cross.Side, leaf specimen.Site) answer {
+	examples := in.set.Examples(leaf, 2)
+	// Text that is redacted may still show whether there is any. A number's zero is
+	// needed, though: it may be the only other value that an enumeration has a name for.
+	if kind := leaf.Type.Kind(); len(examples) < 2 || kind != reflect.String && kind != reflect.Slice {
+		examples = append(examples, reflect.Zero(leaf.Type))
+	}
+	result := unknown
+	for host := range in.set.Hosts(leaf) {
+		result = max(result, varies(row, host, examples))
+		if result == yes {
+			break
+		}
+	}
+	return result
+}
+
+func varies(row cross.Side, host specimen.Host, examples []reflect.Value) answer {
+	result := unknown
+	var first reflect.Value
+	var firstData []byte
+	for _, v := range examples {
+		record := host.With(v)
+		switch data, err := row.Write(record); {
+		case err != nil:
+		case !first.IsValid():
+			first, firstData = record, data
+		case bytes.Equal(data, firstData):
+			result = no
+		case stable(row, first, 1):
+			return yes
+		}
+	}
+	return result
+}
+
+// fields compares what the row and the baseline write.
+func (in *Inspector) fields(row cross.Side) (exposes []string, leftOut []protocol.Change) {
+	for i, leaf := range in.set.Leaves {
+		if in.carried[i] == unknown {
+			continue
+		}
+		switch writes := in.writes(row, leaf); {
+		case writes == yes && in.carried[i] == no:
+			if path, exposed := in.exposure(row, leaf); exposed && !slices.Contains(exposes, path) {
+				exposes = append(exposes, path)
+			}
+		case writes == no && in.carried[i] == yes:
+			change := in.omission(row, leaf)
+			if !slices.ContainsFunc(leftOut, func(c protocol.Change) bool { return c.Path == change.Path }) {
+				leftOut = append(leftOut, change)
+			}
+		}
+	}
+	return exposes, leftOut
+}
+
+// exposure names the hidden field that a leaf is in, unless that has a key which was given
+// for the row's library on purpose.
+func (in *Inspector) exposure(row cross.Side, leaf specimen.Site) (path string, exposed bool) {
+	if len(leaf.Via) == 0 {
+		return leaf.Path(), true
+	}
+	field, tagged := leaf.HiddenBy(in.baseline.Tags)
+	if !tagged {
+		field = leaf.Via[len(leaf.Via)-1]
+	}
+	hasOwnTag := len(row.Tags) > 0 && !slices.Contains(in.baseline.Tags, row.Tags[0])
+	return field.Path, !hasOwnTag || values.Key(field.StructField, row.Tags[0]) == ""
+}
+
+// LeftOut is the kind of change in which a codec doesn't write a field that the baseline does.
+const LeftOut = "left-out"
+
+func (in *Inspector) omission(row cross.Side, leaf specimen.Site) protocol.Change {
+	change := protocol.Change{Path: leaf.Path(), Kind: LeftOut, Lossy: true, Was: "written by the baseline", Got: "not written"}
+	// Generated code carries only what json does.
+	if field, tagged := leaf.HiddenBy(append(slices.Clip(row.Tags), "json")); tagged {
+		change.Path = field.Path
+	}
+	for _, record := range in.records.Seq2() {
+		if leaf.FilledIn(record) {
+			change.Records++
+		}
+	}
+	return change
+}
+
+// Within reports whether path is outer, or a place inside it.
+func Within(path, outer string) bool {
+	rest, found := strings.CutPrefix(path, outer)
+	return found && (rest == "" || rest[0] == '.' || rest[0] == '[')
+}
