@@ -51,9 +51,10 @@ func (w fakeWorker) run(_ context.Context, job protocol.Job, _ int, each func(pr
 	for _, u := range job.Units {
 		name := u.Row().String()
 		event := protocol.Event{Unit: u}
-		if job.Task == protocol.Time {
+		switch job.Task {
+		case protocol.Time:
 			event.Timings = []protocol.Timing{{Op: unit.Encode, NS: float64(len(name))}, {Op: unit.Decode, NS: float64(len(name))}}
-		} else if job.Task == protocol.Check {
+		case protocol.Check:
 			event.Verdict = &protocol.Verdict{Inspection: &protocol.Inspection{}, Crossing: &protocol.Crossing{Compared: 2}}
 			if slices.Contains(w.exposing, name) {
 				event.Verdict.Inspection.Exposes = []string{"Secret"}
@@ -61,7 +62,7 @@ func (w fakeWorker) run(_ context.Context, job protocol.Job, _ int, each func(pr
 			if slices.Contains(w.crashing, name) && u.Check == unit.CrossEdges {
 				return &measure.Death{Unit: u, Reason: "died: stack overflow"}
 			}
-		} else {
+		default:
 			event.Verdict = &protocol.Verdict{Bytes: int64(len(name))}
 			if u.Mode != "" && slices.Contains(w.lossy, name) {
 				event.Verdict.Changes = []protocol.Change{{Path: "A", Kind: "dropped", Lossy: true}}

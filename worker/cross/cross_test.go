@@ -122,7 +122,7 @@ func TestEdgesInventNothing(t *testing.T) {
 
 func TestTheSeedDecidesTheEdges(t *testing.T) {
 	same := func(a, b *Input) bool { return bytes.Equal(a.data, b.data) }
-	if !slices.EqualFunc(edges(1), edges(1), same) {
+	if !slices.EqualFunc(edges(2), edges(2), same) {
 		t.Error("one seed gave two sets of inputs")
 	}
 }

@@ -27,7 +27,7 @@ func (s *Set) Hosts(site Site) iter.Seq[Host] {
 
 // Host returns one of the user's records, if possible one that fills the site.
 func (s *Set) Host(site Site) Host {
-	i := slices.IndexFunc(s.Small, func(record reflect.Value) bool { return site.FilledIn(record) })
+	i := slices.IndexFunc(s.Small, site.FilledIn)
 	return Host{site, s.Small[max(i, 0)], true}
 }
 

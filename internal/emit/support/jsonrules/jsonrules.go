@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"math"
 	"reflect"
 	"strings"
 	"sync"
@@ -104,7 +105,7 @@ func Text(s string) string {
 
 // Finite returns f, if JSON has a way to write it.
 func Finite[F ~float32 | ~float64](f F) F {
-	if f-f != 0 {
+	if math.IsNaN(float64(f)) || math.IsInf(float64(f), 0) {
 		panic(fmt.Errorf("JSON has no number for %v", f))
 	}
 	return f

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"sync"
@@ -162,7 +163,7 @@ func Float(x *fastjson.Value, bits int) float64 {
 	if text := x.MarshalTo(buf[:0]); err == nil && (bits == 32 || bytes.ContainsAny(text, "eE")) {
 		f, err = strconv.ParseFloat(string(text), bits)
 	}
-	if err == nil && f-f != 0 {
+	if err == nil && (math.IsNaN(f) || math.IsInf(f, 0)) {
 		err = fmt.Errorf("JSON has no number for %v", f)
 	}
 	if err != nil {
