@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"serbench/internal/catalog"
-	"serbench/worker/unit"
 )
 
 const depot = `
@@ -67,13 +66,17 @@ func enterReleased(t *testing.T) string {
 func TestEveryCodecExportsAndReadsWhatWasReleased(t *testing.T) {
 	dir := enterReleased(t)
 	var printed string
-	exported := 0
+	var all []fuzzed
 	for _, e := range catalog.All() {
-		if e.IsTable() || e.Codec.Variant == unit.Reuse && e.Codec.Library != "msgp" {
-			continue
+		if e.Adapter.IsPlain && e.Codec.Library != "msgp" && e.Codec.Library != "vtproto" {
+			continue // it differs from the plain row's export as theirs do
 		}
-		printed += call{}.ok(t, "export", "-codec", e.Name(), "./order.Order", "-output", "wire/"+strings.NewReplacer(":", "", "-", "").Replace(e.Name())).stdout
-		exported++
+		f := fuzzed{e.Name(), folderOf(e.Name()), "order.Stored()", "chain"}
+		if e.IsTable() {
+			f.chain = "nil"
+		}
+		printed += call{}.ok(t, "export", "-codec", f.row, "./order.Order", "-output", f.folder).stdout
+		all = append(all, f)
 	}
 	goGet(t, dir, printed)
 	runTool(t, dir, "", "go", "vet", "./...")
@@ -81,12 +84,28 @@ func TestEveryCodecExportsAndReadsWhatWasReleased(t *testing.T) {
 		t.Errorf("stored bytes are misread:\n%s", misread)
 	}
 	out := runTool(t, dir, "", "go", "test", "-v", "-vet=off", "-ldflags=-s", "-bench=.", "-benchtime=1x", "./...")
-	if passed := strings.Count(out, "--- PASS: TestRoundTrip"); passed != exported || strings.Count(out, "BenchmarkUnmarshal") < exported {
-		t.Errorf("%d of %d tests passed:\n%s", passed, exported, out)
+	if passed := strings.Count(out, "--- PASS: TestRoundTrip"); passed != len(all) || strings.Count(out, "ns/op") != 2*len(all) {
+		t.Errorf("%d of %d tests passed:\n%s", passed, len(all), out)
 	}
 	if deps := runTool(t, dir, "", "go", "list", "-deps", "-test", "./..."); strings.Contains(deps, "serbench") {
 		t.Errorf("the packages depend on serbench:\n%s", deps)
 	}
+	for _, f := range all {
+		text := read(t, f.folder+"/api.go") + read(t, f.folder+"/codec.go")
+		if strings.Contains(text, "Reuse") != strings.HasSuffix(f.row, ":reuse") || strings.Contains(text, "UseStdJSON") {
+			t.Errorf("%s has what only a benchmark needs:\n%s", f.row, text)
+		}
+	}
+	fuzz(t, dir, `import "example.com/depot/order"
+func chain(depth int) (o order.Order, err error) {
+	if depth > 2000 {
+		return o, os.ErrInvalid // some encoders take the square of it
+	}
+	for range depth {
+		o.Extra = []any{o.Extra}
+	}
+	return o, nil
+}`, all)
 }
 
 func TestASampleExportsItsTypeButNotItsValues(t *testing.T) {
@@ -95,7 +114,7 @@ func TestASampleExportsItsTypeButNotItsValues(t *testing.T) {
 	if out := runTool(t, "wire", "", "go", "test", "-v", "./..."); !strings.Contains(out, "--- PASS: TestRoundTrip") {
 		t.Error(out)
 	}
-	if samples := read(t, "wire/testdata/samples.json"); strings.Contains(samples, "Confidential") || !strings.Contains(samples, `"name"`) {
+	if samples := read(t, "wire/testdata/stored/0001.json"); strings.Contains(samples, "Confidential") || !strings.Contains(samples, "Name name") {
 		t.Errorf("the test's values are %s", samples)
 	}
 }
@@ -110,6 +129,7 @@ import (
 	"os"
 
 	"example.com/depot/flatbuffers"
+	"example.com/depot/msgp"
 	"example.com/depot/order"
 	"example.com/depot/protobuf"
 )
@@ -117,6 +137,7 @@ import (
 func main() {
 	carry("protobuf", protobuf.Marshal, protobuf.Unmarshal)
 	carry("flatbuffers", flatbuffers.Marshal, flatbuffers.Unmarshal)
+	carry("msgp", msgp.Marshal, msgp.Unmarshal)
 }
 
 // carry prints the stored order, which the first run writes.
@@ -131,49 +152,37 @@ func carry(name string, marshal func(*order.Order) ([]byte, error), unmarshal fu
 	fmt.Println(o.ID, o.Note, o.Lines, o.Counts, err)
 }
 `)
-	export := func(codec string) outcome {
-		return call{}.run(t, "export", "-codec", codec, "./order.Order", "-output", codec)
-	}
 	edit := func(from, to string) {
 		write(t, "order/order.go", strings.Replace(read(t, "order/order.go"), from, to, 1))
 	}
 	wantStored := func() {
 		t.Helper()
-		for _, codec := range []string{"protobuf", "flatbuffers"} {
-			out := export(codec)
-			if out.status != 0 {
-				t.Fatal(out.stderr)
-			}
-			goGet(t, dir, out.stdout)
+		for _, codec := range []string{"protobuf", "flatbuffers", "msgp"} {
+			goGet(t, dir, mustExport(t, codec, codec).stdout)
 		}
-		if got, want := runTool(t, dir, "", "go", "run", "."), strings.Repeat("7 kept [{a <nil>}] map[b:2] <nil>\n", 2); got != want {
+		if got, want := runTool(t, dir, "", "go", "run", "."), strings.Repeat("7 kept [{a <nil>}] map[b:2] <nil>\n", 3); got != want {
 			t.Errorf("got %q, want %q", got, want)
-		}
-	}
-	wantRefusal := func(codec, why string) {
-		t.Helper()
-		defer unchanged(t, codec)()
-		if out := export(codec); out.status != 1 || !strings.Contains(out.stderr, why) {
-			t.Errorf("%s: %+v, want exit 1 and %s", codec, out, why)
 		}
 	}
 
 	wantStored()
-	export("avro")
+	mustExport(t, "avro", "avro")
 	edit("// more", "Inserted string")
+	edit("ID int64", "Number int64 `json:\"ID\"`")
+	write(t, "main.go", strings.NewReplacer("ID:", "Number:", "o.ID", "o.Number").Replace(read(t, "main.go")))
 	edit("Placed time.Time", "Due *time.Time")
 	wantStored()
 	if schema := read(t, "protobuf/schema.proto"); !strings.Contains(schema, "reserved 5") || !strings.Contains(schema, "inserted = 6") {
 		t.Errorf("the schema is\n%s", schema)
 	}
-	wantRefusal("avro", "knows fields only by their order")
+	wantRefusal(t, "avro", "avro", "knows fields only by their order")
 
 	write(t, "flatbuffers/record.go", read(t, "flatbuffers/record.go")+"// mine\n")
-	wantRefusal("flatbuffers", "record.go has been edited")
+	wantRefusal(t, "flatbuffers", "flatbuffers", "record.go has been edited")
 	if err := os.Remove(filepath.Join("flatbuffers", "serbench.json")); err != nil {
 		t.Fatal(err)
 	}
-	wantRefusal("flatbuffers", "was not written by serbench")
+	wantRefusal(t, "flatbuffers", "flatbuffers", "was not written by serbench")
 	edit("Note   string", "Note int")
-	wantRefusal("protobuf", "Note was string and is now int")
+	wantRefusal(t, "protobuf", "protobuf", "would not read the bytes")
 }

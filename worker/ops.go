@@ -44,7 +44,7 @@ func (w worker[T]) ops(u unit.Unit, records []T, store Store) []timing.Op {
 // asTimed returns c with the copy that it needs, and its compressor if it has one.
 func asTimed[T any](c codec.Codec[T], known protocol.Known, newCompressor func() compress.Compressor) codec.Codec[T] {
 	if c = c.CopyingIf(known.NeedsCopy); newCompressor != nil {
-		return compress.Around(newCompressor(), c)
+		return c.Compressed(newCompressor())
 	}
 	return c
 }

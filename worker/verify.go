@@ -8,7 +8,6 @@ import (
 	"runtime/debug"
 
 	"serbench/worker/codec"
-	"serbench/worker/compress"
 	"serbench/worker/protocol"
 	"serbench/worker/unit"
 	"serbench/worker/values"
@@ -98,7 +97,7 @@ func verifyValues[T, V any](w worker[T], u unit.Unit, c codec.Codec[V], records 
 				defer verify.Scramble(data) // the decompressor will reuse it
 				return unmarshal(data, v)
 			}
-			c = compress.Around(newCompressor(), c)
+			c = c.Compressed(newCompressor())
 		}
 		encoded, err = verify.RoundTrips(c, originals, func(was, got *V) { compare(cmp, was, got) })
 		return err

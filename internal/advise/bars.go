@@ -24,7 +24,7 @@ const (
 	Unsafe     BarKind = iota // it would do harm that the baseline doesn't
 	Loses                     // it doesn't keep some value
 	Misreads                  // it has the baseline's format, and silently gets that wrong
-	Brittle                   // it can't read its own bytes once the type has changed
+	Brittle                   // it can't stand a change of the type, or damaged bytes
 	Unwanted                  // it is no library to adopt
 	NotAsAsked                // it lacks a trait that was required
 )
@@ -61,6 +61,12 @@ func bars(d *result.Document, a result.Advice, c Candidate) []Bar {
 	}
 	if verdict, probed := probe(d, c.Codec, unit.FieldAdded); useOf(a).evolves && probed && verdict != result.Kept {
 		bar(Brittle, "cannot read old bytes once a field is added")
+	}
+	if slices.ContainsFunc(unit.HostileProbes(), func(name unit.Probe) bool {
+		verdict, probed := probe(d, c.Codec, name)
+		return probed && verdict != result.Kept
+	}) {
+		bar(Brittle, "can be killed by damaged bytes without a guard")
 	}
 	if c.Traits.Deprecated != "" {
 		bar(Unwanted, "is deprecated")

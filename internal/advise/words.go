@@ -76,6 +76,7 @@ func (v decision) price() string {
 	add(best.Traits.Generated && !today.Traits.Generated, "generated code")
 	add(portability(today) == "" || today.Traits.CrossLanguage && !best.Traits.CrossLanguage, portability(best))
 	add(best.GoNames != "" && today.GoNames == "", "keys that are Go's names, not the json ones")
+	add(best.Traits.Guarded && !today.Traits.Guarded, "a guard against damaged bytes, which export writes")
 	add(best.Traits.Options != "" && best.Codec != today.Codec, "options to set")
 	add(best.Codec.Variant == unit.Reuse && today.Codec.Variant != unit.Reuse, "a buffer to keep")
 	inWords := map[string]string{

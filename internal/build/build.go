@@ -99,6 +99,7 @@ type Worker struct {
 	// Missing says why a row is not in the program.
 	Missing map[unit.Codec]Failure
 
+	key     string // of all that went into it
 	sources string // the folder of its generated code
 }
 
@@ -152,8 +153,8 @@ func (b *Builder) Build(ctx context.Context, p Program, entries []catalog.Entry)
 	if err := s.Write(p.files); err != nil { // export needs them even if the worker is cached
 		return nil, err
 	}
-	key := cache.Key(h.Sum(nil))
-	if dir, ok := b.cache.Get(key); ok {
+	w.key = cache.Key(h.Sum(nil))
+	if dir, ok := b.cache.Get(w.key); ok {
 		w.Paths, w.sources = p.executables(dir), filepath.Join(dir, "src")
 		return w, nil
 	}
@@ -175,7 +176,7 @@ func (b *Builder) Build(ctx context.Context, p Program, entries []catalog.Entry)
 	if len(w.Missing) > refused {
 		return w, nil // a failure may pass, so it is not kept
 	}
-	_, err = b.cache.Put(key, func(dir string) error { return w.copyTo(dir, p) })
+	_, err = b.cache.Put(w.key, func(dir string) error { return w.copyTo(dir, p) })
 	return w, err
 }
 

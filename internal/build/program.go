@@ -9,6 +9,7 @@ import (
 	"serbench/internal/catalog"
 	"serbench/internal/emit"
 	"serbench/internal/schema"
+	"serbench/worker/document"
 	"serbench/worker/unit"
 	"serbench/worker/verify"
 )
@@ -100,9 +101,23 @@ func ForProbes(cases string, types []*schema.Type) Program {
 	return p
 }
 
+// ForExport returns the program that tries an exported package, whose import path is pkg.
+// files holds that package, and the others are as for [ForRecords].
+func ForExport(t *schema.Type, fakes string, files emit.Files, pkg string, isTable bool) Program {
+	of := func(function string) string { return schema.Qualify(pkg, function) }
+	return Program{dir: "proof", files: files, main: func(f *emit.File, _ []row) {
+		f.P("stored.Main(%s, stored.Package[%s]{\nWrite: %s,\nRead: %s,", fakes, t.Go, of("Write"), of("Read"))
+		if !isTable {
+			f.P("Message: codec.Codec[%s]{Marshal: %s, Unmarshal: %s},", t.Go, of("Marshal"), of("Unmarshal"))
+			f.P("Batch: codec.Codec[[]%s]{Marshal: %s, Unmarshal: %s},", t.Go, of("MarshalBatch"), of("UnmarshalBatch"))
+		}
+		f.P("})")
+	}}
+}
+
 // source returns the program's main file.
 func (p Program) source(module string, rows []row) ([]byte, error) {
-	f := emit.NewFile(module+"/"+p.dir, "serbench/worker", "serbench/worker/codec", "serbench/worker/compress", "serbench/worker/file", "serbench/worker/probe", "serbench/worker/unit")
+	f := emit.NewFile(module+"/"+p.dir, "serbench/worker", "serbench/worker/codec", "serbench/worker/compress", "serbench/worker/file", "serbench/worker/frame", "serbench/worker/stored", "serbench/worker/probe", "serbench/worker/unit")
 	f.Package = "main"
 	f.P("func main() {")
 	p.main(f, rows)
@@ -134,20 +149,24 @@ func (r row) file(root schema.Root) string {
 	case r.IsTable():
 		return "Table: " + r.table(root)
 	case r.Format.Frame == "":
-		return fmt.Sprintf("Write: %s, Read: %s", r.function("Write", root), r.function("Read", root))
+		fields := fmt.Sprintf("Write: %s, Read: %s", r.function("Write", root), r.function("Read", root))
+		if r.Guarded {
+			fields += ", Guard: " + r.guard(root)
+		}
+		return fields
 	case r.Adapter.NoReuse:
-		return fmt.Sprintf("Frame: file.%s()", r.Format.Frame)
+		return fmt.Sprintf("Frame: frame.%s()", r.Format.Frame)
 	case r.Adapter.EncodesAsPlain:
-		r.path = catalog.GenericPackage(r.Codec.Plain())
+		r.path = catalog.CodecPackage(r.Codec.Library)
 	}
-	return fmt.Sprintf("Frame: file.%s(), Reuse: %s", r.Format.Frame, r.function("Reuse", root))
+	return fmt.Sprintf("Frame: frame.%s(), Reuse: %s", r.Format.Frame, r.function("Reuse", root))
 }
 
 // table returns the expression for a columnar row's file.Table.
 func (r row) table(root schema.Root) string {
 	text := fmt.Sprintf("file.Table[%s]{\nWrite: %s,\nRead: %s,\n", root.Type.Go, r.function("Write", root), r.function("Read", root))
 	if !r.Adapter.Access {
-		return text + "}"
+		return text + "}" + r.guarded(root)
 	}
 	column := schema.Qualify(r.path, "Column")
 	if r.Adapter.Kind == catalog.Generic {
@@ -158,7 +177,7 @@ func (r row) table(root schema.Root) string {
 		}
 		column += fmt.Sprintf("[%s, %s](%s)", root.Type.Go, schema.Basic(last.Kind, 64).Go, names)
 	}
-	return text + "Column: file.ColumnOf(" + column + "),\n}"
+	return text + "Column: file.ColumnOf(" + column + "),\n}" + r.guarded(root)
 }
 
 // codec returns the expression for the row's codec.Codec of a root.
@@ -178,12 +197,35 @@ func (r row) codec(root schema.Root) string {
 	if r.Adapter.Access {
 		text += fmt.Sprintf("Access: codec.AccessOf(%s),\n", function("Access"))
 	}
-	return text + "}"
+	if r.Format.Syntax == document.JSON && r.Adapter.Kind == catalog.Generic {
+		text += fmt.Sprintf("MarshalValue: %s[any],\n", schema.Qualify(r.path, "Marshal"))
+	}
+	text += "}" + r.guarded(root)
+	if r.Adapter.Condition != "" {
+		text += ".Unless(" + schema.Qualify(catalog.CodecPackage(r.Adapter.Condition), "Check") + "())"
+	}
+	return text
+}
+
+// guard spells the function that checks a root's bytes.
+func (r row) guard(root schema.Root) string {
+	if r.Guard == catalog.OwnGuard {
+		return r.function("Check", root)
+	}
+	return schema.Qualify(r.GuardPackage(), "Check")
+}
+
+// guarded returns the call, if any, that gives a codec or a table the row's guard.
+func (r row) guarded(root schema.Root) string {
+	if !r.Guarded {
+		return ""
+	}
+	return ".Guarded(" + r.guard(root) + ")"
 }
 
 // plan works out a row, and emits its adapter.
 func (p Program) plan(module string, e catalog.Entry) (row, *Failure) {
-	r := row{Entry: e, refusals: map[string]string{}, path: catalog.GenericPackage(e.Codec)}
+	r := row{Entry: e, refusals: map[string]string{}, path: catalog.CodecPackage(e.Folder())}
 	for i, root := range p.roots {
 		if e.IsTable() && !p.partial && i > 0 {
 			break // a table is its own batch

@@ -38,6 +38,7 @@ func libraries() []Entry {
 		}),
 		{
 			Codec: plain("cbor"), Label: "CBOR", Module: "github.com/fxamacker/cbor/v2",
+			Adapter:    Adapter{Exported: "cborunlimited"},
 			Format:     formatCBOR,
 			Tags:       []string{"cbor", "json"},
 			Calls:      schema.BinaryMethods,
@@ -46,6 +47,8 @@ func libraries() []Entry {
 		},
 		json(Entry{
 			Codec: plain("easyjson"), Label: "EasyJSON", Module: "github.com/mailru/easyjson",
+			Guard:      "jsonguard",
+			variants:   []variant{guardOnly()},
 			Adapter:    Emitting(easyjson.Emit, easyjson.Runtime, easyjson.Generator),
 			OwnMethods: []schema.Convention{easyjson.Methods()},
 			Refuse:     []Rule{easyjson.Refuse},
@@ -59,6 +62,7 @@ func libraries() []Entry {
 		},
 		{
 			Codec: plain("gob"), Label: "Gob", Module: "encoding/gob",
+			Guard:     "gobguard",
 			Format:    formatGob,
 			Adapter:   Adapter{NoReuse: true},
 			Calls:     schema.GobMethods | schema.BinaryMethods,
@@ -71,22 +75,26 @@ func libraries() []Entry {
 		}),
 		json(Entry{
 			Codec: plain("jsoniter"), Label: "JSONiter", Module: "github.com/json-iterator/go",
+			Guard:    "jsonguard",
 			Upkeep:   Upkeep{LastRelease: "2021-09-11", Archived: "2025-12-15"},
 			variants: []variant{useNumber(jsoniterSafe)},
 		}),
 		{
 			Codec: plain("msgp"), Label: "Msgp", Module: "github.com/tinylib/msgp",
-			Format:     formatMessagePack,
-			Adapter:    Emitting(msgp.Emit, msgp.Runtime, msgp.Generator),
-			Tags:       []string{"msg"},
-			OwnMethods: []schema.Convention{msgp.Methods()},
-			Tolerates:  []schema.Other{schema.Complex},
-			Refuse:     []Rule{msgp.Refuse},
-			RefuseRoot: msgp.RefusePlainRoot,
-			variants:   []variant{{name: unit.Safe, options: msgpSafe, emit: msgp.EmitSafe, refuseRoot: msgp.RefuseRoot}},
+			Guard:        "msgpackguard",
+			HiddenCaveat: `The msgp rows leave out fields tagged json:"-" because serbench writes their code. If you run msgp's generator yourself, it writes them unless they are tagged msg:"-".`,
+			Format:       formatMessagePack,
+			Adapter:      Adapter{Kind: Emitted, Emit: msgp.Emit, Needs: []string{msgp.Runtime, msgp.Generator}, KeepsKeys: true},
+			Tags:         []string{"msg", "msgpack"},
+			OwnMethods:   []schema.Convention{msgp.Methods()},
+			Tolerates:    []schema.Other{schema.Complex},
+			Refuse:       []Rule{msgp.Refuse},
+			RefuseRoot:   msgp.RefusePlainRoot,
+			variants:     []variant{{name: unit.Safe, options: msgpSafe, wroteAsPlain: true, emit: msgp.EmitSafe, refuseRoot: msgp.RefuseRoot}},
 		},
 		{
 			Codec: plain("msgpack"), Label: "MsgPack", Module: "github.com/vmihailenco/msgpack/v5",
+			Guard:  "msgpackguard",
 			Format: formatMessagePack,
 			Tags:   []string{"msgpack"},
 			Calls:  schema.BinaryMethods | schema.TextMethods,
@@ -95,7 +103,7 @@ func libraries() []Entry {
 				{Marshal: "EncodeMsgpack", Unmarshal: "DecodeMsgpack"},
 			},
 			FileComparison: streams,
-			variants:       []variant{compat(msgpackCompat)},
+			variants:       []variant{guardOnly(), compat(msgpackCompat)},
 		},
 		protobuf(proto.Go(), Entry{
 			Codec: plain("protobuf"), Label: "Protobuf", Module: "google.golang.org/protobuf",
@@ -112,6 +120,8 @@ func libraries() []Entry {
 		}),
 		json(Entry{
 			Codec: plain("sonic"), Label: "Sonic", Module: "github.com/bytedance/sonic",
+			Guard:   "jsonguard",
+			Adapter: Adapter{Condition: "sonicnative"},
 			variants: []variant{
 				useNumber("sonic.Config{UseNumber: true}"),
 				compat("sonic.ConfigStd"),
@@ -120,12 +130,15 @@ func libraries() []Entry {
 		}),
 		json(Entry{
 			Codec: plain("segmentio"), Label: "Segmentio", Module: "github.com/segmentio/encoding",
+			Guard:    "jsonguard",
 			variants: []variant{useNumber("json.Parse(data, v, json.UseNumber)")},
 		}),
 		json(Entry{
 			Codec: plain("gojay"), Label: "Gojay", Module: gojay.Runtime,
-			Upkeep:  Upkeep{LastRelease: "2019-06-11"},
-			Adapter: Emitting(gojay.Emit, gojay.Runtime),
+			Guard:    "jsonguard",
+			variants: []variant{guardOnly()},
+			Upkeep:   Upkeep{LastRelease: "2019-06-11"},
+			Adapter:  Emitting(gojay.Emit, gojay.Runtime),
 		}),
 		json(Entry{
 			Codec: plain("fastjson"), Label: "FastJSON", Module: fastjson.Runtime,
@@ -133,11 +146,15 @@ func libraries() []Entry {
 		}),
 		{
 			Codec: plain("shamaton"), Label: "Shamaton", Module: "github.com/shamaton/msgpack/v3",
-			Format: formatMessagePack,
-			Tags:   []string{"msgpack"},
+			Guard:    "msgpackguard",
+			variants: []variant{guardOnly()},
+			Format:   formatMessagePack,
+			Tags:     []string{"msgpack"},
 		},
 		{
 			Codec: plain("ugorji"), Label: "Ugorji", Module: "github.com/ugorji/go/codec",
+			Guard:      "msgpackguard",
+			variants:   []variant{guardOnly()},
 			Format:     formatMessagePack,
 			Tags:       []string{"codec", "json"},
 			Calls:      schema.BinaryMethods,
@@ -145,20 +162,27 @@ func libraries() []Entry {
 		},
 		{
 			Codec: plain("bson"), Label: "BSON", Module: "go.mongodb.org/mongo-driver/v2",
+			Guard:      "bsonguard",
 			Format:     formatBSON,
 			Tags:       []string{"bson"},
 			OwnMethods: []schema.Convention{{Marshal: "MarshalBSON", Unmarshal: "UnmarshalBSON"}},
-			variants:   []variant{compat(bsonCompat)},
+			variants:   []variant{guardOnly(), compat(bsonCompat)},
 		},
-		protobuf(proto.VT(), Entry{Codec: plain("vtproto"), Label: "VTProto", Module: "github.com/planetscale/vtprotobuf"}),
+		protobuf(proto.VT(), Entry{
+			Codec: plain("vtproto"), Label: "VTProto", Module: "github.com/planetscale/vtprotobuf",
+			Guard:    OwnGuard,
+			variants: []variant{guardOnly()},
+		}),
 		protobuf(proto.Gogo(), Entry{
 			Codec: plain("gogoproto"), Label: "GogoProto", Module: "github.com/gogo/protobuf",
-			Upkeep: Upkeep{LastRelease: "2021-01-10"},
+			Guard:    OwnGuard,
+			variants: []variant{guardOnly()},
+			Upkeep:   Upkeep{LastRelease: "2021-01-10"},
 		}),
 		{
 			Codec: plain("avro"), Label: "Avro", Module: avro.Runtime,
 			Format:  formatAvro,
-			Adapter: Adapter{Kind: Emitted, Emit: avro.Emit, Needs: []string{avro.Runtime + "/ocf"}, Native: true},
+			Adapter: Adapter{Kind: Emitted, Emit: avro.Emit, Needs: []string{avro.Runtime + "/ocf"}, Native: true, KeepsKeys: true},
 		},
 		{
 			Codec: plain("gencode-wire"), Label: "GencodeWire", Module: OwnModule,
@@ -169,6 +193,8 @@ func libraries() []Entry {
 
 		{
 			Codec: plain("parquet"), Label: "Parquet", Module: "github.com/parquet-go/parquet-go",
+			Guard:          "parquetguard",
+			variants:       []variant{guardOnly()},
 			Format:         formatParquet,
 			Adapter:        Adapter{Access: true, NoReuse: true},
 			Tags:           []string{"parquet"},
@@ -179,6 +205,8 @@ func libraries() []Entry {
 		},
 		{
 			Codec: plain("arrow"), Label: "Arrow", Module: "github.com/apache/arrow-go/v18",
+			Guard:          "arrowguard",
+			variants:       []variant{guardOnly()},
 			Format:         formatArrow,
 			Adapter:        Adapter{Kind: Emitted, Emit: arrow.Emit, Needs: []string{arrow.IPC}, Access: true, NoReuse: true},
 			Refuse:         []Rule{refuseRecursion},

@@ -192,3 +192,12 @@ func TestUpkeepIsJudgedByOneRule(t *testing.T) {
 		t.Error("gojay is not deprecated, or msgpack is")
 	}
 }
+
+func TestALibraryThatHostileBytesKillHasAGuard(t *testing.T) {
+	hardy := ProbedTrait{Probes: unit.HostileProbes()}
+	for _, e := range All() {
+		if e.Runs != OnRequest && !e.Has(hardy) && (e.Guard == "" || e.Guarded) {
+			t.Errorf("%s fails a hostile probe; its entry needs a Guard that stops it", e.Codec)
+		}
+	}
+}

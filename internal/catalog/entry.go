@@ -6,6 +6,7 @@ import (
 
 	"serbench/internal/emit"
 	"serbench/internal/schema"
+	"serbench/worker/protocol"
 	"serbench/worker/unit"
 )
 
@@ -20,6 +21,11 @@ type Entry struct {
 	// Options is what sets a variant apart, as the user would write it.
 	Options string
 	Runs    Runs
+	// Guard is set if hostile bytes could kill the library's decoder. It names the package in
+	// worker/guard that checks them first, or is [OwnGuard]. Every export has it, but the
+	// only rows are those that are Guarded.
+	Guard   string
+	Guarded bool
 	// Compressions is set for a columnar format. It makes only files, and these are
 	// the ways in which it can compress them itself.
 	Compressions []unit.Compression
@@ -27,8 +33,13 @@ type Entry struct {
 	// workload that compares file formats.
 	FileComparison []unit.Compression
 
+	// WroteAsPlain is set for a variant whose unversioned exports wrote the plain row's bytes.
+	WroteAsPlain bool
+
 	Upkeep Upkeep
 	Caveat string // what must be said wherever the row is shown
+	// HiddenCaveat is said of the row if the type has a field with the tag json:"-".
+	HiddenCaveat string
 
 	Tags       []string            // the struct tags that it reads, its own first
 	Calls      schema.Methods      // the standard marshaling methods that it calls
@@ -43,6 +54,9 @@ type Entry struct {
 
 	variants []variant
 }
+
+// OwnGuard is the [Entry.Guard] of an emitted adapter that has a function Check for each root.
+const OwnGuard = "own"
 
 // An AdapterKind says where an adapter's code comes from.
 type AdapterKind int
@@ -69,6 +83,15 @@ type Adapter struct {
 	// EncodesAsPlain is set for a variant whose options bear only on decoding. For files,
 	// it borrows the plain row's Reuse.
 	EncodesAsPlain bool
+	// IsPlain is set for a variant that has the plain row's adapter.
+	IsPlain bool
+	// KeepsKeys is set if Emit writes fields under the keys that [schema.Slots] gives.
+	KeepsKeys bool
+	// Condition, if set, names the package in worker/codec whose Check tells if the library
+	// can be measured on this machine.
+	Condition string
+	// Exported, if set, names the package in worker/codec that the plain row is exported as.
+	Exported string
 }
 
 // Emitting returns an [Emitted] adapter.
@@ -112,18 +135,28 @@ func (e Entry) Tag() string {
 	return e.Tags[0]
 }
 
+// ReadsJSONTags reports whether the library goes by a field's json tag, if by no other.
+func (e Entry) ReadsJSONTags() bool { return slices.Contains(e.Tags, "json") }
+
 // Folder returns the name of the adapter's folder and package.
-func (e Entry) Folder() string { return folder(e.Codec) }
+func (e Entry) Folder() string {
+	c := e.Codec
+	if e.Adapter.IsPlain {
+		c = c.Plain()
+	}
+	return strings.Join(schema.Words(c.String()), "")
+}
 
-func folder(c unit.Codec) string { return strings.Join(schema.Words(c.Wire().String()), "") }
+// CodecPackage returns the import path of a folder in worker/codec.
+func CodecPackage(folder string) string { return "serbench/worker/codec/" + folder }
 
-// GenericPackage returns the import path of a codec's [Generic] adapter.
-func GenericPackage(c unit.Codec) string { return "serbench/worker/codec/" + folder(c) }
+// GuardPackage returns the import path of the row's guard, if that is a package.
+func (e Entry) GuardPackage() string { return "serbench/worker/guard/" + e.Guard }
 
 // Packages returns what has to be downloaded and compiled for the row.
 func (e Entry) Packages() []string {
 	if e.Adapter.Kind == Generic {
-		return []string{GenericPackage(e.Codec)}
+		return []string{CodecPackage(e.Folder())}
 	}
 	return e.Adapter.Needs
 }
@@ -135,4 +168,15 @@ func Find(entries []Entry, c unit.Codec) (Entry, bool) {
 		return Entry{}, false
 	}
 	return entries[i], true
+}
+
+// Traits returns what a worker has to know about the codec.
+func (e Entry) Traits() protocol.Traits {
+	return protocol.Traits{
+		Tags:           e.Tags,
+		Format:         e.Format.Name,
+		Syntax:         e.Format.Syntax,
+		CrossLanguage:  e.Format.CrossLanguage,
+		SelfDescribing: e.Format.SelfDescribing,
+	}
 }

@@ -21,9 +21,10 @@ type Format struct {
 	Syntax document.Syntax
 
 	Numbered bool // it knows a field by a number that the schema gives it
+	ByOrder  bool // its adapter knows a field only by its place among the others
 	Widens   bool // it can read an integer into a wider type
 
-	// Frame names the function in worker/file that sets messages apart in a file. It
+	// Frame names the function in worker/frame that sets messages apart in a file. It
 	// is "" for a format with a way of its own, whose adapters have Write and Read.
 	Frame     string
 	Extension string
@@ -39,7 +40,7 @@ var (
 	formatMessagePack = Format{Name: "MessagePack", Syntax: document.MessagePack, Widens: true, Extension: ".msgpack", CrossLanguage: true, SelfDescribing: true, Source: "msgpack.org"}
 	formatBSON        = Format{Name: "BSON", Syntax: document.BSON, Widens: true, Frame: "Documents", Extension: ".bson", CrossLanguage: true, SelfDescribing: true, Source: "bsonspec.org"}
 	formatGob         = Format{Name: "gob", Widens: true, Extension: ".gob", SelfDescribing: true, Source: "go doc encoding/gob"}
-	formatGencode     = Format{Name: "Gencode", Frame: "Varint", Extension: ".gencode", Source: "docs/codecs.md"}
+	formatGencode     = Format{Name: "Gencode", ByOrder: true, Frame: "Varint", Extension: ".gencode", Source: "docs/codecs.md"}
 	formatProtobuf    = Format{
 		Name: "Protobuf", Syntax: document.Protobuf, Frame: "Varint", Extension: ".pb", CrossLanguage: true, Source: "protobuf.dev",
 		Numbered: true, Widens: true, As: "proto", Schema: proto.Source,
@@ -50,10 +51,10 @@ var (
 	}
 	formatAvro = Format{
 		Name: "Avro", Extension: ".avro", CrossLanguage: true, Source: "avro.apache.org",
-		As: "avro", Schema: avro.Source,
+		ByOrder: true, As: "avro", Schema: avro.Source,
 	}
 	formatParquet = Format{Name: "Parquet", Syntax: document.Parquet, Extension: ".parquet", CrossLanguage: true, SelfDescribing: true, Source: "parquet.apache.org"}
-	formatArrow   = Format{Name: "Arrow", Extension: ".arrow", CrossLanguage: true, SelfDescribing: true, Source: "arrow.apache.org"}
+	formatArrow   = Format{Name: "Arrow", ByOrder: true, Extension: ".arrow", CrossLanguage: true, SelfDescribing: true, Source: "arrow.apache.org"}
 )
 
 // Languages returns the names of the entries' schema languages.

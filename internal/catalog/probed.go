@@ -27,6 +27,7 @@ func ProbedTraits() []ProbedTrait {
 		{"added", []unit.Probe{unit.FieldAdded}},
 		{"removed", []unit.Probe{unit.FieldRemoved}},
 		{"deterministic", []unit.Probe{unit.Deterministic}},
+		{"hardy", unit.HostileProbes()},
 		{"copies", []unit.Probe{unit.AliasString, unit.AliasBytes, unit.AliasAny}},
 	}
 }

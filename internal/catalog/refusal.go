@@ -83,13 +83,7 @@ func refuseInJSON(t *schema.Type) string {
 }
 
 func refuseRecursion(t *schema.Type) string {
-	parts := []*schema.Type{t.Elem}
-	for _, f := range t.Fields {
-		parts = append(parts, f.Type)
-	}
-	if t.Declared != "" && slices.ContainsFunc(parts, func(part *schema.Type) bool {
-		return part != nil && slices.ContainsFunc(schema.Reachable(part), func(inner *schema.Type) bool { return inner.Go == t.Go })
-	}) {
+	if t.IsRecursive() {
 		return t.String() + " is recursive, and columns have a fixed depth"
 	}
 	return ""

@@ -7,14 +7,15 @@ import (
 	"serbench/worker/unit"
 )
 
-// A variant holds what sets one of a library's rows apart from the plain one. Unless
-// it has an emitter, its adapter is the package in worker/codec that is named for both,
+// A variant holds what sets one of a library's rows apart from the plain one. Each has the
+// library's guard. If it has options and no emitter, its adapter is the package in worker/codec that is named for both,
 // such as cborsafe.
 type variant struct {
 	name           unit.Variant
 	options        string
 	runs           Runs
 	encodesAsPlain bool
+	wroteAsPlain   bool
 
 	// These replace the plain row's, if it has generated code.
 	emit       emit.Emitter
@@ -25,6 +26,9 @@ type variant struct {
 func useNumber(options string) variant {
 	return variant{name: unit.Safe, options: options, runs: IfItHelps, encodesAsPlain: true}
 }
+
+// guardOnly is the safe variant of a library that needs nothing but its guard.
+func guardOnly() variant { return variant{name: unit.Safe} }
 
 // compat is the variant that does as encoding/json does, json tags included.
 func compat(options string) variant {
@@ -43,8 +47,18 @@ func (e Entry) withVariants() []Entry {
 	for _, v := range e.variants {
 		row := e.as(v.name, v.runs)
 		row.Options = v.options
+		row.WroteAsPlain = v.wroteAsPlain
+		row.Guarded = e.Guard != ""
+		row.Adapter.IsPlain = v.options == ""
+		row.Adapter.Exported = ""
+		switch {
+		case row.Guarded && v.name == unit.Safe && e.Upkeep.Deprecated() == "":
+			row.Runs = Always // advice can't do without its price
+		case row.Adapter.IsPlain:
+			row.Runs = OnRequest
+		}
 		row.Adapter.EncodesAsPlain = v.encodesAsPlain
-		if v.name == unit.Compat && !slices.Contains(e.Tags, "json") {
+		if v.name == unit.Compat && !e.ReadsJSONTags() {
 			row.Tags = append(slices.Clip(e.Tags), "json")
 		}
 		if v.emit != nil {
@@ -55,6 +69,7 @@ func (e Entry) withVariants() []Entry {
 	}
 	if !e.Adapter.NoReuse {
 		reuse := e.as(unit.Reuse, OnRequest)
+		reuse.Adapter.IsPlain = true
 		reuse.Adapter.Native = false
 		reuse.Adapter.Access = false
 		rows = append(rows, reuse)

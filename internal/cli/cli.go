@@ -132,7 +132,10 @@ func (a *App) command() *cli.Command {
 			},
 			{
 				Name: "export", Usage: "write a package that uses one codec, into -output", ArgsUsage: "INPUT", Action: a.export,
-				Flags: []cli.Flag{&cli.StringFlag{Name: "codec", Usage: "the codec's `NAME`"}},
+				Flags: []cli.Flag{
+					&cli.StringFlag{Name: "codec", Usage: "the `ROW`, as in msgp or protobuf+zstd"},
+					&cli.BoolFlag{Name: "check", Usage: "write nothing, and fail if the package is out of date"},
+				},
 			},
 			{Name: "list", Usage: "list the workloads and codecs", Action: a.list},
 			{Name: "clean", Usage: "empty the cache of built workers", Action: a.clean},

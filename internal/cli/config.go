@@ -62,22 +62,23 @@ func (a *App) config(cmd *cli.Command, timed bool) (run.Config, error) {
 
 func (a *App) exportConfig(cmd *cli.Command) (export.Config, error) {
 	if !cmd.IsSet("codec") || !cmd.IsSet("output") || cmd.NArg() == 0 {
-		return export.Config{}, usage("export needs an INPUT, -codec NAME and -output DIR")
-	}
-	entry, found := catalog.Find(a.Catalog, unit.ParseCodec(strings.ToLower(cmd.String("codec"))))
-	switch {
-	case !found:
-		return export.Config{}, usageError{suggest.Unknown("codec", cmd.String("codec"), printable.Strings(codecs(a.Catalog)))}
-	case entry.IsTable():
-		return export.Config{}, usage("%s makes only whole files; export is for the codecs of single records", entry.Codec)
+		return export.Config{}, usage("export needs an INPUT, -codec ROW and -output DIR")
 	}
 	f := &flagReader{cmd: cmd}
+	row := f.row("codec", a.Catalog)
+	entry, _ := catalog.Find(a.Catalog, row.Codec)
+	if why := (plan.Task{Unit: row.In(unit.File), Entry: entry}).Refusal(); why != "" {
+		f.fail("%s", why)
+	}
 	c := export.Config{
-		Source:   f.source(),
-		Entry:    entry,
-		Dir:      cmd.String("output"),
-		Timeout:  f.duration("timeout"),
-		MemoryGB: f.gigabytes("memory"),
+		Source:      f.source(),
+		Entry:       entry,
+		Compression: row.Compression,
+		Baseline:    f.row("baseline", a.Catalog).Codec,
+		Dir:         cmd.String("output"),
+		Check:       cmd.Bool("check"),
+		Timeout:     f.duration("timeout"),
+		MemoryGB:    f.gigabytes("memory"),
 	}
 	return c, f.err
 }

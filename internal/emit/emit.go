@@ -135,7 +135,7 @@ func (r Request) Access(f *File, root schema.Root, body func(path []schema.Field
 // file, if root is the record. One body writes records to w, and the other appends
 // to records what it reads from r.
 func (r Request) Stream(f *File, root schema.Root, write, read string) {
-	if r.Extras && root == r.Schema.Roots[0] {
+	if (r.Extras || r.Home != "") && root == r.Schema.Roots[0] {
 		f.P("\nfunc Write(w io.Writer, records []%s) error {\n%s\n}", root.Type.Go, write)
 		f.P("\nfunc Read(r io.Reader, records []%s) ([]%[1]s, error) {\n%s\n}", root.Type.Go, read)
 	}

@@ -13,7 +13,6 @@ import (
 	"serbench/internal/emit/gotypes"
 	"serbench/internal/golden"
 	"serbench/internal/schema"
-	"serbench/worker/unit"
 )
 
 const shop = "example.com/shop"
@@ -37,7 +36,7 @@ func order() *schema.Type {
 
 func TestEmitters(t *testing.T) {
 	for _, e := range catalog.All() {
-		if !e.Generated() || e.Codec.Variant == unit.Reuse {
+		if !e.Generated() || e.Adapter.IsPlain {
 			continue
 		}
 		t.Run(e.Name(), func(t *testing.T) {

@@ -3,204 +3,187 @@
 package export
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	_ "embed"
 	"errors"
 	"fmt"
-	"go/ast"
-	"io/fs"
 	"maps"
-	"path"
 	"slices"
 	"strings"
-	"text/template"
+	"time"
 
-	"serbench"
 	"serbench/internal/build"
 	"serbench/internal/catalog"
 	"serbench/internal/emit"
-	"serbench/internal/emit/gotypes"
-	"serbench/internal/input/gotype"
-	"serbench/internal/result"
+	"serbench/internal/input"
+	"serbench/internal/printable"
+	"serbench/internal/run"
 	"serbench/internal/schema"
+	"serbench/worker/protocol"
+	"serbench/worker/unit"
 )
 
-// A request is a codec that has been verified, and is to be written.
-type request struct {
-	Entry catalog.Entry
-	Type  *schema.Type
-	// Model is the import path of the type's package if that is serbench's own, as for a
-	// sample or a workload. The type is then exported too.
-	Model string
-	// Samples is a JSON array of values for the test, and Row how they came back.
-	Samples []byte
-	Row     result.Row
+// A Config says what to export, and where.
+type Config struct {
+	Source      run.Source
+	Entry       catalog.Entry
+	Compression unit.Compression
+	Baseline    unit.Codec // may write hidden fields
+	Dir         string
+	// Check asks only whether Dir is as the export would leave it.
+	Check bool
+
+	// These limit the codec while it is verified, as in [run.Config].
+	Timeout  time.Duration
+	MemoryGB float64
 }
 
-// record is the exported package's name for the type.
-const record = "Record"
+func (c Config) row() unit.Row { return unit.Row{Codec: c.Entry.Codec, Compression: c.Compression} }
 
-// export writes the package into the folder.
-func (f *folder) export(ctx context.Context, b *build.Builder, r request) (Result, error) {
-	e, name := r.Entry, packageName(f.ImportPath)
-	if f.last.Shapes != nil && f.last.Format != e.Format.Name {
-		return Result{}, fmt.Errorf("%s holds an export in %s, whose bytes %s could not read; export to a new folder", f.Dir, f.last.Format, e.Codec)
-	}
-	s, shapes, notes, err := evolve(e, schema.New(schema.RecordRoots(r.Type)...), f.last.Shapes, f.last.Root)
-	if err != nil {
-		return Result{}, err
-	}
-	scratch, err := b.Scratch(ctx)
-	if err != nil {
-		return Result{}, err
-	}
-	scratchPath := scratch.Module + "/export/" + name
-	files, err := r.adapter(ctx, b, emit.Request{Schema: s, Path: scratchPath, Home: f.ImportPath})
-	if err != nil {
-		return Result{}, fmt.Errorf("cannot export the adapter of %s: %w", e.Codec, err)
-	}
-	if err := r.addOwnFiles(files, scratchPath); err != nil {
-		return Result{}, err
-	}
-	imports, err := f.settle(files, func(imported string) string {
-		if below, ok := strings.CutPrefix(imported, scratchPath+"/"); ok {
-			return f.ImportPath + "/" + below
-		}
-		if imported == r.Model {
-			return f.ImportPath + "/" + path.Base(r.Model)
-		}
-		return imported
-	})
-	if err != nil {
-		return Result{}, err
-	}
-	requires, err := requirements(imports, r.Row)
-	if err != nil {
-		return Result{}, err
-	}
-	for _, c := range r.Row.Changes {
-		if c.Lossy {
-			notes = append(notes, fmt.Sprintf("warning: %s loses data at %s (%s); the test allows for that", e.Codec, c.Path, c.Kind))
-		}
-	}
-	err = f.write(files, manifest{Format: e.Format.Name, Root: s.Name(r.Type), Shapes: shapes})
-	return Result{Dir: f.Dir, ImportPath: f.ImportPath, Files: slices.Sorted(maps.Keys(files)), Requires: requires, Notes: notes}, err
+// A Result says what was exported.
+type Result struct {
+	Dir, ImportPath string
+	Files           []string // none after a check
+	Requires        []string // the packages for go get, each at its version
+	GoLine          string   // a warning, if that will raise the module's go line
+	Notes           []string // on what changed since the last export, and on losses
 }
 
-// mainFile holds an adapter's Marshal and Unmarshal.
-const mainFile = "codec.go"
-
-// adapter returns the files of the codec as it was measured.
-func (r request) adapter(ctx context.Context, b *build.Builder, to emit.Request) (files emit.Files, err error) {
-	switch r.Entry.Adapter.Kind {
-	case catalog.Generic:
-		files, err = specialize(r.Entry, path.Base(to.Path))
-	case catalog.Emitted:
-		files, err = b.Adapter(ctx, r.Entry, to)
+func (r Result) String() string {
+	if r.Files == nil {
+		return printable.Line(r.Dir) + " is up to date.\n"
 	}
-	if err == nil && r.Row.InputCopied {
-		files[mainFile], err = rewrite(mainFile, files[mainFile], (*source).copyInput)
+	text := fmt.Sprintf("wrote package %s in %s:\n  %s\n", r.ImportPath, printable.Line(r.Dir), strings.Join(r.Files, "\n  "))
+	if len(r.Requires) == 0 {
+		return text + "It needs no library.\n"
 	}
-	return files, err
+	if r.GoLine != "" {
+		text += "Note that " + r.GoLine + "\n"
+	}
+	return text + "Add its library with:\n\ngo get " + strings.Join(r.Requires, " ") + "\n"
 }
 
-// specialize returns a generic adapter as a package for the record's type alone.
-func specialize(e catalog.Entry, pkg string) (emit.Files, error) {
-	name := path.Join(strings.TrimPrefix(catalog.GenericPackage(e.Codec), "serbench/"), e.Folder()+".go")
-	text, err := fs.ReadFile(serbench.Sources(), name)
+// An exporter is one export under way.
+type exporter struct {
+	Config
+	runner  run.Runner
+	builder *build.Builder
+	folder  *folder
+	input   *input.Input
+}
+
+// Run verifies the row on the input's type, tries its package on the bytes of earlier
+// exports, and writes it. A refusal changes no file.
+func Run(ctx context.Context, r run.Runner, b *build.Builder, c Config) (Result, error) {
+	x := &exporter{Config: c, runner: r, builder: b}
+	if err := x.load(ctx); err != nil {
+		return Result{}, err
+	}
+	l, err := x.layout(c.Entry)
+	if err != nil {
+		return Result{}, err
+	}
+	chosen, warnings, err := x.verify(ctx)
+	if err != nil {
+		return Result{}, err
+	}
+	var proving protocol.Proving
+	if x.folder.isUnversioned() {
+		proving, err = x.takeOver(ctx, chosen, l)
+	} else {
+		proving.Earlier, err = x.folder.generations()
+	}
+	if err != nil {
+		return Result{}, err
+	}
+	d, proof, err := x.try(ctx, chosen, l, proving)
+	if err != nil {
+		return Result{}, err
+	}
+	files, err := x.files(d, l, proof)
+	if err != nil {
+		return Result{}, err
+	}
+	imports, err := x.folder.imports(files)
+	if err != nil {
+		return Result{}, err
+	}
+
+	done := Result{Dir: c.Dir, ImportPath: x.folder.ImportPath}
+	if c.Check {
+		return done, x.folder.check(files)
+	}
+	done.Files, done.Notes = slices.Sorted(maps.Keys(files)), slices.Concat(l.Notes, warnings)
+	for _, value := range proof.CannotHold {
+		done.Notes = append(done.Notes, fmt.Sprintf("warning: %s %s", c.Entry.Codec, value))
+	}
+	if done.Requires, done.GoLine, err = x.requirements(ctx, imports); err != nil {
+		return Result{}, err
+	}
+	return done, x.folder.write(files)
+}
+
+func (x *exporter) load(ctx context.Context) (err error) {
+	if x.folder, err = openFolder(x.Dir); err != nil {
+		return err
+	}
+	last := x.folder.last
+	switch {
+	case last.Shapes == nil && x.Check:
+		return fmt.Errorf("%s holds no export", x.Dir)
+	case last.Shapes != nil && last.Format != x.Entry.Format.Name:
+		return fmt.Errorf("%s holds an export in %s, whose bytes %s could not read; export to a new folder", x.Dir, last.Format, x.Entry.Codec)
+	}
+	if x.input, err = x.runner.Load(ctx, x.Source); err != nil {
+		return err
+	}
+	if x.input.Program {
+		return errors.New("the type is in package main, which no package can import; move it to another first")
+	}
+	x.input.Source, x.input.Path, x.input.IsJSON = cmp.Or(x.input.Fakes, x.input.Source), "", false
+	return nil
+}
+
+// layout fits the type to what the folder has stored.
+func (x *exporter) layout(e catalog.Entry) (layout, error) {
+	roots := schema.RecordRoots(x.input.Type)
+	if e.IsTable() {
+		roots = roots[:1]
+	}
+	v := evolver{entry: e, schema: schema.New(roots...), last: x.folder.last}
+	if x.folder.isUnversioned() {
+		v.hadJSONKey = x.folder.hadJSONKey()
+	}
+	l, err := v.evolve()
+	if err != nil {
+		return l, stranded(x.row(), err.Error())
+	}
+	return l, nil
+}
+
+// try writes a row's adapter, and proves its package.
+func (x *exporter) try(ctx context.Context, c choice, l layout, proving protocol.Proving) (*draft, protocol.Proof, error) {
+	d, err := newDraft(ctx, x.builder, c, x.input, l.Schema, x.folder.ImportPath)
+	if err != nil {
+		return nil, protocol.Proof{}, err
+	}
+	proof, err := x.prove(ctx, d, proving)
+	proof.New.Codec = c.row().String()
+	return d, proof, err
+}
+
+// files returns all that the folder is to hold.
+func (x *exporter) files(d *draft, l layout, proof protocol.Proof) (emit.Files, error) {
+	// A compressor may write other bytes on the machine that checks.
+	generations := nextGenerations(proof, x.Check)
+	files, err := d.final(x.folder.ImportPath, proof.New.Shape, len(generations), x.generateLine())
 	if err != nil {
 		return nil, err
 	}
-	text, err = rewrite(name, text, func(s *source) error {
-		return errors.Join(s.renamePackage(pkg), s.instantiate(record))
-	})
-	return emit.Files{mainFile: text}, err
-}
-
-//go:embed roundtrip_test.go.txt
-var testSource string
-
-// addOwnFiles adds what an export has besides the adapter.
-func (r request) addOwnFiles(files emit.Files, importPath string) (err error) {
-	alias := emit.NewFile(importPath)
-	alias.P("// %s is the type that this package encodes.\ntype %[1]s = %s", record, r.Type.Go)
-	if files["record.go"], err = alias.Source(); err != nil {
-		return err
+	if err := addGenerations(files, generations); err != nil {
+		return nil, err
 	}
-	if r.Model != "" && slices.ContainsFunc(schema.Reachable(r.Type), func(t *schema.Type) bool { return t.Kind == schema.Struct }) {
-		if files[path.Base(r.Model)+"/types.go"], err = gotypes.Package(r.Model, r.Type); err != nil {
-			return err
-		}
-	}
-
-	losses := map[string]string{}
-	for _, c := range r.Row.Changes {
-		if c.Lossy {
-			losses[strings.TrimRight(c.Path[strings.LastIndex(c.Path, ".")+1:], "[]")] = c.Kind
-		}
-	}
-	var test bytes.Buffer
-	err = template.Must(template.New("").Parse(testSource)).Execute(&test, struct {
-		Package, Codec, Record, Tag string
-		Losses                      map[string]string
-	}{path.Base(importPath), r.Entry.Name(), record, cmp.Or(r.Entry.Tag(), "json"), losses})
-	files["codec_test.go"], files["testdata/samples.json"] = test.Bytes(), append(r.Samples, '\n')
-	return err
-}
-
-// settle moves the Go files to their new import paths and formats them. It drops
-// those that only served a generator, and returns what the others import.
-func (f *folder) settle(files emit.Files, move func(importPath string) string) (imports []string, err error) {
-	for name, text := range files {
-		if !strings.HasSuffix(name, ".go") {
-			continue
-		}
-		ignored := false
-		files[name], err = rewrite(name, text, func(s *source) error {
-			ignored = s.ignored()
-			if ignored {
-				return nil
-			}
-			paths := s.moveImports(move)
-			imports = append(imports, paths...)
-			return cmp.Or(f.checkImports(name, paths), checkNames(s))
-		})
-		if err != nil {
-			return nil, err
-		}
-		if ignored {
-			delete(files, name)
-		}
-	}
-	slices.Sort(imports)
-	return slices.Compact(imports), nil
-}
-
-// checkImports returns an error unless the named file may import paths.
-func (f *folder) checkImports(name string, paths []string) error {
-	for _, p := range paths {
-		switch {
-		case p == f.ImportPath:
-			return fmt.Errorf("%s is the package of the type itself; export to a folder of its own", f.Dir)
-		case !gotype.CanImport(path.Join(f.ImportPath, path.Dir(name)), p):
-			return fmt.Errorf("a package in %s may not import %s, which is internal; export to a folder beside the type", f.Dir, p)
-		}
-	}
-	return nil
-}
-
-// checkNames returns an error if the code uses a name that only a worker can see.
-func checkNames(s *source) error {
-	for n := range ast.Preorder(s.File) {
-		selector, ok := n.(*ast.SelectorExpr)
-		if !ok {
-			continue
-		}
-		if private, isAlias := gotype.Aliased(selector.Sel.Name); isAlias {
-			return fmt.Errorf("the code would have to name the type %s, which other packages cannot; export that type first", private)
-		}
-	}
-	return nil
+	m := manifest{Codec: x.row().String(), Format: x.Entry.Format.Name, Generations: len(generations), Root: l.Root, Shapes: l.Shapes}
+	files[manifestName], err = m.listing(files)
+	return files, err
 }

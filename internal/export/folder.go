@@ -1,6 +1,7 @@
 package export
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -20,18 +21,35 @@ import (
 
 	"serbench/internal/emit"
 	"serbench/internal/output"
+	"serbench/internal/printable"
 	"serbench/internal/schema"
 )
 
 // manifestName is the file in which an export records what it wrote.
 const manifestName = "serbench.json"
 
+// manifestVersion goes up with a change that an older serbench must not export over.
+const manifestVersion = 2
+
 type manifest struct {
-	About  string            `json:"about"`
-	Format string            `json:"format"`
-	Files  map[string]string `json:"files"` // the SHA-256 of each
-	Root   string            `json:"root"`
-	Shapes map[string]shape  `json:"shapes"`
+	About       string            `json:"about"`
+	Version     int               `json:"version"`
+	Codec       string            `json:"codec"`
+	Format      string            `json:"format"`
+	Generations int               `json:"generations"`
+	Files       map[string]string `json:"files"` // the SHA-256 of each
+	Root        string            `json:"root"`
+	Shapes      map[string]shape  `json:"shapes"`
+}
+
+// listing returns the manifest of files.
+func (m manifest) listing(files emit.Files) ([]byte, error) {
+	m.About, m.Version, m.Files = about, manifestVersion, map[string]string{}
+	for name, data := range files {
+		m.Files[name] = sum(data)
+	}
+	text, err := json.MarshalIndent(m, "", "  ")
+	return append(text, '\n'), err
 }
 
 const about = "Written by serbench export. Keep it: the next export needs it to stay compatible with stored bytes."
@@ -42,6 +60,7 @@ type folder struct {
 	ImportPath string
 
 	newModule bool
+	goLine    string // of its module
 	last      manifest
 }
 
@@ -51,11 +70,12 @@ func openFolder(dir string) (*folder, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &folder{Dir: dir}
+	f := &folder{Dir: dir, goLine: newGoLine}
 	for root := abs; f.ImportPath == ""; root = filepath.Dir(root) {
 		if mod, err := os.ReadFile(filepath.Join(root, "go.mod")); err == nil {
 			below, _ := filepath.Rel(root, abs)
 			f.ImportPath = path.Join(modfile.ModulePath(mod), filepath.ToSlash(below))
+			f.goLine = goLine(mod)
 		} else if root == filepath.Dir(root) {
 			f.ImportPath, f.newModule = packageName(abs), true
 		}
@@ -69,7 +89,7 @@ func openFolder(dir string) (*folder, error) {
 		return nil, fmt.Errorf("%s holds the package %s; export to a folder of its own", dir, p.Name)
 	}
 
-	data, err := os.ReadFile(filepath.Join(dir, manifestName))
+	data, err := f.read(manifestName)
 	if errors.Is(err, fs.ErrNotExist) {
 		return f, nil
 	} else if err != nil {
@@ -78,7 +98,20 @@ func openFolder(dir string) (*folder, error) {
 	if json.Unmarshal(data, &f.last) != nil || f.last.About == "" || f.last.Shapes == nil {
 		return nil, fmt.Errorf("%s is damaged, or was not written by serbench", filepath.Join(dir, manifestName))
 	}
+	if f.last.Version > manifestVersion {
+		return nil, fmt.Errorf("%s was exported by a newer serbench", dir)
+	}
 	return f, nil
+}
+
+// newGoLine is that of a module that the export makes.
+const newGoLine = "1.26"
+
+func goLine(mod []byte) string {
+	if parsed, err := modfile.ParseLax("go.mod", mod, nil); err == nil && parsed.Go != nil {
+		return parsed.Go.Version
+	}
+	return "1.16" // as the go command assumes
 }
 
 // packageName makes a package name of the last element of a path.
@@ -90,49 +123,64 @@ func packageName(dir string) string {
 	return name
 }
 
-func sum(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
+// sum disregards the line ends that git may give a checkout.
+func sum(data []byte) string {
+	return fmt.Sprintf("%x", sha256.Sum256(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))))
+}
+
+func (f *folder) at(name string) string { return filepath.Join(f.Dir, filepath.FromSlash(name)) }
+
+func (f *folder) read(name string) ([]byte, error) { return os.ReadFile(f.at(name)) }
+
+// check returns an error unless the folder holds files.
+func (f *folder) check(files emit.Files) error {
+	var stale []string
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if data, err := f.read(name); err != nil || sum(data) != sum(files[name]) {
+			stale = append(stale, name)
+		}
+	}
+	if stale != nil {
+		return fmt.Errorf("%s is out of date, in %s; export again, as with go generate", f.Dir, printable.List(stale, 4))
+	}
+	return nil
+}
 
 // write replaces the last export's files with these. It changes nothing if that would
 // touch a file that it didn't write, or one that has been edited since.
-func (f *folder) write(files emit.Files, m manifest) error {
-	m.About, m.Files = about, map[string]string{}
-	for name, data := range files {
-		m.Files[name] = sum(data)
-	}
+func (f *folder) write(files emit.Files) error {
+	names := slices.DeleteFunc(slices.Sorted(maps.Keys(files)), func(name string) bool { return name == manifestName })
 	var stale []string
-	for _, name := range slices.Concat(slices.Sorted(maps.Keys(files)), slices.Sorted(maps.Keys(f.last.Files))) {
-		at := filepath.Join(f.Dir, filepath.FromSlash(name))
-		data, err := os.ReadFile(at)
+	for _, name := range slices.Concat(names, slices.Sorted(maps.Keys(f.last.Files))) {
+		data, err := f.read(name)
 		switch ours := f.last.Files[name]; {
 		case !filepath.IsLocal(name) || errors.Is(err, fs.ErrNotExist):
 		case err != nil:
 			return err
-		case sum(data) == m.Files[name]: // as an export that was cut short leaves it
+		case files[name] != nil && sum(data) == sum(files[name]): // as an export that was cut short leaves it
 		case ours == "":
-			return fmt.Errorf("%s exists and was not written by serbench; choose another -output", at)
+			return fmt.Errorf("%s exists and was not written by serbench; choose another -output", f.at(name))
 		case ours != sum(data):
-			return fmt.Errorf("%s has been edited since it was exported; move it away first", at)
+			return fmt.Errorf("%s has been edited since it was exported; move it away first", f.at(name))
 		case files[name] == nil:
-			stale = append(stale, at)
+			stale = append(stale, name)
 		}
 	}
 
-	text, err := json.MarshalIndent(m, "", "  ")
-	if err != nil {
-		return err
-	}
 	if f.newModule {
-		files["go.mod"] = fmt.Appendf(nil, "module %s\n\ngo 1.26\n", f.ImportPath)
-	}
-	files[manifestName] = append(text, '\n')
-	// The manifest goes last, so that it never speaks of files that aren't there.
-	for _, name := range append(slices.DeleteFunc(slices.Sorted(maps.Keys(files)), func(n string) bool { return n == manifestName }), manifestName) {
-		if err := output.Replace(filepath.Join(f.Dir, filepath.FromSlash(name)), files[name]); err != nil {
+		if err := output.Replace(f.at("go.mod"), fmt.Appendf(nil, "module %s\n\ngo %s\n", f.ImportPath, newGoLine)); err != nil {
 			return err
 		}
 	}
-	for _, at := range stale {
-		err = errors.Join(err, os.Remove(at))
+	// The manifest goes last, so that it never speaks of files that aren't there.
+	for _, name := range append(names, manifestName) {
+		if err := output.Replace(f.at(name), files[name]); err != nil {
+			return err
+		}
+	}
+	var err error
+	for _, name := range stale {
+		err = errors.Join(err, os.Remove(f.at(name)))
 	}
 	return err
 }

@@ -8,13 +8,13 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
-	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
 
 	"serbench/internal/catalog"
 	"serbench/internal/schema"
+	"serbench/worker/unit"
 )
 
 // structOf returns the struct with the given fields, which are int64s and strings.
@@ -39,38 +39,62 @@ func structOf(t *testing.T, fields string) *schema.Type {
 func TestEvolution(t *testing.T) {
 	const id, zip = `ID int64 'json:"id"';`, `Zip int64 'json:"zip"';`
 	for _, c := range []struct {
-		codec    string
-		versions []string
-		want     string // the last slots, or a part of the refusal
+		codec       string
+		unversioned bool
+		versions    []string
+		want        string // the last slots and keys, or a part of the refusal
 	}{
-		{"protobuf", []string{id + zip, zip + id}, "[1 0]"},
-		{"protobuf", []string{id + zip, id, id + zip}, "[0 2]"},
-		{"protobuf", []string{id, `Code int64 'json:"id"'`}, "[0]"},
-		{"flatbuffers", []string{id, `ID int64 'json:"new"'; Old int64 'json:"id"'`}, "[1 0]"},
-		{"avro", []string{id + zip, zip + id}, "only by their order"},
-		{"avro", []string{id + zip, `Zip int64 'json:"id"'; ID int64 'json:"zip"'`}, "[0 1]"},
-		{"json", []string{id, `ID int64 'json:"id,omitempty"'`}, "[0]"},
-		{"json", []string{id, `ID int64 'json:"id,string"'`}, "tag options"},
-		{"json", []string{id, `ID int64 'json:"key"'`}, "under the key"},
-		{"json", []string{id + zip, id, id + zip}, "[0 2]"},
-		{"json", []string{id + zip, id, id, id + `Zip string 'json:"zip"'`}, "with another type"},
+		{"protobuf", false, []string{id + zip, zip + id}, "[1 0]"},
+		{"protobuf", false, []string{id + zip, id, id + zip}, "[0 2]"},
+		{"protobuf", false, []string{id, `Code int64 'json:"id"'`}, "[0]"},
+		{"flatbuffers", false, []string{id, `ID int64 'json:"new"'; Old int64 'json:"id"'`}, "[1 0]"},
+		{"avro", false, []string{id + zip, zip + id}, "only by their order"},
+		{"arrow", false, []string{id + zip, id}, "only by their order"},
+		{"avro", false, []string{id + zip, `Zip int64 'json:"id"'; ID int64 'json:"zip"'`}, `[0 1] ["ID" "Zip"]`},
+		{"msgp", false, []string{id, `Code int64 'json:"id"'`, `Key int64 'json:"id"'`}, `["ID"]`},
+		{"msgp", false, []string{id, `Code int64 'json:"id"'; ID int64 'json:"new"'`}, `["ID" "ID_"]`},
+		{"msgp", false, []string{id, `ID int64 'json:"id" msg:"own"'`}, `[""]`},
+		{"json", false, []string{id + zip, id, id + zip}, "[0 2]"},
+		{"json", false, []string{id + zip, id, id, id + `Zip string 'json:"zip"'`}, "with another type"},
+
+		{"json", true, []string{id, `ID int64 'json:"id,omitempty"'`}, "[0]"},
+		{"json", true, []string{id, `ID int64 'json:"id,string"'`}, "tag options"},
+		{"json", true, []string{id, `ID int64 'json:"key"'`}, "under the key"},
+		{"protobuf", true, []string{id, `ID string 'json:"id"'`}, "was int64 and is now string"},
+		{"msgp", true, []string{id, `Code int64 'json:"id"'`}, "under another name"},
+		{"msgp", true, []string{id, `ID int64 'json:"id" msgpack:"id"'`}, `["ID"]`},
 	} {
-		all := catalog.All()
-		entry := all[slices.IndexFunc(all, func(e catalog.Entry) bool { return e.Name() == c.codec })]
-		var shapes map[string]shape
+		entry, _ := catalog.Find(catalog.All(), unit.ParseCodec(c.codec))
+		var last manifest
 		var got string
 		for _, fields := range c.versions {
 			typ := structOf(t, fields)
-			s, next, _, err := evolve(entry, schema.New(schema.RecordRoots(typ)...), shapes, "T")
+			v := evolver{entry: entry, schema: schema.New(schema.RecordRoots(typ)...), last: last}
+			if c.unversioned {
+				v.hadJSONKey = func(key string) bool { return key == "id" }
+			}
+			l, err := v.evolve()
 			if err != nil {
 				got = err.Error()
 				break
 			}
-			shapes, got = next, fmt.Sprint(s.Slots(typ).Fields)
+			slots := l.Schema.Slots(typ)
+			last, got = manifest{Root: l.Root, Shapes: l.Shapes}, fmt.Sprintf("%v %q", slots.Fields, slots.Keys)
+			for i := range l.Shapes[l.Root].Fields {
+				if f := &l.Shapes[l.Root].Fields[i]; c.unversioned {
+					f.JSONKey, f.KeptKey = "", ""
+				}
+			}
 		}
 		if !strings.Contains(got, c.want) {
 			t.Errorf("%s, %q: got %s, want %s", c.codec, c.versions, got, c.want)
 		}
+	}
+}
+
+func TestAWordOfGoGenerateStaysText(t *testing.T) {
+	if got, want := generateWord("a $HOME\n\"b\".json"), `"a ${DOLLAR}HOME\n\"b\".json"`; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
 

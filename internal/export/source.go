@@ -8,6 +8,7 @@ import (
 	"go/format"
 	"go/parser"
 	"go/token"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -69,86 +70,107 @@ func (s *source) function(name string) *ast.FuncDecl {
 	return nil
 }
 
-// renamePackage changes the package's name, in its comment too, and marks the file as generated.
+// renamePackage changes the package's name, in its comment too.
 func (s *source) renamePackage(name string) error {
 	opening := "// Package " + s.Name.Name
 	if s.Doc == nil || !strings.HasPrefix(s.Doc.List[0].Text, opening) {
 		return errors.New("it has no package comment")
 	}
-	s.replace(s.Doc.Pos(), s.Doc.Pos()+token.Pos(len(opening)), emit.Header+"\n// Package "+name)
+	s.replace(s.Doc.Pos(), s.Doc.Pos()+token.Pos(len(opening)), "// Package "+name)
 	s.replace(s.Name.Pos(), s.Name.End(), name)
 	return nil
 }
 
-// instantiate puts the type concrete in place of the type parameter T, throughout.
-func (s *source) instantiate(concrete string) error {
-	generic := map[string]bool{}
-	declare := func(name *ast.Ident, params *ast.FieldList) {
-		if params.NumFields() == 1 && params.List[0].Names[0].Name == "T" {
-			generic[name.Name] = true
-			s.replace(params.Pos(), params.End(), "")
+// renameFunctions gives the file's functions new names, in their comments and calls too.
+// It fails if one would be left for other packages to call.
+func (s *source) renameFunctions(names map[string]string) error {
+	rename := func(name *ast.Ident) {
+		if to := names[name.Name]; to != "" && s.function(name.Name) != nil {
+			s.replace(name.Pos(), name.End(), to)
 		}
 	}
 	for n := range ast.Preorder(s.File) {
 		switch n := n.(type) {
 		case *ast.FuncDecl:
-			declare(n.Name, n.Type.TypeParams)
-		case *ast.TypeSpec:
-			declare(n.Name, n.TypeParams)
+			if n.Recv != nil || !n.Name.IsExported() {
+				continue
+			}
+			if names[n.Name.Name] == "" {
+				return fmt.Errorf("its function %s is not one that an adapter has", n.Name)
+			}
+			rename(n.Name)
+			if opening := "// " + n.Name.Name; n.Doc != nil && strings.HasPrefix(n.Doc.List[0].Text, opening) {
+				s.replace(n.Doc.Pos(), n.Doc.Pos()+token.Pos(len(opening)), "// "+names[n.Name.Name])
+			}
+		case *ast.CallExpr:
+			called := n.Fun
+			if generic, ok := called.(*ast.IndexExpr); ok {
+				called = generic.X
+			}
+			if name, ok := called.(*ast.Ident); ok {
+				rename(name)
+			}
 		}
 	}
-	if !generic["Marshal"] || !generic["Unmarshal"] {
-		return errors.New("it has no Marshal[T any] and Unmarshal[T any]")
-	}
+	return nil
+}
 
-	ast.Inspect(s.File, func(n ast.Node) bool {
-		switch n := n.(type) {
-		case *ast.Field:
-			return len(n.Names) != 1 || n.Names[0].Name != "T" // the parameter's own declaration
-		case *ast.IndexExpr:
-			if name, ok := n.X.(*ast.Ident); ok && generic[name.Name] {
-				s.replace(n.Lbrack, n.End(), "")
+// dropUnused removes the functions that neither used nor the rest of the file leads to, and
+// the imports that only they needed. It adds to used.
+func (s *source) dropUnused(used map[string]bool) {
+	kept := &ast.File{Name: s.Name}
+	unused := slices.Clone(s.Decls)
+	for before := -1; before != len(kept.Decls); {
+		before = len(kept.Decls)
+		unused = slices.DeleteFunc(unused, func(decl ast.Decl) bool {
+			if f, ok := decl.(*ast.FuncDecl); ok && f.Recv == nil && f.Name.Name != "init" && !used[f.Name.Name] {
 				return false
 			}
-		case *ast.Ident:
-			if n.Name == "T" {
-				s.replace(n.Pos(), n.End(), concrete)
-			}
-		}
-		return true
-	})
-	return nil
-}
-
-// copyInput makes the decoders work on a copy of their bytes.
-func (s *source) copyInput() error {
-	if s.function("Unmarshal") == nil {
-		return errors.New("it has no function Unmarshal")
+			addNames(used, decl)
+			kept.Decls = append(kept.Decls, decl)
+			return true
+		})
 	}
-	for _, name := range []string{"Unmarshal", "UnmarshalBatch"} {
-		f := s.function(name)
-		if f == nil {
-			continue // a generic adapter has none for a batch
+	for _, decl := range unused {
+		from := decl.Pos()
+		if f, ok := decl.(*ast.FuncDecl); ok && f.Doc != nil {
+			from = f.Doc.Pos()
 		}
-		if f.Type.Params.NumFields() == 0 || len(f.Type.Params.List[0].Names) == 0 {
-			return fmt.Errorf("its %s has no named parameter", name)
-		}
-		data, start := f.Type.Params.List[0].Names[0].Name, f.Body.Lbrace+1
-		s.replace(start, start, fmt.Sprintf("\n%s = append([]byte(nil), %[1]s...) // the library keeps or overwrites what it is given\n", data))
+		s.replace(from, decl.End(), "")
 	}
-	return nil
-}
 
-// moveImports gives each import the path that move returns for it, and returns those.
-func (s *source) moveImports(move func(path string) string) []string {
-	var paths []string
+	before, after := emit.Qualifiers(s.File), emit.Qualifiers(kept)
 	for _, spec := range s.Imports {
-		path, _ := strconv.Unquote(spec.Path.Value) // it has been parsed
-		path = move(path)
-		s.replace(spec.Path.Pos(), spec.Path.End(), strconv.Quote(path))
-		paths = append(paths, path)
+		name := path.Base(importPath(spec))
+		if spec.Name != nil {
+			name = spec.Name.Name
+		}
+		if before[name] && !after[name] {
+			s.replace(spec.Pos(), spec.End()+1, "")
+		}
 	}
-	return paths
+}
+
+func importPath(spec *ast.ImportSpec) string {
+	path, _ := strconv.Unquote(spec.Path.Value) // it has been parsed
+	return path
+}
+
+// moveImports gives each import the path that move returns for it.
+func (s *source) moveImports(move func(path string) string) {
+	for _, spec := range s.Imports {
+		s.replace(spec.Path.Pos(), spec.Path.End(), strconv.Quote(move(importPath(spec))))
+	}
+}
+
+// stamp marks the file as generated, and sets its language version. That overrules an older
+// go line in its module, under which a loop's variables would be shared between its turns.
+func (s *source) stamp(version string) {
+	text := "//go:build go" + version + "\n\n"
+	if !ast.IsGenerated(s.File) {
+		text += emit.Header + "\n"
+	}
+	s.replace(s.FileStart, s.FileStart, text)
 }
 
 // ignored reports whether the file is kept out of every build.

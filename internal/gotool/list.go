@@ -20,7 +20,7 @@ type Package struct {
 	Standard    bool
 	Stale       bool // only set by [Scratch.Stale]
 	StaleReason string
-	Module      *struct{ GoVersion string }
+	Module      *struct{ Path, Version, GoVersion string }
 
 	GoFiles, CgoFiles, CFiles, HFiles, SFiles, EmbedFiles []string
 }

@@ -44,7 +44,9 @@ type Input struct {
 	// Fakes is a Source of made-up values, unless Source is that of a workload.
 	Fakes string
 	// Model is the import path of the type's package, if that isn't the user's.
-	Model   string
+	Model string
+	// Ref names the user's type from anywhere in their module.
+	Ref     string
 	Program bool // the type is in package main
 
 	// IsJSON is set if the records at Path are the user's own JSON, and not made from a table.
@@ -128,6 +130,7 @@ func (s Spec) loadType(ctx context.Context, in *Input, o Options) error {
 	if note := notCompared(in.Type); note != "" {
 		in.Notes = append(in.Notes, note)
 	}
+	in.Ref = gotype.Ref{Package: l.ImportPath(s.goType.Package), Name: s.goType.Name}.String()
 	in.Fakes, in.Program = fakeSource(in.Type, l.Constants), l.IsProgram(s.goType.Package)
 	if s.function != nil {
 		in.Values = "returned by " + s.function.String()

@@ -97,6 +97,9 @@ func (s Spec) refuseData(data string) error {
 // HasFile reports whether the records come from a sample file.
 func (s Spec) HasFile() bool { return s.file != "" }
 
+// IsPiped reports whether that file is the standard input.
+func (s Spec) IsPiped() bool { return s.file == "-" }
+
 // fileOrRef returns nil for a file that exists, or else the reference that arg is.
 func fileOrRef(arg string) (*gotype.Ref, error) {
 	if arg == "-" {

@@ -77,6 +77,8 @@ Sources
   	  it is given the writer's schema
   deterministic	equal values give equal bytes: the probe deterministic_20_key_map
   copies	the decoded value doesn't alias the input: the alias probes
+  hardy	no false length, nesting or offset can kill it: the hostile probes.
+  	  The variants and the exports of the others have a guard
   deprecated	%s
 
 The probes were run at the versions above; serbench check runs them again.

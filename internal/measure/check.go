@@ -6,7 +6,6 @@ import (
 
 	"serbench/internal/result"
 	"serbench/worker/cross"
-	"serbench/worker/inspect"
 	"serbench/worker/protocol"
 	"serbench/worker/values"
 )
@@ -27,7 +26,7 @@ func Inspected(row *result.Row, v protocol.Verdict) {
 	var losses []result.Change
 	for _, omitted := range found.LeftOut {
 		shown := slices.ContainsFunc(row.Changes, func(c result.Change) bool {
-			return c.Lossy && (inspect.Within(omitted.Path, c.Path) || inspect.Within(c.Path, omitted.Path))
+			return c.Lossy && (values.Within(omitted.Path, c.Path) || values.Within(c.Path, omitted.Path))
 		})
 		if !shown {
 			losses = append(losses, result.Change(omitted))

@@ -78,7 +78,7 @@ func Verify(ctx context.Context, run Executor, job protocol.Job, each func(unit.
 		case len(job.Units) == 0 || death.Unit != job.Units[0]:
 			// It died between two units, which says nothing about the next.
 		case death.Unit == first || death.TimedOut:
-			each(death.Unit, protocol.Verdict{Err: death.Reason})
+			each(death.Unit, protocol.Verdict{Err: death.Reason, TimedOut: death.TimedOut})
 			job.Units = job.Units[1:]
 		default:
 			// An earlier library may have damaged the process. This one gets

@@ -85,6 +85,16 @@ func Switches(d *result.Document, full bool) *Switching {
 		s.Others = "In another format, so that stored bytes and clients have to move: " + strings.Join(others, ", ") + "."
 	}
 
+	var failed []string
+	for _, c := range d.Codecs {
+		if !d.Works(c.Name) {
+			failed = append(failed, c.Name.String())
+		}
+	}
+	if len(failed) > 0 {
+		s.Others = strings.TrimSpace(s.Others + " Not checked, since they cannot carry the records: " + strings.Join(failed, ", ") + ".")
+	}
+
 	topic := func(title string, points func(result.Row) []string) {
 		if remarks := share(rows, points); len(remarks) > 0 {
 			s.Topics = append(s.Topics, Topic{title, remarks})
@@ -96,7 +106,7 @@ func Switches(d *result.Document, full bool) *Switching {
 	topic("Rows that could not be checked", func(r result.Row) []string { return nonEmpty(r.Unchecked) })
 	topic("What differs from "+d.Baseline.String(), func(r result.Row) []string { return differences(r.Switch, d.Baseline.Codec, full) })
 	topic("What other languages cannot read", func(r result.Row) []string { return nonEmpty(r.NotPortable, r.InvalidText) })
-	topic("Keys that are Go's names, not the json ones", func(r result.Row) []string { return nonEmpty(r.GoNames) })
+	topic("Keys that are Go's names, not the json ones, with one example", func(r result.Row) []string { return nonEmpty(r.GoNames) })
 	return s
 }
 

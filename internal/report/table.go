@@ -114,4 +114,14 @@ func (p *page) options(d *result.Document) {
 			}
 		}
 	}
+	var guarded []string
+	for _, c := range d.Codecs {
+		if c.Guarded {
+			guarded = append(guarded, c.Name.String())
+		}
+	}
+	if len(guarded) > 0 {
+		heading()
+		p.paragraph(plain, 0, "These check their bytes before decoding them, as every export of their libraries does: %s.", strings.Join(guarded, ", "))
+	}
 }

@@ -67,7 +67,8 @@ type Codec struct {
 	Label   string       `json:"label"`
 	Format  string       `json:"format"`
 	Variant unit.Variant `json:"variant,omitempty"`
-	Options string       `json:"options,omitempty"` // those of a safe row, as Go source
+	Options string       `json:"options,omitempty"` // those of a variant, as Go source
+	Guarded bool         `json:"guarded,omitempty"` // its bytes are checked before the library decodes them
 
 	Generated      bool   `json:"needs_generated_code"`
 	CrossLanguage  bool   `json:"cross_language"`

@@ -29,7 +29,7 @@ func (s *session) check(ctx context.Context, worker *build.Worker) error {
 	failure, noBaseline := worker.Missing[baseline.Codec]
 	var units []unit.Unit
 	for _, e := range s.plan.Linked() {
-		job.Checking.Codecs[e.Codec] = traits(e)
+		job.Checking.Codecs[e.Codec] = e.Traits()
 		// The baseline is held against itself too, to tell its own crashes from the others'.
 		if e.Codec == baseline.Codec && !noBaseline || s.doc.Works(e.Codec) {
 			units = append(units, s.plan.Checks(e, s.input.IsJSON)...)
@@ -60,16 +60,6 @@ func (s *session) check(ctx context.Context, worker *build.Worker) error {
 		s.addFindings(&s.doc.Rows[i], verdicts)
 	}
 	return nil
-}
-
-func traits(e catalog.Entry) protocol.Traits {
-	return protocol.Traits{
-		Tags:           e.Tags,
-		Format:         e.Format.Name,
-		Syntax:         e.Format.Syntax,
-		CrossLanguage:  e.Format.CrossLanguage,
-		SelfDescribing: e.Format.SelfDescribing,
-	}
 }
 
 func (s *session) addFindings(row *result.Row, verdicts map[unit.Unit]protocol.Verdict) {

@@ -65,8 +65,8 @@ type Folders struct {
 	Output string
 }
 
-// limits returns a worker's limits, which by default grow with the input.
-func (c Config) limits() measure.Limits {
+// Limits returns a worker's limits, which by default grow with the input.
+func (c Config) Limits() measure.Limits {
 	steps := c.Source.mostRecords() / 100_000
 	return measure.Limits{
 		Timeout: cmp.Or(c.Timeout, time.Duration(1+steps)*time.Minute),

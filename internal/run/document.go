@@ -40,8 +40,12 @@ func (s *session) startDocument(env gotool.Env) {
 		Baseline:    s.plan.Baseline,
 		Probes:      []result.Probe{},
 	}
+	hasHidden := slices.ContainsFunc(schema.Reachable(s.input.Type), func(t *schema.Type) bool { return len(t.Ignored) > 0 })
 	for _, e := range s.plan.Codecs {
 		s.doc.Codecs = append(s.doc.Codecs, describeCodec(e))
+		if e.HiddenCaveat != "" && hasHidden {
+			s.note(e.HiddenCaveat)
+		}
 		if e.Caveat != "" {
 			s.note(e.Caveat)
 		}
@@ -83,6 +87,7 @@ func describeCodec(e catalog.Entry) result.Codec {
 		Format:         e.Format.Name,
 		Variant:        e.Codec.Variant,
 		Options:        e.Options,
+		Guarded:        e.Guarded,
 		Generated:      e.Generated(),
 		CrossLanguage:  e.Format.CrossLanguage,
 		SelfDescribing: e.Format.SelfDescribing,

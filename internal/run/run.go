@@ -34,6 +34,8 @@ type Builder interface {
 	Build(ctx context.Context, p build.Program, entries []catalog.Entry) (*build.Worker, error)
 	Prober(ctx context.Context, entries []catalog.Entry) (*build.Worker, error)
 	Keep(w *build.Worker, dir string) error
+	Recall(w *build.Worker, question string) []byte
+	Remember(w *build.Worker, question string, answer []byte) error
 }
 
 // A Runner holds what runs need from their surroundings.
@@ -200,7 +202,7 @@ func (s *session) finish(err error) (*result.Document, error) {
 }
 
 func (s *session) executor(w *build.Worker) measure.Executor {
-	return s.Executor(w.Paths, s.config.limits())
+	return s.Executor(w.Paths, s.config.Limits())
 }
 
 // records returns how a worker gets so many records.

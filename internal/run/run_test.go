@@ -33,6 +33,10 @@ func (b fakeBuilder) Prober(context.Context, []catalog.Entry) (*build.Worker, er
 	return &build.Worker{Missing: b.missing}, nil
 }
 
+func (fakeBuilder) Recall(*build.Worker, string) []byte { return nil }
+
+func (fakeBuilder) Remember(*build.Worker, string, []byte) error { return nil }
+
 // A fakeWorker has two records. A row's size and time are the length of its name.
 type fakeWorker struct {
 	lossy    []string // the rows that lose a field
@@ -118,11 +122,11 @@ func TestAConfigBecomesADocument(t *testing.T) {
 }
 
 func TestAVariantStaysOnlyWhereItHelps(t *testing.T) {
-	d, err := fakeWorker{lossy: []string{"sonic"}, exposing: []string{"msgpack"}}.runner(t, fakeBuilder{}).Run(t.Context(), config(t))
+	d, err := fakeWorker{lossy: []string{"gojson"}, exposing: []string{"msgpack"}}.runner(t, fakeBuilder{}).Run(t.Context(), config(t))
 	if err != nil {
 		t.Fatal(err)
 	}
-	for name, want := range map[string]bool{"sonic:safe": true, "json:safe": false, "cbor:safe": true, "msgpack:compat": true, "bson:compat": false} {
+	for name, want := range map[string]bool{"gojson:safe": true, "json:safe": false, "cbor:safe": true, "msgpack:compat": true, "bson:compat": false} {
 		if _, got := find(d, name); got != want {
 			t.Errorf("%s ran: %v", name, got)
 		}

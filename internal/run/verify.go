@@ -3,7 +3,6 @@ package run
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"runtime"
 	"slices"
@@ -122,26 +121,4 @@ func (s *session) dropIdleVariants(variants ...unit.Variant) {
 		s.doc.Rows = slices.DeleteFunc(s.doc.Rows, func(r result.Row) bool { return r.Codec == codec })
 		s.doc.Codecs = slices.DeleteFunc(s.doc.Codecs, func(c result.Codec) bool { return c.Name == codec })
 	}
-}
-
-func (s *session) probe(ctx context.Context, prober *build.Worker) error {
-	stage := s.Progress.Start("probing", 0)
-	defer stage.End()
-	d, err := measure.Describe(ctx, s.executor(prober), protocol.Input{})
-	if err != nil {
-		return err
-	}
-	job := protocol.Job{Task: protocol.Verify}
-	for _, codec := range s.plan.Probed() {
-		if failure, missing := prober.Missing[codec]; missing {
-			s.note(fmt.Sprintf("%s was not probed: %s", codec, failure.Reason))
-			continue
-		}
-		for _, name := range d.Probes {
-			job.Units = append(job.Units, unit.Unit{Codec: codec, Probe: name})
-		}
-	}
-	return measure.Verify(ctx, s.executor(prober), job, func(u unit.Unit, v protocol.Verdict) {
-		s.doc.Probes = append(s.doc.Probes, measure.Probe(u, v))
-	})
 }

@@ -77,8 +77,18 @@ func (s *Schema) Nilable(t *Type) bool { return s.nilable[t.Go] }
 // Slots says where a struct's fields are in a format that numbers them, from 0.
 type Slots struct {
 	Fields []int
-	Nil    int // the marker's, if the struct is [Schema.Nilable]
-	Count  int // of the slots ever used; those that nothing has now are retired
+	// Keys, if set, has for each field the key that it was first written under, or "".
+	Keys  []string
+	Nil   int // the marker's, if the struct is [Schema.Nilable]
+	Count int // of the slots ever used; those that nothing has now are retired
+}
+
+// Key returns the key that the i-th field of a struct has to keep, or "".
+func (s *Schema) Key(t *Type, i int) string {
+	if keys := s.slots[t.Go].Keys; i < len(keys) {
+		return keys[i]
+	}
+	return ""
 }
 
 // WithSlots returns s with the slots of some structs, by Type.Go, decided already.

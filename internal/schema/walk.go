@@ -49,3 +49,14 @@ func Reachable(root *Type) []*Type {
 	})
 	return types
 }
+
+// IsRecursive reports whether a declared type holds values of its own.
+func (t *Type) IsRecursive() bool {
+	parts := []*Type{t.Elem}
+	for _, f := range t.Fields {
+		parts = append(parts, f.Type)
+	}
+	return t.Declared != "" && slices.ContainsFunc(parts, func(part *Type) bool {
+		return part != nil && slices.ContainsFunc(Reachable(part), func(inner *Type) bool { return inner.Go == t.Go })
+	})
+}

@@ -19,6 +19,9 @@ type Codec[T any] struct {
 	// keeps no reference to it.
 	Unmarshal func(data []byte, v *T) error
 
+	// MarshalValue is set if the library can be given a T as well as a pointer to one.
+	MarshalValue func(v *any) ([]byte, error)
+
 	// Native and Access are set for the rows that have them.
 	Native Native[T]
 	Access Access
@@ -52,6 +55,29 @@ func (c Codec[T]) CopyingIf(needed bool) Codec[T] {
 		c.Unmarshal = func(data []byte, v *T) error { return unmarshal(bytes.Clone(data), v) }
 	}
 	return c
+}
+
+// Guarded returns c, with a decoder that checks its input first.
+func (c Codec[T]) Guarded(check func(data []byte) error) Codec[T] {
+	unmarshal := c.Unmarshal
+	c.Unmarshal = func(data []byte, v *T) error {
+		if err := check(data); err != nil {
+			return err
+		}
+		return unmarshal(data, v)
+	}
+	return c
+}
+
+// Unless returns c, or if there is an error a codec that gives only that.
+func (c Codec[T]) Unless(err error) Codec[T] {
+	if err == nil {
+		return c
+	}
+	return Codec[T]{
+		Marshal:   func(*T) ([]byte, error) { return nil, err },
+		Unmarshal: func([]byte, *T) error { return err },
+	}
 }
 
 // Laps does an operation on every value, n times over.

@@ -7,8 +7,6 @@ import (
 	"errors"
 	"io"
 	"sync"
-
-	"serbench/worker/codec"
 )
 
 // A Compressor keeps its encoder and decoder from one use to the next, as a service
@@ -20,6 +18,16 @@ type Compressor struct {
 	Reader func(r io.Reader) (io.Reader, error)
 	// Pack and Unpack, if set, are a better way to do one value. They may use buf.
 	Pack, Unpack func(buf, data []byte) ([]byte, error)
+
+	// The rest are for bytes that can't be trusted, and may each be nil.
+
+	// UnpackWithin is Unpack into at most limit new bytes. It may leave the job to Reader
+	// with [errors.ErrUnsupported].
+	UnpackWithin func(data []byte, limit int) ([]byte, error)
+	// PackLoosely is Pack at a modest ratio.
+	PackLoosely func(data []byte) []byte
+	// Check refuses a stream that would make Reader take too much memory, or that it would misread.
+	Check func(data []byte) error
 }
 
 // A Resetter is an encoder that can be used again.
@@ -40,41 +48,25 @@ func Reusing[E Resetter](create func() (E, error)) func(io.Writer) (io.WriteClos
 	}
 }
 
-// Around returns the codec that compresses what c encodes.
-func Around[T any](z Compressor, c codec.Codec[T]) codec.Codec[T] {
-	pack, unpack := z.Pack, z.Unpack
-	if pack == nil {
-		pack = z.packStream()
+// Packer returns the function that compresses one value. Its bytes may be in buf, and last
+// until its next call.
+func (z Compressor) Packer() func(buf, data []byte) ([]byte, error) {
+	if z.Pack != nil {
+		return z.Pack
 	}
-	if unpack == nil {
-		unpack = z.unpackStream()
-	}
-
-	var packed, unpacked []byte
-	encode := c.Encoder()
-	borrow := func(v *T) ([]byte, error) {
-		data, err := encode(v)
-		if err == nil {
-			packed, err = pack(packed[:0], data)
-		}
-		return packed, err
-	}
-	around := codec.Codec[T]{
-		Reuse: func() func(*T) ([]byte, error) { return borrow },
-		Unmarshal: func(data []byte, v *T) (err error) {
-			if unpacked, err = unpack(unpacked[:0], data); err != nil {
-				return err
-			}
-			return c.Unmarshal(unpacked, v)
-		},
-	}
-	if c.Reuse == nil {
-		around.Marshal, around.Reuse = around.Owning(), nil
-	}
-	return around
+	return z.StreamPacker()
 }
 
-func (z Compressor) packStream() func(buf, data []byte) ([]byte, error) {
+// Unpacker is the reverse of [Compressor.Packer].
+func (z Compressor) Unpacker() func(buf, data []byte) ([]byte, error) {
+	if z.Unpack != nil {
+		return z.Unpack
+	}
+	return z.unpackStream()
+}
+
+// StreamPacker is [Compressor.Packer] in the stream format.
+func (z Compressor) StreamPacker() func(buf, data []byte) ([]byte, error) {
 	var out bytes.Buffer
 	return func(_, data []byte) ([]byte, error) {
 		out.Reset()

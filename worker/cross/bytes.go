@@ -85,7 +85,7 @@ func (s Side) spots(ordinary []*Input) []*spot {
 		case known == nil || !s.Syntax.SelfDescribing() && at.from == known.from:
 			seen[id{at.place, at.value.Kind}] = &at
 			all = append(all, &at)
-		case isZero(known.value) && !isZero(at.value):
+		case known.value.IsZero() && !at.value.IsZero():
 			at.other = new(known.value)
 			*known = at
 		case known.other == nil && known.value.String() != at.value.String():
@@ -104,10 +104,6 @@ func (s Side) spots(ordinary []*Input) []*spot {
 		}
 	}
 	return all
-}
-
-func isZero(n document.Node) bool {
-	return len(n.Items) == 0 && slices.Contains([]string{"", "0", "false"}, string(n.Value))
 }
 
 // inside returns the spots of a container's values.

@@ -30,6 +30,15 @@ func (s Side) Write(v reflect.Value) (data []byte, err error) {
 	return data, err
 }
 
+// byValue returns s as it is when given a record itself. A method that needs a pointer may
+// then go uncalled.
+func (s Side) byValue() Side {
+	s.Marshal = func(pointer any) ([]byte, error) {
+		return s.MarshalValue(new(reflect.ValueOf(pointer).Elem().Interface()))
+	}
+	return s
+}
+
 // A reading is the outcome of decoding.
 type reading struct {
 	value reflect.Value
@@ -43,6 +52,12 @@ func (s Side) read(data []byte) reading {
 	return reading{v.Elem(), err}
 }
 
+// Read returns the value in data.
+func (s Side) Read(data []byte) (reflect.Value, error) {
+	got := s.read(data)
+	return got.value, got.err
+}
+
 // An Input is a value or some bytes, and what the baseline does with it. That is found
 // once, however many codecs are held against it.
 type Input struct {
@@ -54,6 +69,7 @@ type Input struct {
 
 	step     protocol.Step // Writing for a value
 	value    reflect.Value
+	byValue  bool // it is passed as it is, and not by pointer
 	writeErr error
 	data     []byte
 	want     reading
@@ -156,13 +172,25 @@ func (c *comparison) compare(in *Input) []protocol.Difference {
 
 // value has both write a value, and each read the other's bytes.
 func (c *comparison) value(in *Input) {
-	data, err := c.row.Write(in.value)
+	row := c.row
+	if in.byValue {
+		if row.MarshalValue == nil {
+			return // generated code takes only a pointer
+		}
+		row = row.byValue()
+	}
+	data, err := row.Write(in.value)
 	if in.writeErr != nil {
 		c.refusedByBaseline(data, err)
 		return
 	}
 	c.Compared++
-	c.readings(protocol.Reading, in.want, c.row.read(in.data))
+	got := c.row.read(in.data)
+	if in.want.err != nil && got.err != nil && in.edge == "" {
+		c.errors(protocol.Reading, nil, got.err) // stored bytes stay unreadable, which is no match
+	} else {
+		c.readings(protocol.Reading, in.want, got)
+	}
 	if err == nil && bytes.Equal(data, in.data) {
 		return
 	}
@@ -209,7 +237,7 @@ func (c *comparison) documents(baselines, rows []byte) bool {
 		return valid
 	}
 	document.Diff(&was, &got, c.root, func(d document.Difference) {
-		w, g := verify.Excerpts(d.Was.String(), d.Got.String())
+		w, g := verify.Excerpts(d.Describe())
 		c.report(protocol.Difference{Step: protocol.Writing, Path: d.At.Path(), Kind: d.Kind, Effect: protocol.Silent, Was: w, Got: g})
 	})
 	return true

@@ -21,6 +21,13 @@ func (s Side) Edges(set *specimen.Set, seed uint64) []*Input {
 	for _, record := range set.Small {
 		controls = append(controls, s.valueInput(record.Addr()))
 	}
+	for _, control := range controls[:3] {
+		if s.MarshalValue != nil {
+			in := s.byValue().valueInput(control.value).as("a record passed by value", "", control)
+			in.byValue = true
+			inputs = append(inputs, in)
+		}
+	}
 	try := func(site specimen.Site, awkward []specimen.Awkward) {
 		examples := set.Examples(site, 1)
 		if len(examples) == 0 {

@@ -15,6 +15,20 @@ type Difference struct {
 	At       *Place
 	Kind     string
 	Was, Got *Node // nil where a member is absent
+	Key      *Node // that member's
+}
+
+// Describe returns the two sides as text. A map's entry is shown with its key, which no path has.
+func (d Difference) Describe() (was, got string) {
+	was, got = d.Was.String(), d.Got.String()
+	switch {
+	case d.Key == nil || d.At.Field != nil:
+	case d.Was != nil:
+		was = d.Key.String() + ": " + was
+	default:
+		got = d.Key.String() + ": " + got
+	}
+	return was, got
 }
 
 // The kinds of difference.
@@ -33,17 +47,17 @@ func Diff(was, got *Node, at *Place, report func(Difference)) {
 	switch {
 	case was.raw != nil && was.wireType == got.wireType && bytes.Equal(was.raw, got.raw):
 	case was.Kind != got.Kind:
-		report(Difference{at, OtherType, was, got})
+		report(Difference{at, OtherType, was, got, nil})
 	case was.Kind == Map:
 		diffMaps(was, got, at, report)
 	case len(was.Items) != len(got.Items):
-		report(Difference{at, Length, was, got})
+		report(Difference{at, Length, was, got, nil})
 	case was.Kind == List:
 		for i := range was.Items {
 			Diff(&was.Items[i], &got.Items[i], at.Element(), report)
 		}
 	case !bytes.Equal(was.Value, got.Value) && (was.Kind != Number || !sameNumber(was, got)):
-		report(Difference{at, OtherValue, was, got})
+		report(Difference{at, OtherValue, was, got, nil})
 	}
 }
 
@@ -100,19 +114,19 @@ func diffMaps(was, got *Node, at *Place, report func(Difference)) {
 	for _, m := range missing {
 		place := at.Member(m.key)
 		i := -1
-		if place.Field != nil {
+		if place.Field != nil || len(missing) == 1 && len(added) == 1 {
 			i = slices.IndexFunc(added, func(other member) bool { return at.Member(other.key) == place })
 		}
 		if i < 0 {
-			report(Difference{place, MissingKey, m.value, nil})
+			report(Difference{place, MissingKey, m.value, nil, m.key})
 			continue
 		}
-		report(Difference{place, RenamedKey, m.key, added[i].key})
+		report(Difference{place, RenamedKey, m.key, added[i].key, nil})
 		Diff(m.value, added[i].value, place, report)
 		added = slices.Delete(added, i, i+1)
 	}
 	for _, m := range added {
-		report(Difference{at.Member(m.key), AddedKey, nil, m.value})
+		report(Difference{at.Member(m.key), AddedKey, nil, m.value, m.key})
 	}
 }
 
@@ -155,4 +169,9 @@ func (n *Node) String() string {
 		return "[" + text.String() + "]"
 	}
 	return "{" + text.String() + "}"
+}
+
+// IsZero reports whether a value is null, false, 0 or empty.
+func (n *Node) IsZero() bool {
+	return len(n.Items) == 0 && slices.Contains([]string{"", "0", "false"}, string(n.Value))
 }

@@ -2,28 +2,26 @@
 package file
 
 import (
-	"bufio"
 	"bytes"
-	"encoding/binary"
-	"errors"
 	"fmt"
 	"io"
 	"reflect"
-	"slices"
 
 	"serbench/worker/codec"
+	"serbench/worker/frame"
 )
 
 // A Format is how a row lays records out in a file. One of the three kinds is set.
 type Format[T any] struct {
 	// A framed format puts one message after another. Reuse is its encoder, if the library
 	// can reuse a buffer.
-	Frame Frame
+	Frame frame.Frame
 	Reuse func() func(*T) ([]byte, error)
 
 	// A stream format has its own way. Read appends to records.
 	Write func(w io.Writer, records []T) error
 	Read  func(r io.Reader, records []T) ([]T, error)
+	Guard func(data []byte) error // if set, checks the whole stream first
 
 	Table Table[T]
 }
@@ -64,122 +62,45 @@ func (t Table[T]) Codec() codec.Codec[T] {
 	}
 }
 
-// A Frame sets messages apart.
-type Frame struct {
-	write func(w *bufio.Writer, message []byte)
-	// next reads a message into buf, or returns io.EOF.
-	next func(r *bufio.Reader, buf []byte) ([]byte, error)
-}
-
-// Lines ends each message with a newline, as JSON Lines does.
-func Lines() Frame {
-	return Frame{
-		write: func(w *bufio.Writer, message []byte) {
-			_, _ = w.Write(message) // Flush reports a writer's errors
-			_ = w.WriteByte('\n')
-		},
-		next: func(r *bufio.Reader, buf []byte) ([]byte, error) {
-			for {
-				part, err := r.ReadSlice('\n')
-				if buf = append(buf, part...); !errors.Is(err, bufio.ErrBufferFull) {
-					return bytes.TrimSuffix(buf, []byte("\n")), err
-				}
-			}
-		},
-	}
-}
-
-// Varint puts each message's length before it as a varint, as protobuf's
-// delimited form does.
-func Varint() Frame {
-	return Frame{
-		write: func(w *bufio.Writer, message []byte) {
-			_, _ = w.Write(binary.AppendUvarint(w.AvailableBuffer(), uint64(len(message))))
-			_, _ = w.Write(message)
-		},
-		next: func(r *bufio.Reader, buf []byte) ([]byte, error) {
-			n, err := binary.ReadUvarint(r)
-			if err != nil {
-				return nil, err
-			}
-			return readN(r, buf, int(n))
-		},
-	}
-}
-
-// Size32 puts each message's length before it in four little-endian bytes.
-func Size32() Frame {
-	return Frame{
-		write: func(w *bufio.Writer, message []byte) {
-			_, _ = w.Write(binary.LittleEndian.AppendUint32(w.AvailableBuffer(), uint32(len(message))))
-			_, _ = w.Write(message)
-		},
-		next: func(r *bufio.Reader, buf []byte) ([]byte, error) {
-			size, err := r.Peek(4)
-			if err != nil {
-				return nil, err
-			}
-			n := int(binary.LittleEndian.Uint32(size))
-			_, _ = r.Discard(4) // they have been peeked at
-			return readN(r, buf, n)
-		},
-	}
-}
-
-// Documents adds nothing: each message starts with its own length, as in BSON.
-func Documents() Frame {
-	return Frame{
-		write: func(w *bufio.Writer, message []byte) { _, _ = w.Write(message) },
-		next: func(r *bufio.Reader, buf []byte) ([]byte, error) {
-			size, err := r.Peek(4)
-			if err != nil {
-				return nil, err
-			}
-			return readN(r, buf, int(binary.LittleEndian.Uint32(size)))
-		},
-	}
-}
-
-func readN(r io.Reader, buf []byte, n int) ([]byte, error) {
-	buf = slices.Grow(buf, n)[:n]
-	_, err := io.ReadFull(r, buf)
-	return buf, err
-}
-
 // stream returns the functions of a framed or stream format. c decodes the messages.
-func (f Format[T]) stream(c codec.Codec[T]) (write func(*bufio.Writer, []T) error, read func(*bufio.Reader, []T) ([]T, error)) {
+func (f Format[T]) stream(c codec.Codec[T]) (write func(io.Writer, []T) error, read func(io.Reader, []T) ([]T, error)) {
+	if f.Write != nil && f.Guard == nil {
+		return f.Write, f.Read
+	}
 	if f.Write != nil {
-		return func(w *bufio.Writer, records []T) error { return f.Write(w, records) },
-			func(r *bufio.Reader, records []T) ([]T, error) { return f.Read(r, records) }
+		return f.Write, func(r io.Reader, records []T) ([]T, error) {
+			data, err := readChecked(r, f.Guard)
+			if err != nil {
+				return nil, err
+			}
+			return f.Read(bytes.NewReader(data), records)
+		}
 	}
 	encode := c.Encoder()
 	if f.Reuse != nil {
 		encode = f.Reuse()
 	}
-	write = func(w *bufio.Writer, records []T) error {
-		for i := range records {
-			message, err := encode(&records[i])
-			if err != nil {
-				return fmt.Errorf("record %d: %w", i+1, err)
-			}
-			f.Frame.write(w, message)
-		}
-		return nil
+	return func(w io.Writer, records []T) error { return frame.Write(f.Frame, w, records, encode) },
+		func(r io.Reader, records []T) ([]T, error) { return frame.Read(f.Frame, r, records, c.Unmarshal) }
+}
+
+func readChecked(r io.Reader, check func([]byte) error) ([]byte, error) {
+	data, err := io.ReadAll(r)
+	if err != nil {
+		return nil, err
 	}
-	read = func(r *bufio.Reader, records []T) (_ []T, err error) {
-		var message []byte
-		for {
-			if message, err = f.Frame.next(r, message[:0]); errors.Is(err, io.EOF) {
-				return records, nil
-			} else if err != nil {
-				return nil, err
-			}
-			var zero T
-			records = append(records, zero)
-			if err := c.Unmarshal(message, &records[len(records)-1]); err != nil {
-				return nil, fmt.Errorf("record %d: %w", len(records), err)
-			}
+	return data, check(data)
+}
+
+// Guarded returns the table with a reader that checks a file first.
+func (t Table[T]) Guarded(check func([]byte) error) Table[T] {
+	read := t.Read
+	t.Read = func(r *io.SectionReader, records []T) ([]T, error) {
+		data, err := readChecked(r, check)
+		if err != nil {
+			return nil, err
 		}
+		return read(io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), records)
 	}
-	return write, read
+	return t
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"reflect"
 	"slices"
-	"strings"
 
 	"serbench/worker/cross"
 	"serbench/worker/protocol"
@@ -65,7 +64,7 @@ func (in *Inspector) fields(row cross.Side) (exposes []string, leftOut []protoco
 			continue
 		}
 		switch writes := in.writes(row, leaf); {
-		case writes == yes && in.carried[i] == no:
+		case writes == yes && (in.carried[i] == no || in.unmasks(row, leaf)):
 			if path, exposed := in.exposure(row, leaf); exposed && !slices.Contains(exposes, path) {
 				exposes = append(exposes, path)
 			}
@@ -77,6 +76,36 @@ func (in *Inspector) fields(row cross.Side) (exposes []string, leftOut []protoco
 		}
 	}
 	return exposes, leftOut
+}
+
+// unmasks reports whether the row writes a part of some text that the baseline hides, as
+// when a type's own method shows only the end of a card's number.
+func (in *Inspector) unmasks(row cross.Side, leaf specimen.Site) bool {
+	if leaf.Type.Kind() != reflect.String || !leaf.PassesMarshaler() || in.baseline.Marshal == nil {
+		return false
+	}
+	host := in.set.Host(leaf)
+	for _, example := range append(in.set.Examples(leaf, 1), reflect.ValueOf("4111111111111111").Convert(leaf.Type)) {
+		text := []rune(example.String())
+		for _, at := range []int{0, len(text) / 2, len(text) - 1} {
+			changed := slices.Clone(text)
+			changed[at] ^= 1 // a digit stays one, and most letters do
+			pair := []reflect.Value{example, reflect.ValueOf(string(changed)).Convert(leaf.Type)}
+			if varies(in.baseline, host, pair) == no && varies(row, host, pair) == yes && in.showsAny(host, example) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// showsAny reports whether either end of a text reaches the baseline's bytes. If neither does,
+// it is just no value that the type knows.
+func (in *Inspector) showsAny(host specimen.Host, example reflect.Value) bool {
+	data, err := in.baseline.Write(host.With(example))
+	text := example.String()
+	const shown = 2
+	return err == nil && len(text) > shown && (bytes.Contains(data, []byte(text[:shown])) || bytes.Contains(data, []byte(text[len(text)-shown:])))
 }
 
 // exposure names the hidden field that a leaf is in, unless that has a key which was given
@@ -108,10 +137,4 @@ func (in *Inspector) omission(row cross.Side, leaf specimen.Site) protocol.Chang
 		}
 	}
 	return change
-}
-
-// Within reports whether path is outer, or a place inside it.
-func Within(path, outer string) bool {
-	rest, found := strings.CutPrefix(path, outer)
-	return found && (rest == "" || rest[0] == '.' || rest[0] == '[')
 }

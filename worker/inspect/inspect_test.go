@@ -49,6 +49,23 @@ type redacted string
 
 func (redacted) MarshalJSON() ([]byte, error) { return []byte(`"***"`), nil }
 
+// A masked shows only its end.
+type masked string
+
+func (m masked) MarshalJSON() ([]byte, error) {
+	return json.Marshal("**" + string(m[max(0, len(m)-4):]))
+}
+
+// A colour is written in capitals, if it is known.
+type colour string
+
+func (c colour) MarshalText() ([]byte, error) {
+	if c != "red" {
+		return []byte("unknown"), nil
+	}
+	return []byte("RED"), nil
+}
+
 // A choice writes one field or the other.
 type choice struct {
 	IsText bool
@@ -97,14 +114,16 @@ type account struct {
 	Nowhere  string              `json:"-" msgpack:"-"`
 	Secret   redacted            `json:",omitempty"`
 	Pin      *pin
+	Card     masked
+	Colour   colour
 	Payload  any
 	Skipped  []int `msgpack:"-"`
 }
 
 func TestExposedAndLeftOutFields(t *testing.T) {
-	got := inspect(jsonSide, msgpackSide, account{Level: 1, Payload: &credential{}}, account{Level: 2, Skipped: []int{1}})
+	got := inspect(jsonSide, msgpackSide, account{Level: 1, Colour: "red", Payload: &credential{}}, account{Level: 2, Skipped: []int{1}})
 	slices.Sort(got.Exposes)
-	want := strings.Fields("Admin.Token Auth[][].Token Keys Optional Parent Payload.Token Pin.digits Secret Vault")
+	want := strings.Fields("Admin.Token Auth[][].Token Card Keys Optional Parent Payload.Token Pin.digits Secret Vault")
 	if !slices.Equal(got.Exposes, want) {
 		t.Errorf("exposed are %q", got.Exposes)
 	}

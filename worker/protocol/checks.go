@@ -1,6 +1,8 @@
 package protocol
 
 import (
+	"slices"
+
 	"serbench/worker/document"
 	"serbench/worker/unit"
 )
@@ -18,6 +20,14 @@ type Traits struct {
 	Syntax         document.Syntax
 	CrossLanguage  bool
 	SelfDescribing bool
+}
+
+// ShapeTags returns the struct tags that bear on what the codec writes.
+func (t Traits) ShapeTags() []string {
+	if slices.Contains(t.Tags, "json") {
+		return t.Tags
+	}
+	return append([]string{"json"}, t.Tags...)
 }
 
 // An Inspection is what a codec was found to write. Each text starts with a field's path.

@@ -24,6 +24,7 @@ const (
 	Describe Task = "describe" // load the records and report on them; runs no library
 	Verify   Task = "verify"   // round-trip every record through each unit
 	Check    Task = "check"    // hold each unit against the baseline
+	Prove    Task = "prove"    // try an exported package
 	Profile  Task = "profile"  // write the profiles of one unit
 	Time     Task = "time"     // run one round of interleaved timing
 )
@@ -41,6 +42,7 @@ type Job struct {
 	Lane                   int               // Verify: which of the processes that run side by side this is
 	Keep                   map[string]string // Verify: by unit, where to leave its bytes
 	Checking               Checking          // Check
+	Proving                Proving           // Prove
 	CPUProfile, MemProfile string            // Profile: the files to write, or ""
 
 	MaxMemory uint64 // the bytes at which the worker gives up, or 0
@@ -109,14 +111,16 @@ type Verdict struct {
 	Unsupported bool   // Err is about a value that the format can't express
 	NeedsCopy   bool   // the decoder keeps or overwrites its input, so it gets a copy
 	NoRoom      string // if Err is a [NoRoomError], that alone
+	TimedOut    bool   // so it might go better another time
 	Bytes       int64
 	RawBytes    int64 // before compression, if that is known
 	RedisBytes  int64 // by the server's own count
 	Changes     []Change
 
-	// A check sets one of these, and nothing else.
+	// A check or a proof sets one of these, and nothing else.
 	Inspection *Inspection `json:",omitempty"`
 	Crossing   *Crossing   `json:",omitempty"`
+	Proof      *Proof      `json:",omitempty"`
 }
 
 // A Change is one way in which decoded values differ from the originals.

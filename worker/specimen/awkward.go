@@ -65,6 +65,7 @@ func AwkwardValues(site Site) []Awkward {
 	case t.Kind() == reflect.Interface && t.NumMethod() == 0 && !site.IsKey:
 		all = collect(all, t, "NaN or infinity", math.NaN())
 		all = collect[any](all, t, "an extreme number", int64(math.MaxInt64), 1.234e-7)
+		all = collect(all, t, "a nil pointer in an any", (*int)(nil))
 		all = collect[any](all, t, "a list or map in an any", []any{1.5, nil, "a"}, map[string]any{"k": []any{}})
 	}
 	return all

@@ -74,7 +74,7 @@ func fill(v reflect.Value, i int, outermost bool) {
 		fill(v.Index(0), i, false)
 	case kind == reflect.Struct && !isLeaf(t):
 		for _, f := range values.FieldsOf(t) {
-			fill(settable(v.Field(f.Index[0])), i, false)
+			fill(values.Settable(v.Field(f.Index[0])), i, false)
 		}
 	case kind == reflect.Slice && outermost:
 		v.Set(reflect.MakeSlice(t, n, n))

@@ -63,7 +63,7 @@ func (h Host) descend(v reflect.Value, steps []step, change func(reflect.Value))
 	next, rest := steps[0], steps[1:]
 	switch next.kind {
 	case intoField:
-		h.descend(settable(v.Field(next.field)), rest, change)
+		h.descend(values.Settable(v.Field(next.field)), rest, change)
 	case intoElement:
 		if v.Kind() == reflect.Slice {
 			elem := h.fresh(next.typ)
@@ -120,11 +120,6 @@ func copyOf(v reflect.Value) reflect.Value {
 	return c
 }
 
-// settable returns an addressable field in a form that can be set, though it be unexported.
-func settable(field reflect.Value) reflect.Value {
-	return reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem()
-}
-
 // FilledIn reports whether a record has a value other than zero at the site.
 func (s Site) FilledIn(record reflect.Value) bool {
 	_, found := find(record, s.steps)
@@ -139,7 +134,7 @@ func find(v reflect.Value, steps []step) (reflect.Value, bool) {
 	next, rest := steps[0], steps[1:]
 	switch next.kind {
 	case intoField:
-		return find(settable(values.Addressable(v).Field(next.field)), rest)
+		return find(values.Settable(values.Addressable(v).Field(next.field)), rest)
 	case intoPointer, intoInterface:
 		if !v.IsNil() && v.Elem().Type() == next.typ {
 			return find(v.Elem(), rest)

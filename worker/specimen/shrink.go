@@ -29,7 +29,7 @@ func shrink(v reflect.Value, rng *rand.Rand) {
 		v.Set(shrunk(v.Elem(), rng))
 	case kind == reflect.Struct:
 		for _, f := range values.FieldsOf(t) {
-			shrink(settable(v.Field(f.Index[0])), rng)
+			shrink(values.Settable(v.Field(f.Index[0])), rng)
 		}
 	case kind == reflect.Array:
 		for _, elem := range v.Seq2() {

@@ -4,6 +4,8 @@
 package specimen
 
 import (
+	"encoding"
+	"encoding/json"
 	"math/rand/v2"
 	"reflect"
 	"slices"
@@ -46,8 +48,9 @@ type Site struct {
 	// IsKey is set for the keys of a map.
 	IsKey bool
 
-	steps []step
-	path  string
+	steps     []step
+	path      string
+	marshaled bool
 }
 
 // A Via is a struct field, and the path that ends in it.
@@ -74,6 +77,15 @@ func (s Site) HiddenBy(tags []string) (Via, bool) {
 	return Via{}, false
 }
 
+// PassesMarshaler reports whether a type on the way to the site, or its own, has a method that
+// writes it as JSON or text.
+func (s Site) PassesMarshaler() bool { return s.marshaled }
+
+func marshals(t reflect.Type) bool {
+	p := reflect.PointerTo(t)
+	return p.Implements(reflect.TypeFor[json.Marshaler]()) || p.Implements(reflect.TypeFor[encoding.TextMarshaler]())
+}
+
 type stepKind int
 
 const (
@@ -93,6 +105,7 @@ type step struct {
 
 func (s Site) then(next step, path string) Site {
 	s.Type, s.path = next.typ, s.path+path
+	s.marshaled = s.marshaled || marshals(next.typ)
 	s.steps = append(slices.Clip(s.steps), next)
 	return s
 }
@@ -103,7 +116,7 @@ const revisits = 2000
 
 func (s *Set) findSites(held map[string][]reflect.Type) {
 	listed, left := map[reflect.Type]bool{}, revisits
-	for queue := []Site{{Type: s.root}}; len(queue) > 0; queue = queue[1:] {
+	for queue := []Site{{Type: s.root, marshaled: marshals(s.root)}}; len(queue) > 0; queue = queue[1:] {
 		site := queue[0]
 		t := site.Type
 		switch kind := t.Kind(); {

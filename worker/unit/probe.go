@@ -16,7 +16,14 @@ const (
 	AliasAny      Probe = "alias_any_and_map_key"
 	FieldAdded    Probe = "field_added"
 	FieldRemoved  Probe = "field_removed"
+
+	FalseLengths   Probe = "hostile_lengths"
+	EndlessNesting Probe = "hostile_nesting"
+	SharedOffsets  Probe = "hostile_shared_offsets"
 )
 
 // NilProbes returns the probes of whether nil and empty stay apart.
 func NilProbes() []Probe { return []Probe{EmptySlice, EmptyMap, NilSlice, NilMap} }
+
+// HostileProbes returns those that a row must pass to be fit for bytes from outside.
+func HostileProbes() []Probe { return []Probe{FalseLengths, EndlessNesting, SharedOffsets} }

@@ -114,3 +114,8 @@ func Addressable(v reflect.Value) reflect.Value {
 	c.Set(v)
 	return c
 }
+
+// Settable returns an addressable field in a form that can be set, though it be unexported.
+func Settable(field reflect.Value) reflect.Value {
+	return reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem()
+}

@@ -77,3 +77,9 @@ func (w *visitor) walk(v reflect.Value, step string) {
 	}
 	w.steps = w.steps[:len(w.steps)-1]
 }
+
+// Within reports whether path is outer, or a place inside it.
+func Within(path, outer string) bool {
+	rest, found := strings.CutPrefix(path, outer)
+	return found && (rest == "" || rest[0] == '.' || rest[0] == '[')
+}

@@ -17,7 +17,7 @@ const exampleRunes = 48
 
 // examples renders two values so that they are short and their difference shows.
 func examples(was, got reflect.Value) (string, string) {
-	w, g := render(was), render(got)
+	w, g := Render(was), Render(got)
 	if was.IsValid() && got.IsValid() && was.Type() != got.Type() {
 		return clip([]rune(typeName(was)+"("+w+")"), 0), clip([]rune(typeName(got)+"("+g+")"), 0)
 	}
@@ -53,9 +53,9 @@ func typeName(v reflect.Value) string {
 	return strings.NewReplacer("interface {}", "any", "[]uint8", "[]byte").Replace(v.Type().String())
 }
 
-// render writes v much as Go source would, with control characters escaped.
+// Render writes v much as Go source would, with control characters escaped.
 // It shows the start of a collection only.
-func render(v reflect.Value) string { return renderTo(v, 3) }
+func Render(v reflect.Value) string { return renderTo(v, 3) }
 
 // keyText renders a map key whole, and alike for all types that hold its value.
 func keyText(v reflect.Value) string {

@@ -213,7 +213,7 @@ func (g *generator) readBody(t *schema.Type) {
 			g.read(m.Type, fmt.Sprintf("a.Field(%d)", m.Index), "i", m.Expr)
 		}
 	case schema.Map:
-		g.P("a := from.(*array.Map)\nstart, end := a.ValueOffsets(i)\n*v = make(%s, end-start)", t.Go)
+		g.P("a := from.(*array.Map)\nstart, end := column.Offsets(a, i)\n*v = make(%s, end-start)", t.Go)
 		g.P("for j := int(start); j < int(end); j++ {\nvar key %s\nvar elem %s", t.Key.Go, t.Elem.Go)
 		g.read(t.Key, "a.Keys()", "j", "key")
 		g.read(t.Elem, "a.Items()", "j", "elem")
@@ -225,7 +225,7 @@ func (g *generator) readBody(t *schema.Type) {
 		}
 		g.read(t.Elem, "from", "i", "**v")
 	default:
-		g.P("a := from.(*array.List)\nstart, end := a.ValueOffsets(i)")
+		g.P("a := from.(*array.List)\nstart, end := column.Offsets(a, i)")
 		if t.Kind == schema.List {
 			g.P("*v = make(%s, end-start)", t.Go)
 		}

@@ -34,8 +34,8 @@ func Emit(r emit.Request) (emit.Package, error) {
 		}
 		r.Native(f, root, c.mirror(t), "var c converter\n"+c.Capture(func() { c.put(t, "*m", "*v") })+"return c.Err",
 			"return datum.Encode("+s+", m)", "return datum.Decode("+s+", data, m)")
-		if r.Extras && root == r.Schema.Roots[0] {
-			r.Stream(f, root, c.writeFile(t), c.readFile(t))
+		if (r.Extras || r.Home != "") && root == r.Schema.Roots[0] {
+			r.Stream(f, root, c.writeFile(t), c.readFile(t, r.Home != ""))
 		}
 	}
 	c.P("\n// A converter copies between Go values and their mirrors.\ntype converter struct{ convert.Status }")
@@ -89,7 +89,11 @@ func (c *converter) writeFile(t *schema.Type) string {
 		return out.Close()`, c.mirror(t), shortcut, c.Capture(func() { c.put(t, "*m", "records[i]") }))
 }
 
-func (c *converter) readFile(t *schema.Type) string {
+func (c *converter) readFile(t *schema.Type, guarded bool) string {
+	open := "ocf.NewReader(r)"
+	if guarded {
+		open = "datum.OpenFile(r, Schema)"
+	}
 	target, keep := t.Go, func() {
 		c.unwrap(t, "*m")
 		c.P("records = append(records, *m)")
@@ -100,18 +104,18 @@ func (c *converter) readFile(t *schema.Type) string {
 			c.get(t, "*m", "records[len(records)-1]")
 		}
 	}
-	return fmt.Sprintf(`in, err := ocf.NewReader(r)
+	return fmt.Sprintf(`in, err := %s
 		if err != nil {
 			return nil, err
 		}
 		defer in.Close()
 		var c converter
 		for m := new(%s); ; {
-			*m = *new(%[1]s)
+			*m = *new(%[2]s)
 			if err := in.Decode(m); errors.Is(err, io.EOF) {
 				return records, c.Err
 			} else if err != nil {
 				return nil, err
 			}
-			%s}`, target, c.Capture(keep))
+			%s}`, open, target, c.Capture(keep))
 }

@@ -12,7 +12,7 @@ import (
 
 // inPlace reports whether the library can decode into a value of type t.
 func (c *converter) inPlace(t *schema.Type) bool {
-	return suits(t, func(t *schema.Type) bool { return t.Declared == "" && (t.Kind == schema.Time || t.Kind == schema.Any) })
+	return c.suits(t, func(t *schema.Type) bool { return t.Declared == "" && (t.Kind == schema.Time || t.Kind == schema.Any) })
 }
 
 func holdsAny(t *schema.Type) (found bool) {
@@ -74,7 +74,7 @@ func (c *converter) declareInPlace() {
 func (c *converter) parts(t *schema.Type, key string, visit func(t *schema.Type, v emit.Expr)) {
 	switch t.Kind {
 	case schema.Struct:
-		for _, f := range members(t) {
+		for _, f := range members(c.schema, t) {
 			visit(f.Type, f.Expr)
 		}
 		return

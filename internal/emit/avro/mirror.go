@@ -11,13 +11,13 @@ import (
 // isDirect reports whether the library can be given values of type t as they are.
 func (c *converter) isDirect(t *schema.Type) bool {
 	if _, known := c.direct[t.Go]; !known {
-		c.direct[t.Go] = suits(t, func(*schema.Type) bool { return false })
+		c.direct[t.Go] = c.suits(t, func(*schema.Type) bool { return false })
 	}
 	return c.direct[t.Go]
 }
 
 // suits reports whether the library can work on type t, taking the excused parts of it on trust.
-func suits(t *schema.Type, excused func(*schema.Type) bool) bool {
+func (c *converter) suits(t *schema.Type, excused func(*schema.Type) bool) bool {
 	direct := true
 	schema.Walk(t, []string{"json"}, func(_ string, t *schema.Type) bool {
 		if excused(t) {
@@ -34,7 +34,7 @@ func suits(t *schema.Type, excused func(*schema.Type) bool) bool {
 			direct = direct && !boxed(t)
 			return direct && (t.Elem.Kind != schema.Time || t.Elem.Declared != "")
 		case schema.Struct:
-			all := members(t)
+			all := members(c.schema, t)
 			direct = direct && !slices.ContainsFunc(slices.Concat(t.Fields, t.Ignored), func(f schema.Field) bool {
 				return f.Embedded || f.Tag.Get("avro") != ""
 			}) && !slices.ContainsFunc(all, func(m member) bool { return m.name != t.Fields[m.Index].Name })
@@ -133,7 +133,7 @@ func (c *converter) shape(t *schema.Type) string {
 		return fmt.Sprintf("[]struct {\nKey %s\nValue %s\n}", c.mirror(t.Key), c.mirror(t.Elem))
 	}
 	shape := "struct {\n"
-	for _, m := range members(t) {
+	for _, m := range members(c.schema, t) {
 		shape += m.name + " " + c.mirror(m.Type) + "\n"
 	}
 	return shape + "}"
@@ -159,7 +159,7 @@ func (c *converter) putBody(t *schema.Type, shape string, m emit.Expr) {
 		c.put(t.Elem, m.Index("i").Dot("Value"), "elem")
 		c.P("i++\n}")
 	case t.Kind == schema.Struct:
-		for _, f := range members(t) {
+		for _, f := range members(c.schema, t) {
 			c.put(f.Type, m.Dot(f.name), f.Expr)
 		}
 	default:
@@ -202,7 +202,7 @@ func (c *converter) getBody(t *schema.Type, m emit.Expr) {
 		}
 		c.P("(*v)[key] = elem\n}")
 	case t.Kind == schema.Struct:
-		for _, f := range members(t) {
+		for _, f := range members(c.schema, t) {
 			c.get(f.Type, m.Dot(f.name), f.Expr)
 		}
 	default:

@@ -7,6 +7,7 @@ package avro
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"strconv"
@@ -24,14 +25,14 @@ type member struct {
 }
 
 // members lays out a struct. Fields keep their Go names, by which the library finds
-// them in the user's own struct.
-func members(t *schema.Type) []member {
+// them in the user's own struct. One that was renamed keeps the name that files have for it.
+func members(s *schema.Schema, t *schema.Type) []member {
 	var names schema.Namespace
 	var all []member
 	for i, m := range emit.Members(t, nil) {
-		name := t.Fields[i].Name
+		name := cmp.Or(s.Key(t, i), t.Fields[i].Name)
 		if strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII }) {
-			name = schema.Camel(m.Name)
+			name = schema.Camel(schema.Snake(name))
 		}
 		all = append(all, member{names.Claim(name), m})
 	}
@@ -104,7 +105,7 @@ func (d declarer) unwrapped(t *schema.Type) string {
 		return d.any()
 	case t.Kind == schema.Struct:
 		return d.record(d.schema.Name(t), func() (fields []string) {
-			for _, m := range members(t) {
+			for _, m := range members(d.schema, t) {
 				fields = append(fields, field(m.name, d.spell(m.Type)))
 			}
 			return fields

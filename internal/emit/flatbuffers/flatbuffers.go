@@ -20,7 +20,7 @@ func Emit(r emit.Request) (emit.Package, error) {
 			return flat.Release(b), c.Err`, name, v)
 		emit.Unmarshal(f, root, `defer flat.Recover(&err)
 			var c converter
-			c.read%s(flat.Root(data), %s)
+			c.read%s(flat.Root(data, new(flat.Budget)), %s)
 			return c.Err`, name, v)
 		emit.Reuse(f, root, "b := flat.Borrow()", `var c converter
 			b.Reset()

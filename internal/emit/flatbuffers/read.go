@@ -104,7 +104,7 @@ func (r reader) vector(t *schema.Type) {
 
 // access writes the body of a function that reads one field of each record.
 func (r reader) access(path []schema.Field, batch bool) {
-	r.P("defer flat.Recover(&err)\nt := flat.Root(data)")
+	r.P("defer flat.Recover(&err)\nt := flat.Root(data, new(flat.Budget))")
 	if batch {
 		r.P("p, n := t.List(t.Field(0), %d)\nfor i := 0; i < n; i, p = i+1, p+%[1]d {\nt := t.Child(p)", offsetSize)
 	}

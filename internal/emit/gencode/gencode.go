@@ -25,7 +25,7 @@ func Emit(r emit.Request) (emit.Package, error) {
 		name, v := g.Need(root.Type), emit.Expr("*v").Pointer(root.Type)
 		emit.Marshal(g.File, root, "var c convert.Status\ndata = append%s(&c, make([]byte, 0, size%[1]s(%s)), %[2]s)\nreturn data, c.Err", name, v)
 		emit.Reuse(g.File, root, "var buf []byte", "var c convert.Status\nbuf = append%s(&c, buf[:0], %s)\nreturn buf, c.Err", name, v)
-		emit.Unmarshal(g.File, root, "r := wire.Reader{Data: data}\nread%s(&r, %s)\nreturn r.Close()", name, v)
+		emit.Unmarshal(g.File, root, "r := wire.NewReader(data)\nread%s(&r, %s)\nreturn r.Close()", name, v)
 	}
 	for t := range g.Functions.Drain() {
 		name := r.Schema.Name(t)
@@ -35,7 +35,14 @@ func Emit(r emit.Request) (emit.Package, error) {
 		g.walk(t, g.append, "b = binary.AppendUvarint(b, uint64(len(*v)))", "b = wire.AppendBool(b, *v != nil)", "b = append(b, %d)",
 			"wide := c.Widen(x)\nb = append"+schema.AnyName+"(c, b, &wide)")
 		g.P("return b\n}\n\nfunc read%s(r *wire.Reader, v *%s) {", name, t.Go)
+		nests := t.Kind == schema.Any || t.IsRecursive()
+		if nests {
+			g.P("r.Enter()")
+		}
 		g.readBody(t)
+		if nests {
+			g.P("r.Leave()")
+		}
 		g.P("}")
 	}
 	return r.Adapter(g.File)

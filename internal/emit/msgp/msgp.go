@@ -149,8 +149,8 @@ func (w *twins) declare(t *schema.Type) {
 		w.opaque(name, t)
 	case schema.Struct:
 		w.spec.P("\ntype %s struct {", name)
-		for _, f := range t.Fields {
-			w.spec.P("%s %s %s", f.Name, w.spell(f.Type), w.tag(f))
+		for i, f := range t.Fields {
+			w.spec.P("%s %s %s", f.Name, w.spell(f.Type), w.tag(f, w.schema.Key(t, i)))
 		}
 		w.spec.P("}")
 	default:
@@ -158,9 +158,15 @@ func (w *twins) declare(t *schema.Type) {
 	}
 }
 
-// tag returns the field's own msg tag, less the options that need its source.
-func (w *twins) tag(f schema.Field) string {
+// tag returns the field's own tag, less the options that need its source. Like the generator,
+// it falls back on the msgpack tag. A key that was kept overrules both.
+func (w *twins) tag(f schema.Field, kept string) string {
 	key, options := f.Key("msg")
+	if f.Tag.Get("msg") == "" {
+		key, options = f.Key("msgpack")
+		options = slices.DeleteFunc(options, func(o string) bool { return o != "omitempty" })
+	}
+	key = cmp.Or(kept, key)
 	options = slices.DeleteFunc(options, func(o string) bool { return o == "flatten" || o == "extension" })
 	if k := f.Type.Kind; w.safe && (k == schema.List || k == schema.Map || k == schema.Bytes) {
 		options = append(options, SafeOption)

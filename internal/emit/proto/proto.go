@@ -27,6 +27,8 @@ type Flavor struct {
 	// oneofOptional is set for a generator from before proto3's optional, for which
 	// an optional scalar is spelled as the oneof that it stands for.
 	oneofOptional bool
+	// trusting is set if the generated decoder needs a guard.
+	trusting bool
 
 	// The code to encode m, to encode it into buf, and to decode data into it.
 	marshal, reuse, unmarshal string
@@ -66,8 +68,8 @@ func VT() Flavor {
 		library:   "planetscale/vtprotobuf",
 		plugins:   [][2]string{{goPlugin}, {vt + "/cmd/protoc-gen-go-vtproto", "features=marshal+unmarshal+size,"}},
 		runtime:   []string{goRuntime, vt + "/protohelpers", vt + "/types/known/timestamppb"},
-		timestamp: goTime,
-		marshal:   "return m.MarshalVT()", reuse: sizedBuffer("VT"), unmarshal: "m.UnmarshalVT(data)",
+		timestamp: goTime, trusting: true,
+		marshal: "return m.MarshalVT()", reuse: sizedBuffer("VT"), unmarshal: "m.UnmarshalVT(data)",
 	}
 }
 
@@ -78,7 +80,7 @@ func Gogo() Flavor {
 		library:   "gogo/protobuf",
 		plugins:   [][2]string{{gogo + "/protoc-gen-gogofaster", "M" + timestampFile + "=" + gogo + "/types,"}},
 		runtime:   []string{gogo + "/proto"},
-		timestamp: gogo + "/types", oneofOptional: true,
+		timestamp: gogo + "/types", oneofOptional: true, trusting: true,
 		marshal: "return m.Marshal()", reuse: sizedBuffer(""), unmarshal: "m.Unmarshal(data)",
 	}
 }
@@ -113,7 +115,7 @@ func (f Flavor) Emit(r emit.Request) (emit.Package, error) {
 	}
 	l := newLayout(r.Schema, strings.Join(pkgName, "."), f.oneofOptional)
 
-	imports := []string{"time", goRuntime, "timestamppb=" + f.timestamp, r.Path + "/pb", r.SupportPath("convert")}
+	imports := []string{"time", goRuntime, "timestamppb=" + f.timestamp, r.Path + "/pb", r.SupportPath("convert"), guardPackage}
 	c := converter{File: r.NewFile(f.library, imports...), schema: r.Schema, oneofOptional: f.oneofOptional}
 	for _, root := range r.Schema.Roots {
 		message, name, v := c.message(root.Type), r.Schema.Name(root.Type), emit.Expr("*v").Pointer(root.Type)
@@ -130,6 +132,9 @@ func (f Flavor) Emit(r emit.Request) (emit.Package, error) {
 		r.Native(c.File, root, message, fmt.Sprintf("var c converter\nc.put%s(m, %s)\nreturn c.Err", name, v), f.marshal, "return "+f.unmarshal)
 	}
 	c.all(l)
+	if f.trusting {
+		writeGuard(c.File, r.Schema)
+	}
 
 	pkg, err := r.Adapter(c.File)
 	if err != nil {

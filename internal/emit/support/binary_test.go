@@ -122,7 +122,7 @@ func TestFlatChecksWhatItFollows(t *testing.T) {
 
 	read := func() (text string, err error) {
 		defer flat.Recover(&err)
-		root := flat.Root(data)
+		root := flat.Root(data, new(flat.Budget))
 		return root.Text(root.Field(0)), nil
 	}
 	if got, err := read(); got != "hello" || err != nil {

@@ -31,6 +31,9 @@ func Aliased(name string) (string, bool) {
 // IsProgram reports whether a package that was loaded is package main.
 func (l *Loader) IsProgram(pkg string) bool { return l.loaded[pkg].Name == "main" }
 
+// ImportPath returns that of a package that was loaded.
+func (l *Loader) ImportPath(pkg string) string { return l.loaded[pkg].PkgPath }
+
 // aliases are the exported names to be added to the user's packages.
 type aliases struct {
 	byType map[string]string     // the spelling of each aliased type

@@ -3,6 +3,7 @@
 package msgpackcompat
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
 	"io"
@@ -45,13 +46,18 @@ func Write[T any](w io.Writer, records []T) error {
 
 // Read appends to records those that [Write] wrote.
 func Read[T any](r io.Reader, records []T) ([]T, error) {
-	dec := msgpack.NewDecoder(r)
+	in := bufio.NewReader(r)
+	dec := msgpack.NewDecoder(in)
 	dec.SetCustomStructTag("json")
 	for {
+		// The decoder gives io.EOF within a record too.
+		if _, err := in.Peek(1); errors.Is(err, io.EOF) {
+			return records, nil
+		}
 		var zero T
 		records = append(records, zero)
 		if err := dec.Decode(&records[len(records)-1]); errors.Is(err, io.EOF) {
-			return records[:len(records)-1], nil
+			return nil, io.ErrUnexpectedEOF
 		} else if err != nil {
 			return nil, err
 		}

@@ -31,15 +31,20 @@ func Read[T any](r *io.SectionReader, records []T) ([]T, error) {
 	}
 	rows := parquet.NewGenericReader[T](f)
 	defer rows.Close()
+	before := len(records)
 	records = slices.Grow(records, int(f.NumRows()))
 	for {
 		// A few at a time keeps the reader's own buffers small.
 		room := records[len(records):min(cap(records), len(records)+1024)]
 		n, err := rows.Read(room)
-		if records = records[:len(records)+n]; errors.Is(err, io.EOF) || n == 0 {
-			return records, nil
-		} else if err != nil {
+		records = records[:len(records)+n]
+		switch {
+		case err != nil && !errors.Is(err, io.EOF):
 			return nil, err
+		case int64(len(records)-before) >= f.NumRows():
+			return records, nil
+		case err != nil || n == 0:
+			return nil, io.ErrUnexpectedEOF
 		}
 	}
 }

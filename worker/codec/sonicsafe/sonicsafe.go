@@ -2,9 +2,6 @@
 package sonicsafe
 
 import (
-	"errors"
-	"fmt"
-
 	"github.com/bytedance/sonic"
 )
 
@@ -12,9 +9,6 @@ var api = sonic.Config{UseNumber: true}.Froze()
 
 // Marshal encodes v.
 func Marshal[T any](v *T) ([]byte, error) {
-	if sonic.APIKind != sonic.UseSonicJSON {
-		return nil, fmt.Errorf("sonic does not run on this processor or Go version: %w", errors.ErrUnsupported)
-	}
 	return api.Marshal(v)
 }
 

@@ -3,8 +3,6 @@ package sonicsorted
 
 import (
 	"bytes"
-	"errors"
-	"fmt"
 
 	"github.com/bytedance/sonic"
 )
@@ -13,9 +11,6 @@ var api = sonic.Config{SortMapKeys: true}.Froze()
 
 // Marshal encodes v.
 func Marshal[T any](v *T) ([]byte, error) {
-	if sonic.APIKind != sonic.UseSonicJSON {
-		return nil, fmt.Errorf("sonic does not run on this processor or Go version: %w", errors.ErrUnsupported)
-	}
 	return api.Marshal(v)
 }
 
@@ -27,9 +22,6 @@ func Reuse[T any]() func(v *T) ([]byte, error) {
 	var buf bytes.Buffer
 	enc := api.NewEncoder(&buf)
 	return func(v *T) ([]byte, error) {
-		if sonic.APIKind != sonic.UseSonicJSON {
-			return Marshal(v)
-		}
 		buf.Reset()
 		err := enc.Encode(v)
 		return bytes.TrimSuffix(buf.Bytes(), []byte("\n")), err

@@ -8,6 +8,7 @@ import (
 	"github.com/klauspost/compress/s2"
 
 	"serbench/worker/compress"
+	"serbench/worker/guard"
 )
 
 // New returns the S2 compressor.
@@ -23,5 +24,12 @@ func with(encode func(dst, src []byte) []byte, options ...s2.WriterOption) compr
 		Reader: func(r io.Reader) (io.Reader, error) { dec.Reset(r); return dec, nil },
 		Pack:   func(buf, data []byte) ([]byte, error) { return encode(buf[:cap(buf)], data), nil },
 		Unpack: func(buf, data []byte) ([]byte, error) { return s2.Decode(buf[:cap(buf)], data) },
+		UnpackWithin: func(data []byte, limit int) ([]byte, error) {
+			if n, err := s2.DecodedLen(data); err == nil && n > limit {
+				return nil, guard.ErrExpansion
+			}
+			return s2.Decode(nil, data)
+		},
+		PackLoosely: func(data []byte) []byte { return s2.EncodeSnappy(nil, data) },
 	}
 }

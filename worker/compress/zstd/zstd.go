@@ -2,6 +2,8 @@
 package zstd
 
 import (
+	"bytes"
+	"errors"
 	"io"
 
 	"github.com/klauspost/compress/zstd"
@@ -21,14 +23,30 @@ func Better() compress.Compressor { return at(zstd.SpeedBetterCompression) }
 // Best returns the compressor at the highest level.
 func Best() compress.Compressor { return at(zstd.SpeedBestCompression) }
 
+// maxWindow is what a frame may ask its decoder to allocate. No level here needs more.
+const maxWindow = 32 << 20
+
 func at(level zstd.EncoderLevel) compress.Compressor {
 	// These fail only on bad options.
 	enc, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(level), zstd.WithEncoderConcurrency(1))
-	dec, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1))
+	dec, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow))
+	var capped *zstd.Decoder
+	var room []byte
 	return compress.Compressor{
 		Writer: compress.Reusing(func() (*zstd.Encoder, error) { return enc, nil }),
 		Reader: func(r io.Reader) (io.Reader, error) { return dec, dec.Reset(r) },
 		Pack:   func(buf, data []byte) ([]byte, error) { return enc.EncodeAll(data, buf), nil },
 		Unpack: func(buf, data []byte) ([]byte, error) { return dec.DecodeAll(data, buf) },
+		UnpackWithin: func(data []byte, _ int) ([]byte, error) {
+			if capped == nil {
+				capped, _ = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow), zstd.WithDecodeAllCapLimit(true))
+				room = make([]byte, 0, 1<<20)
+			}
+			out, err := capped.DecodeAll(data, room)
+			if errors.Is(err, zstd.ErrDecoderSizeExceeded) {
+				return nil, errors.ErrUnsupported
+			}
+			return bytes.Clone(out), err
+		},
 	}
 }

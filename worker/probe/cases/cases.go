@@ -41,6 +41,12 @@ type (
 		N    int
 		Next *Chain
 	}
+	Fork        struct{ Left, Right *Fork }
+	Collections struct {
+		Items []Old
+		ByKey map[string]Old
+		Text  string
+	}
 )
 
 // All returns the probes in the order in which they are shown.
@@ -87,6 +93,9 @@ func All() []probe.Case {
 		{Name: "time_zero_host_TZ_Tokyo", Value: &Time{}, Check: probe.Trial.InTokyo},
 		{Name: unit.FieldAdded, Value: &Old{7, "a"}, Check: probe.ReadAs(&New{7, "a", ""})},
 		{Name: unit.FieldRemoved, Value: &New{7, "a", "b"}, Check: probe.ReadAs(&Old{7, "a"})},
+		{Name: unit.FalseLengths, Value: &Collections{[]Old{{7, "a"}}, map[string]Old{"k": {8, "b"}}, "c"}, Check: probe.Trial.FalseLengths},
+		{Name: unit.EndlessNesting, Value: &Fork{}, Check: probe.EndlessNesting(spine)},
+		{Name: unit.SharedOffsets, Value: &Fork{}, Check: probe.Trial.SharedOffsets},
 	}
 }
 
@@ -96,6 +105,14 @@ func chain(depth int) *Chain {
 		c = &Chain{N: n + 1, Next: c}
 	}
 	return c
+}
+
+func spine(depth int) any {
+	var f *Fork
+	for range depth {
+		f = &Fork{Left: f}
+	}
+	return f
 }
 
 func keys(n int) *Map {

@@ -177,3 +177,12 @@ func Any(a arrow.Array, i int) (v any) {
 	}
 	return v
 }
+
+// Offsets returns where the elements of the i-th list or map are, if they are there.
+func Offsets(a array.ListLike, i int) (start, end int64) {
+	start, end = a.ValueOffsets(i)
+	if start < 0 || end < start || end > int64(a.ListValues().Len()) {
+		panic(errors.New("a list's offsets lead outside its values"))
+	}
+	return start, end
+}

@@ -10,6 +10,8 @@ import (
 	"sync"
 	"time"
 
+	"serbench/worker/guard"
+
 	flatbuffers "github.com/google/flatbuffers/go"
 )
 
@@ -19,17 +21,31 @@ type Offset = flatbuffers.UOffsetT
 // A Table reads one table. Its methods panic on damaged data; see [Recover].
 type Table struct {
 	flatbuffers.Table
+	budget *Budget
+	depth  int
+}
+
+// A Budget is the bytes that may still be read. Offsets can share their target, so that a few
+// bytes stand for a huge value. The builder here shares nothing, but others may share strings.
+type Budget int
+
+func (t *Table) spend(bytes uint64) {
+	if bytes > uint64(*t.budget) {
+		panic(errors.New("its offsets lead to the same data too often"))
+	}
+	*t.budget -= Budget(bytes)
 }
 
 var errDamaged = errors.New("an offset or length points outside the data")
 
 // Root returns the root table of data.
-func Root(data []byte) Table {
+func Root(data []byte, budget *Budget) Table {
 	if len(data)%flatbuffers.SizeUOffsetT != 0 {
 		panic(errDamaged)
 	}
 	// With spare capacity, slicing past the end would not be noticed.
-	t := Table{flatbuffers.Table{Bytes: data[:len(data):len(data)]}}
+	t := Table{Table: flatbuffers.Table{Bytes: data[:len(data):len(data)]}, budget: budget}
+	*budget = Budget(16*len(data) + 4096)
 	return t.Child(0)
 }
 
@@ -62,7 +78,11 @@ func (t *Table) follow(p Offset) Offset {
 func (t *Table) Child(p Offset) Table {
 	p = t.follow(p)
 	_ = t.Bytes[p+flatbuffers.SizeSOffsetT-1] // even a table with no fields must be there
-	return Table{flatbuffers.Table{Bytes: t.Bytes, Pos: p}}
+	if t.depth >= guard.MaxDepth {
+		panic(guard.ErrDepth)
+	}
+	t.spend(flatbuffers.SizeSOffsetT)
+	return Table{flatbuffers.Table{Bytes: t.Bytes, Pos: p}, t.budget, t.depth + 1}
 }
 
 // List returns the first element and the length of the vector that the offset at
@@ -73,6 +93,7 @@ func (t *Table) List(p Offset, elemSize int) (first Offset, n int) {
 	if uint64(first)+uint64(length)*uint64(elemSize) > uint64(len(t.Bytes)) {
 		panic(errDamaged)
 	}
+	t.spend(uint64(length) * uint64(elemSize))
 	return first, int(length)
 }
 

@@ -4,11 +4,12 @@ package wire
 
 import (
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"io"
 	"math/bits"
 	"time"
+
+	"serbench/worker/guard"
 )
 
 // UvarintSize returns the bytes that x takes as a varint.
@@ -35,9 +36,27 @@ func AppendText[T ~string | ~[]byte](b []byte, v T) []byte {
 
 // A Reader reads values off the front of Data. After an error it gives zeros.
 type Reader struct {
-	Data []byte
-	err  error
+	Data       []byte
+	err        error
+	depth      int
+	claimed    int // the bytes that the lengths so far stand for
+	weightless int // the elements so far that take no space
+	size       int
 }
+
+// NewReader returns a Reader of data.
+func NewReader(data []byte) Reader { return Reader{Data: data, size: len(data)} }
+
+// Enter is called on the way into a type that can hold itself, and [Reader.Leave] on the way
+// out. Once it has failed, nothing more is there to be entered.
+func (r *Reader) Enter() {
+	if r.depth++; r.depth > guard.MaxDepth {
+		r.Check(guard.ErrDepth)
+	}
+}
+
+// Leave undoes [Reader.Enter].
+func (r *Reader) Leave() { r.depth-- }
 
 // Check records err, if it is the first error.
 func (r *Reader) Check(err error) {
@@ -92,23 +111,33 @@ func (r *Reader) Varint() int64 {
 	return int64(x>>1) ^ -int64(x&1)
 }
 
-// Len reads the length of a collection whose elements take at least elemSize bytes.
-// It is safe to allocate.
+// Len reads the length of a collection whose elements take at least elemSize bytes. It is
+// safe to allocate: a collection's elements are apart from those of the collections in it,
+// so all the lengths together can claim no more than the data has.
 func (r *Reader) Len(elemSize int) int {
-	n, most := r.Uvarint(), uint64(1<<24) // for elements that take no space
+	const mostWeightless = 1 << 24
+	n, most := r.Uvarint(), mostWeightless-r.weightless
 	if elemSize > 0 {
-		most = uint64(len(r.Data) / elemSize)
+		most = min(r.size-r.claimed, len(r.Data)) / elemSize
 	}
-	if n > most {
-		r.Check(errors.New("a length is greater than the data that is left"))
+	if n > uint64(most) {
+		r.Check(guard.ErrLength)
 		return 0
+	}
+	r.claimed += int(n) * elemSize
+	if elemSize == 0 {
+		r.weightless += int(n)
 	}
 	return int(n)
 }
 
 // View reads a string or a byte slice without copying it.
 func (r *Reader) View() []byte {
-	n := r.Len(1)
+	n := r.Uvarint()
+	if n > uint64(len(r.Data)) {
+		r.Check(guard.ErrLength)
+		return nil
+	}
 	view := r.Data[:n]
 	r.Data = r.Data[n:]
 	return view

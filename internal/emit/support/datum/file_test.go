@@ -1,0 +1,34 @@
+package datum
+
+import (
+	"bytes"
+	"testing"
+
+	"github.com/twmb/avro"
+	"github.com/twmb/avro/ocf"
+)
+
+func TestAFileMayNotBringValuesOfNoBytes(t *testing.T) {
+	record := func(name, field string) *avro.Schema {
+		return avro.MustParse(`{"type":"record","name":"` + name + `","fields":[{"name":"A","type":` + field + `}]}`)
+	}
+	const empty = `{"type":"record","name":"E","fields":[ ]}`
+	for _, c := range []struct {
+		file, own *avro.Schema
+		opens     bool
+	}{
+		{record("Renamed", `["null","int"]`), record("T", `["null","long"]`), true},
+		{record("T", empty), record("T", empty), true},
+		{record("T", empty), record("T", `"long"`), false},
+		{record("T", `{"type":"null"}`), record("T", `"long"`), false},
+	} {
+		var file bytes.Buffer
+		w, err := ocf.NewWriter(&file, c.file)
+		if err != nil || w.Close() != nil {
+			t.Fatal(err)
+		}
+		if _, err := OpenFile(&file, c.own); (err == nil) != c.opens {
+			t.Errorf("%s: got %v", c.file.Canonical(), err)
+		}
+	}
+}

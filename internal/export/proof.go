@@ -1,0 +1,144 @@
+package export
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"reflect"
+	"slices"
+	"strings"
+
+	"serbench/internal/build"
+	"serbench/internal/emit"
+	"serbench/internal/measure"
+	"serbench/internal/printable"
+	"serbench/worker/protocol"
+	"serbench/worker/unit"
+)
+
+// generationFile is the format of the name of a file that holds a [protocol.Generation].
+const generationFile = "testdata/stored/%04d.json"
+
+// prove builds the package and runs it, on the bytes of earlier exports and on new values.
+func (x *exporter) prove(ctx context.Context, d *draft, proving protocol.Proving) (protocol.Proof, error) {
+	scratch, err := x.builder.Scratch(ctx)
+	if err != nil {
+		return protocol.Proof{}, err
+	}
+	dir := path.Join("proof", d.Entry.Folder(), path.Base(d.path))
+	pkg, err := d.forProof(scratch.Module + "/" + dir)
+	if err != nil {
+		return protocol.Proof{}, err
+	}
+	files := emit.Files{}
+	maps.Copy(files, x.input.Files)
+	for name, text := range pkg {
+		files[dir+"/"+name] = text
+	}
+	program := build.ForExport(x.input.Type, x.input.Source, files, scratch.Module+"/"+dir, d.Entry.IsTable())
+	worker, err := x.builder.Build(ctx, program, nil)
+	if err != nil {
+		return protocol.Proof{}, fmt.Errorf("the package of %s cannot be built: %w", d.row(), err)
+	}
+
+	stage := x.runner.Progress.Start("trying the package", 0)
+	defer stage.End()
+	proving.Traits = d.Entry.Traits()
+	job := protocol.Job{
+		Task:    protocol.Prove,
+		Input:   protocol.Input{Count: fakeCount, Seed: fakeSeed},
+		Units:   []unit.Unit{d.row().In(unit.Message)},
+		Proving: proving,
+	}
+	var verdict protocol.Verdict
+	err = measure.Verify(ctx, x.runner.Executor(worker.Paths, x.runConfig().Limits()), job, func(_ unit.Unit, v protocol.Verdict) { verdict = v })
+	switch {
+	case err != nil:
+		return protocol.Proof{}, err
+	case verdict.Proof == nil:
+		return protocol.Proof{}, fmt.Errorf("the package of %s failed when it was tried: %s", d.row(), verdict.Err)
+	case len(verdict.Proof.Broken) > 0:
+		return protocol.Proof{}, stranded(d.row(), brokenWords(verdict.Proof.Broken))
+	case len(verdict.Proof.New.Streams) == 0:
+		return protocol.Proof{}, fmt.Errorf("the package of %s could not read a file that it wrote", d.row())
+	}
+	return *verdict.Proof, nil
+}
+
+// stranded returns the refusal of an export that would harm stored bytes.
+func stranded(row unit.Row, why string) error {
+	return fmt.Errorf("%s would not read the bytes of an earlier export rightly: %s; export to a new folder for a new version of the format", row, why)
+}
+
+func brokenWords(broken []protocol.Difference) string {
+	var parts, paths []string
+	for _, d := range broken {
+		if slices.Contains(paths, d.Path) {
+			continue
+		}
+		paths = append(paths, d.Path)
+		switch {
+		case d.Kind == protocol.DoesNotFit:
+			parts = append(parts, fmt.Sprintf("%s held %s, and is now %s", d.Path, d.Was, d.Got))
+		case d.Effect == protocol.Refusal || d.Effect == protocol.Crash:
+			parts = append(parts, fmt.Sprintf("%s gives %s", d.Path, d.Got))
+		default:
+			parts = append(parts, fmt.Sprintf("%s held %s, and would read as %s", d.Path, d.Was, d.Got))
+		}
+	}
+	return printable.List(parts, 4)
+}
+
+// generations returns what the earlier exports kept, oldest first.
+func (f *folder) generations() ([]protocol.Generation, error) {
+	var all []protocol.Generation
+	for n := 1; n <= f.last.Generations; n++ {
+		name := fmt.Sprintf(generationFile, n)
+		data, err := f.read(name)
+		if err == nil && sum(data) != f.last.Files[name] {
+			err = errors.New(name + " has been edited")
+		}
+		var g protocol.Generation
+		if err == nil {
+			err = json.Unmarshal(data, &g)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("the bytes that an earlier export kept in %s are needed to test this one; restore them: %w", f.Dir, err)
+		}
+		all = append(all, g)
+	}
+	return all, nil
+}
+
+// nextGenerations returns those that the export keeps. The new one is among them if it could
+// show something that the others don't. With sameIsEnough, other bytes alone don't count.
+func nextGenerations(p protocol.Proof, sameIsEnough bool) []protocol.Generation {
+	known := false
+	for _, g := range slices.Backward(p.Earlier) {
+		if g.Codec != p.New.Codec || g.Shape != p.New.Shape {
+			break
+		}
+		known = known || sameIsEnough || !p.Steady || reflect.DeepEqual(g.Messages, p.New.Messages)
+	}
+	if known {
+		return p.Earlier
+	}
+	return append(p.Earlier, p.New)
+}
+
+func addGenerations(files emit.Files, all []protocol.Generation) error {
+	for i, g := range all {
+		var text strings.Builder
+		enc := json.NewEncoder(&text)
+		enc.SetEscapeHTML(false)
+		enc.SetIndent("", " ")
+		if err := enc.Encode(g); err != nil {
+			return err
+		}
+		files[fmt.Sprintf(generationFile, i+1)] = []byte(text.String())
+	}
+	return nil
+}

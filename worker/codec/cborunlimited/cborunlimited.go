@@ -1,0 +1,56 @@
+// Package cborunlimited adapts fxamacker/cbor at its defaults, but for the limits that would
+// make it refuse large values which it wrote itself.
+package cborunlimited
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"math"
+
+	"github.com/fxamacker/cbor/v2"
+)
+
+// These options are valid, so there is no error.
+var mode, _ = cbor.DecOptions{MaxArrayElements: math.MaxInt32, MaxMapPairs: math.MaxInt32, MaxNestedLevels: 2000}.DecMode()
+
+// Marshal encodes v.
+func Marshal[T any](v *T) ([]byte, error) { return cbor.Marshal(v) }
+
+// Unmarshal decodes data into v.
+func Unmarshal[T any](data []byte, v *T) error { return mode.Unmarshal(data, v) }
+
+// Reuse returns an encoder whose bytes last until its next call.
+func Reuse[T any]() func(v *T) ([]byte, error) {
+	var buf bytes.Buffer
+	return func(v *T) ([]byte, error) {
+		buf.Reset()
+		err := cbor.MarshalToBuffer(v, &buf)
+		return buf.Bytes(), err
+	}
+}
+
+// Write writes records as a CBOR sequence.
+func Write[T any](w io.Writer, records []T) error {
+	enc := cbor.NewEncoder(w)
+	for i := range records {
+		if err := enc.Encode(&records[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Read appends to records those that [Write] wrote.
+func Read[T any](r io.Reader, records []T) ([]T, error) {
+	dec := mode.NewDecoder(r)
+	for {
+		var zero T
+		records = append(records, zero)
+		if err := dec.Decode(&records[len(records)-1]); errors.Is(err, io.EOF) {
+			return records[:len(records)-1], nil
+		} else if err != nil {
+			return nil, err
+		}
+	}
+}

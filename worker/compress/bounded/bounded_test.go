@@ -1,0 +1,47 @@
+package bounded
+
+import (
+	"bytes"
+	"errors"
+	"testing"
+
+	"serbench/worker/compress"
+	"serbench/worker/compress/brotli"
+	"serbench/worker/compress/gzip"
+	"serbench/worker/compress/lz4"
+	"serbench/worker/compress/s2"
+	"serbench/worker/compress/xz"
+	"serbench/worker/compress/zstd"
+	"serbench/worker/guard"
+)
+
+func TestABombIsRefusedButUniformDataIsKept(t *testing.T) {
+	if testing.Short() {
+		t.Skip("compresses 40 MB")
+	}
+	zeros := make([]byte, 40<<20)
+	for name, create := range map[string]func() compress.Compressor{
+		"zstd": zstd.New, "s2": s2.New, "snappy": s2.Snappy, "lz4": lz4.New, "gzip": gzip.New, "brotli": brotli.New, "xz": xz.New,
+	} {
+		p := New(create)
+		for _, way := range []struct {
+			unbounded    func(buf, data []byte) ([]byte, error)
+			pack, unpack func([]byte) ([]byte, error)
+		}{{create().Packer(), p.Pack, p.Unpack}, {create().StreamPacker(), p.PackStream, p.UnpackStream}} {
+			bomb, err := way.unbounded(nil, zeros)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if _, err := way.unpack(bomb); errors.Is(err, guard.ErrExpansion) != (len(zeros) > guard.Expanded(len(bomb))) {
+				t.Errorf("%s: %d bytes give %v", name, len(bomb), err)
+			}
+			packed, err := way.pack(zeros)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if back, err := way.unpack(packed); err != nil || !bytes.Equal(back, zeros) {
+				t.Errorf("%s: its own %d bytes give %d: %v", name, len(packed), len(back), err)
+			}
+		}
+	}
+}

@@ -1,0 +1,47 @@
+package cross
+
+import (
+	"fmt"
+	"reflect"
+
+	"serbench/worker/protocol"
+	"serbench/worker/restore"
+	"serbench/worker/snapshot"
+	"serbench/worker/verify"
+)
+
+// This file crosses codecs that can't be in one program, because they are for two versions
+// of a type. The writer leaves its bytes with a snapshot of what it read back from them.
+
+// Keep returns bytes along with what s reads from them.
+func (s Side) Keep(data []byte) (protocol.Kept, error) {
+	got := s.read(data)
+	if got.err != nil {
+		return protocol.Kept{}, got.err
+	}
+	return protocol.Kept{Data: data, Value: snapshot.Take(got.value)}, nil
+}
+
+// ReadKept returns the values that s's type still has, and that s loses, changes or refuses.
+func (s Side) ReadKept(kept []protocol.Kept) []protocol.Difference {
+	c := &comparison{row: s, values: verify.Comparer{WithHidden: true}}
+	if len(s.Tags) > 0 {
+		c.values.Tag = s.Tags[0]
+	}
+	var all tally
+	for _, k := range kept {
+		c.in, c.found = &Input{}, nil
+		// What the type has gained since is whatever s makes of it.
+		want := s.read(k.Data)
+		if want.err != nil {
+			want = reading{value: reflect.New(s.Type).Elem()}
+		}
+		for _, m := range restore.Onto(want.value, k.Value) {
+			was, got := verify.Excerpts(fmt.Sprint(m.Was), "a "+m.Type.String())
+			c.report(protocol.Difference{Step: protocol.Reading, Effect: protocol.Refusal, Path: m.Path, Kind: protocol.DoesNotFit, Was: was, Got: got})
+		}
+		c.readings(protocol.Reading, want, s.read(k.Data))
+		all.add(c.in, c.found)
+	}
+	return all.differences()
+}

@@ -1,0 +1,119 @@
+// Package parquetguard checks the counts and sizes in a Parquet file's footer and page
+// headers. The content of a page is left to its checksum, which the library verifies.
+package parquetguard
+
+import (
+	"encoding/binary"
+
+	"serbench/worker/guard"
+)
+
+// The numbers of the fields that matter, from parquet.thrift.
+const (
+	fileSchema, fileRows, fileRowGroups     = 2, 3, 4
+	elementLength, elementChildren          = 2, 5
+	groupColumns, groupRows                 = 1, 3
+	chunkMetadata                           = 3
+	columnValues, columnSize                = 5, 7
+	columnDataOffset, columnDictionaryStart = 9, 11
+	pageExpanded, pageSize                  = 2, 3
+	pageV1, pageDictionary, pageV2          = 5, 7, 8
+)
+
+const magic, trailer = 4, 8
+
+// Pad makes sure that [Check] accepts a file that has just been written.
+func Pad(file []byte) ([]byte, error) { return guard.Pad(file, trailer, Check) }
+
+// Check returns an error unless data is a file whose claims are in proportion to its size.
+func Check(data []byte) error {
+	if len(data) < magic+trailer {
+		return guard.ErrLength
+	}
+	end := len(data) - trailer
+	start := int64(end) - int64(binary.LittleEndian.Uint32(data[end:]))
+	if start < magic {
+		return guard.ErrLength
+	}
+	c := &checker{left: int64(guard.Expanded(len(data))), pages: data[:start], unread: start}
+	footer, _ := c.parse(data[start:end])
+
+	schema := footer.get(fileSchema).items
+	if len(schema) > 0 {
+		c.elements(schema, 0)
+	}
+	rows := int64(0)
+	for _, group := range footer.get(fileRowGroups).items {
+		rows += group.get(groupRows).n
+		for _, chunk := range group.get(groupColumns).items {
+			c.column(chunk.get(chunkMetadata), group.get(groupRows).n)
+		}
+	}
+	c.spend(rows)
+	c.require(rows == footer.get(fileRows).n, guard.ErrLength)
+	return c.err
+}
+
+type checker struct {
+	pages  []byte
+	unread int64 // of their bytes: chunks that overlap would be read again and again
+	left   int64 // the bytes and values that may still be claimed
+	err    error
+}
+
+func (c *checker) require(ok bool, otherwise error) bool {
+	if !ok && c.err == nil {
+		c.err = otherwise
+	}
+	return c.err == nil
+}
+
+func (c *checker) spend(n int64) {
+	if c.require(0 <= n && n <= c.left, guard.ErrExpansion) {
+		c.left -= n
+	}
+}
+
+// elements passes over one element of the schema with its children, and returns the rest.
+func (c *checker) elements(schema []value, depth int) []value {
+	if !c.require(len(schema) > 0, guard.ErrLength) || !c.require(depth < guard.MaxDepth, guard.ErrDepth) {
+		return nil
+	}
+	c.spend(schema[0].get(elementLength).n)
+	rest := schema[1:]
+	for n := schema[0].get(elementChildren).n; n > 0 && c.err == nil; n-- {
+		rest = c.elements(rest, depth+1)
+	}
+	return rest
+}
+
+func (c *checker) column(metadata value, rows int64) {
+	start, size := metadata.get(columnDataOffset).n, metadata.get(columnSize).n
+	if dictionary := metadata.get(columnDictionaryStart).n; dictionary != 0 {
+		start = dictionary
+	}
+	if !c.require(0 <= start && 0 <= size && size <= c.unread && start <= int64(len(c.pages))-size, guard.ErrLength) {
+		return
+	}
+	c.unread -= size
+
+	values := int64(0)
+	for rest := c.pages[start : start+size]; len(rest) > 0 && c.err == nil; {
+		var header value
+		header, rest = c.parse(rest)
+		c.spend(header.get(pageExpanded).n)
+		for _, kind := range []int64{pageV1, pageDictionary, pageV2} {
+			for _, count := range header.get(kind).items {
+				c.require(0 <= count.n && count.n <= c.left, guard.ErrExpansion)
+			}
+		}
+		values += header.get(pageV1).get(1).n + header.get(pageV2).get(1).n
+		c.require(header.get(pageDictionary).get(1).n <= header.get(pageExpanded).n, guard.ErrLength)
+		c.require(header.get(pageV2).get(2).n <= header.get(pageV2).get(1).n, guard.ErrLength)
+		if size := header.get(pageSize).n; c.require(0 <= size && size <= int64(len(rest)), guard.ErrLength) {
+			rest = rest[size:]
+		}
+	}
+	c.spend(values)
+	c.require(values == metadata.get(columnValues).n && 0 <= rows && rows <= values, guard.ErrLength)
+}

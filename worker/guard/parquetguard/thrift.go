@@ -1,0 +1,119 @@
+package parquetguard
+
+import (
+	"encoding/binary"
+
+	"serbench/worker/guard"
+)
+
+// A value is a number, a list or a struct in Thrift's compact protocol.
+type value struct {
+	field int64 // its number in the struct that holds it
+	n     int64
+	items []value
+}
+
+// get returns a struct's field, or zero.
+func (v value) get(field int64) value {
+	for _, item := range v.items {
+		if item.field == field {
+			return item
+		}
+	}
+	return value{}
+}
+
+// The types that Parquet uses.
+const (
+	typeTrue, typeFalse, typeByte = 1, 2, 3
+	typeI16, typeI64              = 4, 6
+	typeDouble, typeBinary        = 7, 8
+	typeList, typeStruct          = 9, 12
+)
+
+// parse reads the struct that data starts with.
+func (c *checker) parse(data []byte) (v value, rest []byte) {
+	p := parser{c, data}
+	v = p.value(typeStruct, 0)
+	return v, p.data
+}
+
+type parser struct {
+	*checker
+	data []byte
+}
+
+func (p *parser) skip(n uint64) {
+	if p.require(n <= uint64(len(p.data)), guard.ErrLength) {
+		p.data = p.data[n:]
+	}
+}
+
+func (p *parser) byte() byte {
+	if !p.require(len(p.data) > 0, guard.ErrLength) {
+		return 0
+	}
+	b := p.data[0]
+	p.data = p.data[1:]
+	return b
+}
+
+func (p *parser) uint() uint64 {
+	x, n := binary.Uvarint(p.data)
+	if !p.require(n > 0, guard.ErrLength) {
+		return 0
+	}
+	p.data = p.data[n:]
+	return x
+}
+
+func (p *parser) int() int64 {
+	x := p.uint()
+	return int64(x>>1) ^ -int64(x&1)
+}
+
+func (p *parser) value(kind byte, depth int) (v value) {
+	const deepest = 32
+	switch {
+	case !p.require(depth < deepest, guard.ErrDepth):
+	case typeTrue <= kind && kind <= typeByte:
+		p.skip(1)
+	case typeI16 <= kind && kind <= typeI64:
+		v.n = p.int()
+	case kind == typeDouble:
+		p.skip(8)
+	case kind == typeBinary:
+		p.skip(p.uint())
+	case kind == typeList:
+		head := p.byte()
+		size := uint64(head >> 4)
+		if size == 15 {
+			size = p.uint()
+		}
+		for ; size > 0 && p.err == nil; size-- {
+			v.items = append(v.items, p.value(head&0xf, depth+1))
+		}
+	case p.require(kind == typeStruct, guard.ErrSyntax):
+		v.items = p.fields(depth)
+	}
+	return v
+}
+
+// fields requires them in order, as writers have them, so that none is given twice.
+func (p *parser) fields(depth int) (items []value) {
+	field := int64(0)
+	for head := p.byte(); head != 0; head = p.byte() {
+		next := field + int64(head>>4)
+		if head>>4 == 0 {
+			next = p.int()
+		}
+		p.require(field < next && next < 1<<15, guard.ErrSyntax)
+		field = next
+		if kind := head & 0xf; kind != typeTrue && kind != typeFalse {
+			item := p.value(kind, depth+1)
+			item.field = field
+			items = append(items, item)
+		}
+	}
+	return items
+}

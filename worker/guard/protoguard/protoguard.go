@@ -1,0 +1,96 @@
+// Package protoguard checks what the generated decoders of vtprotobuf and gogo/protobuf
+// don't: the nesting, and that the parts of a map's entry stay inside it.
+package protoguard
+
+import (
+	"encoding/binary"
+
+	"serbench/worker/guard"
+)
+
+// A Message is the fields of one type that need checking, by number.
+type Message []Field
+
+// A Field is a message, a map or both. Its zero value is neither.
+type Field struct {
+	// Holds is one more than the index of the message that it or its map's values are, if
+	// that needs checking.
+	Holds int
+	// Key and Value are the wire types in a map's entries.
+	IsMap      bool
+	Key, Value uint64
+}
+
+// The wire types.
+const (
+	Varint = 0
+	I64    = 1
+	Len    = 2
+	I32    = 5
+)
+
+// Check returns an error unless data is safe to decode as the message at index root.
+func Check(data []byte, messages []Message, root int) error {
+	return check(data, messages, Field{Holds: root + 1}, 0)
+}
+
+// check passes over the content of one field: a message, or an entry of a map.
+func check(data []byte, messages []Message, of Field, depth int) error {
+	if depth > guard.MaxDepth {
+		return guard.ErrDepth
+	}
+	for len(data) > 0 {
+		tag, n := varint(data)
+		number, wireType := tag>>3, tag&7
+		if n <= 0 || number >= 1<<29 {
+			return guard.ErrSyntax
+		}
+		data = data[n:]
+
+		var size uint64
+		switch wireType {
+		case Varint, Len:
+			if size, n = varint(data); n <= 0 {
+				return guard.ErrLength
+			}
+			data = data[n:]
+			if wireType == Varint {
+				size = 0
+			}
+		case I64:
+			size = 8
+		case I32:
+			size = 4
+		default:
+			return guard.ErrSyntax
+		}
+		if size > uint64(len(data)) {
+			return guard.ErrLength
+		}
+
+		var inner Field
+		switch {
+		case !of.IsMap && number < uint64(len(messages[of.Holds-1])):
+			inner = messages[of.Holds-1][number]
+		case !of.IsMap:
+		case number == 1 && wireType != of.Key, number == 2 && wireType != of.Value:
+			return guard.ErrSyntax
+		case number == 2:
+			inner.Holds = of.Holds
+		}
+		if wireType == Len && (inner.IsMap || inner.Holds > 0) {
+			if err := check(data[:size], messages, inner, depth+1); err != nil {
+				return err
+			}
+		}
+		data = data[size:]
+	}
+	return nil
+}
+
+func varint(data []byte) (uint64, int) {
+	if len(data) > 0 && data[0] < 0x80 {
+		return uint64(data[0]), 1
+	}
+	return binary.Uvarint(data)
+}

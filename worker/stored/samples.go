@@ -1,0 +1,60 @@
+package stored
+
+import (
+	"encoding/json"
+	"reflect"
+	"strings"
+
+	"serbench/worker/document"
+	"serbench/worker/protocol"
+	"serbench/worker/values"
+	"serbench/worker/verify"
+)
+
+// rereadSamples is the proof for a folder that has no snapshots, only some records as JSON.
+// They are read and written again, and each key that still has a field must be as it was.
+func rereadSamples(list reflect.Type, samples []byte) (broken []protocol.Difference) {
+	report := func(path, kind, was, got string) {
+		was, got = verify.Excerpts(was, got)
+		broken = append(broken, protocol.Difference{Path: strings.TrimPrefix(path, "[]."), Kind: kind, Was: was, Got: got})
+	}
+	records := reflect.New(list).Interface()
+	var again []byte
+	err := verify.Guard(func() (err error) {
+		if err = json.Unmarshal(samples, records); err == nil {
+			again, err = json.Marshal(records)
+		}
+		return err
+	})
+	if err != nil {
+		return []protocol.Difference{{Path: values.Path(""), Kind: "error", Effect: protocol.Refusal, Was: "no error", Got: err.Error()}}
+	}
+	was, wasErr := (&document.Parser{Syntax: document.JSON}).Parse(samples)
+	got, gotErr := (&document.Parser{Syntax: document.JSON}).Parse(again)
+	if wasErr != nil || gotErr != nil || string(samples) == "[null]\n" {
+		return nil
+	}
+
+	unknown := map[string]bool{} // the keys that have no field now
+	var added []document.Difference
+	document.Diff(&was, &got, document.Root(list, []string{"json"}), func(d document.Difference) {
+		path := d.At.Path()
+		switch {
+		case d.Kind == document.AddedKey:
+			added = append(added, d)
+		case d.At.Type == nil:
+			unknown[path[strings.LastIndex(path, ".")+1:]] = true
+		case !d.Was.IsZero() && (d.At.Field == nil || d.At.Field.Tag.Get("json") != "-"):
+			report(path, d.Kind, d.Was.String(), d.Got.String())
+		}
+	})
+	// The fields of a struct that was embedded are now looked for under its name.
+	for _, d := range added {
+		for key := range d.Got.Members() {
+			if unknown[string(key.Value)] {
+				report(d.At.Member(key).Path(), "dropped", "a value", "none")
+			}
+		}
+	}
+	return broken
+}

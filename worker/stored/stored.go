@@ -1,0 +1,147 @@
+// Package stored is the program that tries an exported package before it is written: on
+// the bytes that earlier exports kept, and on values for the next one to read.
+package stored
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"reflect"
+	"slices"
+	"strings"
+
+	"serbench/worker/codec"
+	"serbench/worker/cross"
+	"serbench/worker/protocol"
+	"serbench/worker/records"
+	"serbench/worker/shape"
+	"serbench/worker/specimen"
+)
+
+// A Package is an export's functions. A columnar format has only Write and Read.
+type Package[T any] struct {
+	Message codec.Codec[T]
+	Batch   codec.Codec[[]T]
+	Write   func(w io.Writer, records []T) error
+	Read    func(r io.Reader, records []T) ([]T, error)
+}
+
+// Main serves one [protocol.Prove] job, and exits.
+func Main[T any](fakes records.Source[T], p Package[T]) {
+	protocol.Serve(func(job protocol.Job, send func(protocol.Event)) error {
+		loaded, err := fakes.Load(job.Input)
+		if err != nil {
+			return err
+		}
+		send(protocol.Event{Unit: job.Units[0]})
+		stream := codec.Codec[[]T]{
+			Marshal: func(records *[]T) ([]byte, error) {
+				var out bytes.Buffer
+				err := p.Write(&out, *records)
+				return out.Bytes(), err
+			},
+			Unmarshal: func(data []byte, records *[]T) (err error) {
+				*records, err = p.Read(bytes.NewReader(data), nil)
+				return err
+			},
+		}
+		side := func(d codec.Dynamic) cross.Side { return cross.Side{Dynamic: d, Traits: job.Proving.Traits} }
+		all := sides{side(p.Message.Dynamic()), side(p.Batch.Dynamic()), side(stream.Dynamic()), p.Message.Marshal == nil}
+		proof := all.prove(job.Proving, reflect.ValueOf(loaded.Records))
+		send(protocol.Event{Unit: job.Units[0], Verdict: &protocol.Verdict{Proof: &proof}})
+		return nil
+	})
+}
+
+type sides struct {
+	message, batch, stream cross.Side
+	isTable                bool
+}
+
+func (s sides) prove(job protocol.Proving, fakes reflect.Value) protocol.Proof {
+	var proof protocol.Proof
+	for _, g := range job.Earlier {
+		proof.Broken = append(proof.Broken, reread(s.message, g.Messages)...)
+		proof.Broken = append(proof.Broken, reread(s.batch, g.Batches)...)
+		proof.Broken = append(proof.Broken, reread(s.stream, g.Streams)...)
+		proof.Earlier = append(proof.Earlier, g)
+	}
+	if job.Samples != nil {
+		proof.Broken = append(proof.Broken, rereadSamples(fakes.Type(), job.Samples)...)
+	}
+
+	set := specimen.New(fakes, 1)
+	values := set.Full(func(record reflect.Value) bool { _, err := s.roundTrip(record); return err == nil })
+	// A few fakes are enough to tell any two fields apart, and maps cut to one entry give
+	// the same bytes each time.
+	values = append(values, set.Small[:min(6, len(set.Small))]...)
+	proof.New = s.generation(values)
+	proof.New.Shape = shape.Of(s.message.Type, job.Traits.ShapeTags()...)
+	proof.Steady = reflect.DeepEqual(proof.New.Messages, s.generation(values).Messages)
+	proof.CannotHold = s.cannotHold(set)
+	return proof
+}
+
+// reread returns what is broken in kept. If nothing is, it brings their values up to date.
+func reread(side cross.Side, kept []protocol.Kept) []protocol.Difference {
+	broken := slices.DeleteFunc(side.ReadKept(kept), func(d protocol.Difference) bool { return d.SameValue })
+	for i := range broken {
+		broken[i].Path = strings.TrimPrefix(broken[i].Path, "[].")
+	}
+	for i := 0; i < len(kept) && len(broken) == 0; i++ {
+		kept[i], _ = side.Keep(kept[i].Data) // it has just been read
+	}
+	return broken
+}
+
+func (s sides) generation(values []reflect.Value) protocol.Generation {
+	keep := func(side cross.Side, v reflect.Value) []protocol.Kept {
+		data, err := side.Write(v.Addr())
+		if err != nil {
+			return nil
+		}
+		kept, err := side.Keep(data)
+		if err != nil {
+			return nil
+		}
+		return []protocol.Kept{kept}
+	}
+	var g protocol.Generation
+	if s.isTable {
+		g.Streams = keep(s.stream, s.list(values...))
+		return g
+	}
+	for _, v := range values {
+		g.Messages = append(g.Messages, keep(s.message, v)...)
+	}
+	two := s.list(values[0], values[len(values)-1])
+	g.Batches, g.Streams = keep(s.batch, two), keep(s.stream, two)
+	return g
+}
+
+// list returns an addressable slice of records.
+func (s sides) list(records ...reflect.Value) reflect.Value {
+	list := reflect.New(s.stream.Type).Elem()
+	list.Set(reflect.Append(list, records...))
+	return list
+}
+
+// roundTrip returns an addressable record as it comes back.
+func (s sides) roundTrip(record reflect.Value) (reflect.Value, error) {
+	side, v := s.message, record
+	if s.isTable {
+		side, v = s.stream, s.list(record)
+	}
+	data, err := side.Write(v.Addr())
+	if err != nil {
+		return v, err
+	}
+	back, err := side.Read(data)
+	switch {
+	case err != nil || !s.isTable:
+		return back, err
+	case back.Len() != 1:
+		return back, fmt.Errorf("read %d records for 1", back.Len())
+	}
+	return back.Index(0), nil
+}
