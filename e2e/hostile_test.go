@@ -80,7 +80,10 @@ func TestExportedDecodersSurviveHostileBytes(t *testing.T) {
 	for _, row := range rows {
 		f, typ := fuzzed{row, folderOf(row), "tree.ANode()", "tree.Chain"}, "./tree.Node"
 		if isTable(row) {
-			f.value, f.chain, typ = "tree.AnItem()", "nil", "./tree.Item"
+			f.value, typ = "tree.AnItem()", "./tree.Item"
+		}
+		if isTable(row) || unit.ParseRow(row).Compressed() {
+			f.chain = "nil"
 		}
 		printed += call{}.ok(t, "export", "-codec", row, typ, "-output", f.folder).stdout
 		all = append(all, f)

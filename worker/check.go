@@ -19,10 +19,7 @@ import (
 func (w worker[T]) check(loaded records.Loaded[T]) {
 	codecs := map[string]codec.Dynamic{}
 	for name, row := range w.rows {
-		if row.File.Table.Write != nil {
-			row.Message = row.File.Table.Codec()
-		}
-		codecs[name] = row.Message.Dynamic()
+		codecs[name] = row.dynamic()
 	}
 	c := newChecker(w.job, codecs, reflect.ValueOf(loaded.Records), loaded.JSON)
 	for _, u := range w.job.Units {

@@ -22,18 +22,19 @@ func (w worker[T]) time(records []T) error {
 	if err != nil {
 		return err
 	}
+	round.Rows = append(round.Rows, timing.Yardstick())
 	touchHeap()
 	outcomes := round.Run(timing.Host())
 	if i := slices.IndexFunc(outcomes, func(o timing.Outcome) bool { return protocol.Halted(o.Err) != nil }); i >= 0 {
 		return outcomes[i].Err
 	}
 	for i, u := range units {
-		w.report(u, outcomes[i])
+		w.report(u, outcomes[i], outcomes[len(units)].Timings[0].NS)
 	}
 	return nil
 }
 
-func (w worker[T]) report(u unit.Unit, o timing.Outcome) {
+func (w worker[T]) report(u unit.Unit, o timing.Outcome, yardstick float64) {
 	if o.Err != nil {
 		w.send(protocol.Event{Unit: u, Verdict: new(verify.Failure(o.Err))})
 		return
@@ -42,16 +43,21 @@ func (w worker[T]) report(u unit.Unit, o timing.Outcome) {
 		var inMemory []protocol.Timing
 		inMemory, o.Timings = splitRedisBatch(o.Timings)
 		if batch := u.In(unit.Batch); slices.Contains(w.job.Units, batch) {
-			w.send(protocol.Event{Unit: batch, Timings: inMemory, Steady: o.Steady, Spent: o.Spent})
+			w.send(protocol.Event{Unit: batch, Timings: inMemory, Steady: o.Steady, Spent: o.Spent, YardstickNS: yardstick})
 		}
 	}
-	w.send(protocol.Event{Unit: u, Timings: o.Timings, Steady: o.Steady, Spent: o.Spent})
+	w.send(protocol.Event{Unit: u, Timings: o.Timings, Steady: o.Steady, Spent: o.Spent, YardstickNS: yardstick})
 }
 
 // round returns a round with a row for each unit. Their modes must agree in [unit.Mode.WithoutRedis].
 func (w worker[T]) round(units []unit.Unit, records []T) (timing.Round, error) {
 	rng := rand.New(rand.NewPCG(w.job.Input.Seed, uint64(w.job.Round)))
-	round := timing.Round{RowTime: w.job.RowTime, First: w.job.Round == 0, Order: rng, Begin: func(i int) { w.send(protocol.Event{Unit: units[i]}) }}
+	round := timing.Round{RowTime: w.job.RowTime, First: w.job.Round == 0, Order: rng}
+	round.Begin = func(i int) {
+		if i < len(units) {
+			w.send(protocol.Event{Unit: units[i]})
+		}
+	}
 	set, portions, err := portionsFor(units[0].Mode, records, rng)
 	if err != nil {
 		return round, err

@@ -31,6 +31,14 @@ type Row[T any] struct {
 	File    file.Format[T]
 }
 
+// dynamic returns the row's codec of one record.
+func (r Row[T]) dynamic() codec.Dynamic {
+	if r.File.Table.Write != nil {
+		return r.File.Table.Codec().Dynamic()
+	}
+	return r.Message.Dynamic()
+}
+
 // Parts are what a worker links only if it is going to need them.
 type Parts struct {
 	Compressors map[unit.Compression]func() compress.Compressor
@@ -44,6 +52,13 @@ func Main[T any](source records.Source[T], rows map[string]Row[T], parts Parts) 
 		var loaded records.Loaded[T]
 		if err := verify.Guard(func() (err error) { loaded, err = source.Load(job.Input); return err }); err != nil {
 			return err
+		}
+		if job.Input.Values != "" {
+			changed, err := withValues(loaded.Records, job.Input.Values)
+			if err != nil {
+				return err
+			}
+			loaded = records.Loaded[T]{Records: changed}
 		}
 		if len(loaded.Records) == 0 {
 			return errors.New("there are no records")
@@ -60,6 +75,10 @@ func Main[T any](source records.Source[T], rows map[string]Row[T], parts Parts) 
 		case protocol.Check:
 			w.check(loaded)
 			return nil
+		case protocol.Leave:
+			return w.leave(loaded.Records)
+		case protocol.Collect:
+			return w.collect()
 		case protocol.Profile:
 			return w.profile(loaded.Records)
 		default:

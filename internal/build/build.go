@@ -34,6 +34,8 @@ import (
 type Builder struct {
 	temp     string
 	progress *progress.Reporter
+	home     string
+	env      []string
 
 	scratch *gotool.Scratch
 	cache   cache.Cache
@@ -43,13 +45,19 @@ type Builder struct {
 // New returns a Builder that works in the folder temp, which the caller removes.
 func New(temp string, p *progress.Reporter) *Builder { return &Builder{temp: temp, progress: p} }
 
+// At makes b take home for the current folder, with some more settings for the go command.
+func (b *Builder) At(home string, env ...string) *Builder {
+	b.home, b.env = home, env
+	return b
+}
+
 // Scratch returns the scratch module. It is made when it is first needed, so that faults
 // in a sample are reported before those of the machine.
 func (b *Builder) Scratch(ctx context.Context) (*gotool.Scratch, error) {
 	if b.scratch != nil {
 		return b.scratch, nil
 	}
-	toolchain, err := gotool.Find(ctx)
+	toolchain, err := gotool.Find(ctx, b.home, b.env...)
 	if err != nil {
 		return nil, err
 	}

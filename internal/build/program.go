@@ -8,6 +8,7 @@ import (
 
 	"serbench/internal/catalog"
 	"serbench/internal/emit"
+	"serbench/internal/layout"
 	"serbench/internal/schema"
 	"serbench/worker/document"
 	"serbench/worker/unit"
@@ -23,6 +24,27 @@ type Program struct {
 	partial bool
 	copies  int // in other layouts
 	main    func(f *emit.File, rows []row)
+	// earlier, if set, is the version of the record's type whose numbers and keys are kept.
+	earlier *schema.Type
+}
+
+// After returns p with its schemas laid out as an export's would be, had that been made for
+// an earlier version of the type first.
+func (p Program) After(earlier *schema.Type) Program {
+	p.earlier = earlier
+	return p
+}
+
+func (p Program) schema(r row) *schema.Schema {
+	s := schema.New(r.roots...)
+	if p.earlier == nil {
+		return s
+	}
+	first, _ := layout.Fit(r.Entry, schema.New(schema.RecordRoots(p.earlier)...), layout.Memory{}, nil) // nothing came before it
+	if next, err := layout.Fit(r.Entry, s, first.Memory, nil); err == nil {
+		return next.Schema
+	}
+	return s // and the bytes will show what that does
 }
 
 // Parts are what a worker links besides its rows.
@@ -244,7 +266,7 @@ func (p Program) plan(module string, e catalog.Entry) (row, *Failure) {
 	}
 	r.dir = p.dir + "/" + e.Folder()
 	r.path = module + "/" + r.dir
-	request := emit.Request{Schema: schema.New(r.roots...), Path: r.path, Extras: !p.partial}
+	request := emit.Request{Schema: p.schema(r), Path: r.path, Extras: !p.partial}
 	if err := verify.Guard(func() (err error) { r.emitted, err = e.Adapter.Emit(request); return err }); err != nil {
 		return r, &Failure{Reason: "serbench could not write the adapter: " + err.Error()}
 	}

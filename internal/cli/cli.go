@@ -20,6 +20,7 @@ import (
 	"serbench/internal/plan"
 	"serbench/internal/printable"
 	"serbench/internal/progress"
+	"serbench/internal/revision"
 	"serbench/internal/suggest"
 	"serbench/worker/redis"
 )
@@ -92,7 +93,7 @@ func (a *App) Run(ctx context.Context, args []string) int {
 
 func isUsage(err error) bool {
 	return is[usageError](err) || is[*plan.Error](err) || is[*input.Error](err) || is[*measure.InputError](err) ||
-		errors.Is(err, redis.ErrAddress)
+		is[*revision.Error](err) || errors.Is(err, redis.ErrAddress)
 }
 
 func is[E error](err error) bool {
@@ -127,8 +128,12 @@ func (a *App) command() *cli.Command {
 				Flags: []cli.Flag{&cli.StringFlag{Name: "format", Usage: "the `FORMAT`: " + strings.Join(formats(), ", "), Value: "table"}},
 			},
 			{
-				Name: "compare", Usage: "show what changed between two saved results", ArgsUsage: "OLD.json NEW.json", Action: a.compare,
-				Flags: []cli.Flag{&cli.StringFlag{Name: "fail-over", Usage: "exit 1 on a new loss, or on a slowdown or growth past `N%`"}},
+				Name: "compare", Usage: "show what changed since a git revision, or between two saved results", ArgsUsage: "-rev REVISION TYPE | OLD.json NEW.json", Action: a.compare,
+				Flags: []cli.Flag{
+					&cli.StringFlag{Name: "rev", Usage: "time the work tree beside this git `REVISION`, and cross their bytes"},
+					&cli.StringFlag{Name: "fail-over", Usage: "exit 1 on a new loss or leak, or on a slowdown or growth past `N%`"},
+					&cli.StringFlag{Name: "format", Usage: "the `FORMAT`: table, md", Value: "table"},
+				},
 			},
 			{
 				Name: "export", Usage: "write a package that uses one codec, into -output", ArgsUsage: "INPUT", Action: a.export,

@@ -2,26 +2,20 @@ package cli
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"io"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/urfave/cli/v3"
 
 	"serbench/internal/advise"
-	"serbench/internal/compare"
-	"serbench/internal/printable"
 	"serbench/internal/report"
 	"serbench/internal/report/html"
 	"serbench/internal/result"
 	"serbench/internal/suggest"
 )
 
-// This file holds the commands that work on saved results, and build nothing.
+// This file holds the command that works on a saved result, and builds nothing.
 
 func loadResult(path string) (*result.Document, error) {
 	data, err := os.ReadFile(path)
@@ -88,33 +82,4 @@ func (a *App) print(d *result.Document, format string, table report.Options) (er
 		_, err = a.stdout.Write(text)
 	}
 	return err
-}
-
-func (a *App) compare(_ context.Context, cmd *cli.Command) error {
-	if cmd.NArg() != 2 {
-		return usage("compare needs OLD.json and NEW.json")
-	}
-	limit, err := strconv.ParseFloat(strings.TrimSuffix(cmd.String("fail-over"), "%"), 64)
-	if cmd.IsSet("fail-over") && (err != nil || !(limit >= 0) || limit > 0 && limit < 1 && !strings.HasSuffix(cmd.String("fail-over"), "%")) {
-		return usage("-fail-over must be a percentage, as in 10%%")
-	}
-	before, err := loadResult(cmd.Args().Get(0))
-	if err != nil {
-		return err
-	}
-	after, err := loadResult(cmd.Args().Get(1))
-	if err != nil {
-		return err
-	}
-	changes := compare.Results(before, after)
-	if _, err := io.WriteString(a.stdout, report.Comparison(changes, a.color)); err != nil {
-		return err
-	}
-	if len(changes.Rows) == 0 {
-		return errors.New("the results have no row in common")
-	}
-	if worse := changes.Regressions(limit / 100); cmd.IsSet("fail-over") && len(worse) > 0 {
-		return fmt.Errorf("worse than -fail-over allows: %s", printable.List(worse, 10))
-	}
-	return nil
 }

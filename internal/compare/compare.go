@@ -1,91 +1,148 @@
-// Package compare finds what changed between two results.
-//
-// Two runs never find the machine in the same mood, so a row's time is judged
-// against the other rows' in the same run. What they have in common is drift.
+// Package compare finds what changed between two results, or two revisions of a type.
 package compare
 
 import (
 	"cmp"
 	"fmt"
-	"maps"
-	"math"
 	"slices"
 	"strings"
 
 	"serbench/internal/printable"
 	"serbench/internal/result"
-	"serbench/internal/stats"
 	"serbench/worker/unit"
 )
 
-// A Report is the differences between two results.
+// A Report is the differences between the old and the new. It is printed as JSON too.
 type Report struct {
-	Caveats []string
-	Rows    []Row
+	Title string `json:"title"`
+	Rows  []Row  `json:"rows"`
+	// Findings are the reasons to fail a gate. Sizes and times are among them only after [Report.Limit].
+	Findings []Finding `json:"findings"`
+	Notes    []string  `json:"notes"`
 }
 
 // A Row is one row as it was and as it is.
 type Row struct {
-	Old, New result.Row
-	Label    string
-	Ops      []Op     // encoding, then decoding; none unless both were timed
-	Losses   []string // the changes that are lossy now and weren't
+	Label     string        `json:"row"`
+	OldStatus result.Status `json:"old_status"`
+	NewStatus result.Status `json:"new_status"`
+	Size      float64       `json:"size_ratio"` // a record's, new over old; 1 if either has none
+	Ops       []Op          `json:"ops"`        // encoding, then decoding; none unless both were timed
+
+	old, current result.Row
 }
 
-// An Op is the change in one operation.
-type Op struct {
-	Name        unit.Op
-	Ratio       float64 // new time over old, less the drift
-	Significant bool
-	Allocs      [2]float64
-
-	before, after []float64 // the samples, less the drift
+// A Finding is one thing that has got worse.
+type Finding struct {
+	Row  string `json:"row,omitempty"`
+	Kind Kind   `json:"kind"`
+	Path string `json:"path,omitempty"`
+	Text string `json:"text"` // the whole of it, in words
 }
 
-// Size returns the new size of a record over the old, or 1 if either has none.
-func (r Row) Size() float64 {
-	if r.Old.TotalBytes == 0 || r.New.TotalBytes == 0 {
-		return 1
-	}
-	return float64(r.New.TotalBytes) / float64(r.New.Records) / (float64(r.Old.TotalBytes) / float64(r.Old.Records))
+// A Kind is a kind of finding.
+type Kind string
+
+// The kinds.
+const (
+	Missing     Kind = "missing"
+	Broken      Kind = "broken"
+	Lossy       Kind = "lossy"
+	Exposed     Kind = "exposed"
+	OldBytes    Kind = "old-bytes" // the new code misreads them
+	NewBytes    Kind = "new-bytes" // the old code does
+	Larger      Kind = "larger"
+	Slower      Kind = "slower"
+	Allocations Kind = "allocations"
+)
+
+func (r *Report) find(row string, kind Kind, path, format string, args ...any) {
+	r.Findings = append(r.Findings, Finding{row, kind, path, strings.TrimSpace(row + " " + fmt.Sprintf(format, args...))})
 }
 
-// Results compares two results.
+func newReport(title string) Report {
+	return Report{Title: title, Rows: []Row{}, Findings: []Finding{}, Notes: []string{}}
+}
+
+// Results compares two saved results.
 func Results(before, after *result.Document) Report {
-	report := Report{Caveats: differences(before, after)}
+	r := newReport("Two results for " + after.Input.Name)
+	r.Notes = append(r.Notes, differences(before, after)...)
+	r.match(before, after)
+	r.timeApart()
+	return r
+}
+
+// match pairs up the rows, and finds what has become of their fidelity.
+func (r *Report) match(before, after *result.Document) {
 	oldGroups, newGroups := before.Groups(), after.Groups()
 	matched := map[string]bool{}
 	var added []string
 	for _, g := range newGroups {
 		old, _ := counterpart(g, oldGroups, newGroups)
-		var rows []Row
-		for _, r := range g.Rows {
-			label := label(r.Row, newGroups)
-			if was, ok := old.Find(r.ID()); ok {
-				rows = append(rows, Row{Old: was, New: r.Row, Label: label, Losses: newLosses(was, r.Row)})
+		for _, row := range g.Rows {
+			if was, ok := old.Find(row.ID()); ok {
+				r.add(label(row.Row, newGroups), was, row.Row)
 				matched[fmt.Sprint(was.Name(), was.Setting)] = true
 			} else {
-				added = append(added, label)
+				added = append(added, label(row.Row, newGroups))
 			}
 		}
-		if caveat := compareTimes(rows, before.Baseline); caveat != "" {
-			report.Caveats = append(report.Caveats, "In "+string(g.Mode)+", "+caveat)
-		}
-		report.Rows = append(report.Rows, rows...)
 	}
-	var removed []string
-	for _, r := range before.Rows {
-		if !matched[fmt.Sprint(r.Name(), r.Setting)] {
-			removed = append(removed, label(r, oldGroups))
+	for _, row := range before.Rows {
+		if !matched[fmt.Sprint(row.Name(), row.Setting)] {
+			r.find(label(row, oldGroups), Missing, "", "is missing from the new result")
 		}
 	}
-	for i, rows := range [][]string{removed, added} {
-		if len(rows) > 0 {
-			report.Caveats = append(report.Caveats, "Only in the "+[]string{"old", "new"}[i]+" result: "+printable.List(rows, 8)+".")
+	if len(added) > 0 {
+		r.Notes = append(r.Notes, "Only in the new result: "+printable.List(added, 8)+".")
+	}
+	r.Notes = append(r.Notes, upgrades(before, after)...)
+}
+
+func (r *Report) add(label string, was, is result.Row) {
+	row := Row{Label: label, OldStatus: was.Status, NewStatus: is.Status, Size: 1, Ops: []Op{}, old: was, current: is}
+	if was.TotalBytes > 0 && is.TotalBytes > 0 {
+		row.Size = float64(is.TotalBytes) / float64(is.Records) / (float64(was.TotalBytes) / float64(was.Records))
+	}
+	r.Rows = append(r.Rows, row)
+	switch {
+	case !was.Status.Works():
+		return
+	case !is.Status.Works():
+		r.find(label, Broken, "", "is now %s: %s", is.Status, is.Reason)
+	case was.Rounds() > 0 && is.Rounds() == 0:
+		r.find(label, Missing, "", "was not timed in the new result")
+	}
+	for _, c := range is.Changes {
+		if c.Lossy && !slices.ContainsFunc(was.Changes, func(o result.Change) bool { return o.Path == c.Path && o.Kind == c.Kind }) {
+			r.find(label, Lossy, c.Path, "now loses data at %s (%s)", c.Path, c.Kind)
 		}
 	}
-	report.Caveats = slices.Compact(report.Caveats)
-	return report
+	for _, path := range is.Exposes {
+		if was.Exposes != nil && !slices.Contains(was.Exposes, path) { // nil if it wasn't looked for
+			r.find(label, Exposed, path, "now writes %s, which the baseline hides", path)
+		}
+	}
+}
+
+// Limit adds to the findings what has grown by more than the fraction limit in size,
+// allocations or time.
+func (r *Report) Limit(limit float64) {
+	for _, row := range r.Rows {
+		if row.Size > 1+limit {
+			r.find(row.Label, Larger, "", "is %.0f%% larger", 100*(row.Size-1))
+		}
+		for _, op := range row.Ops {
+			// It must be surely past the limit, and not just surely slower.
+			if op.Ratio > 1+limit && op.exceeds(1+limit) {
+				r.find(row.Label, Slower, "", "is %.0f%% slower to %s", 100*(op.Ratio-1), op.Name)
+			}
+			if was, is := op.OldAllocs, op.NewAllocs; is > was*(1+limit) && is-was >= 0.5 {
+				r.find(row.Label, Allocations, "", "allocates %.1f times to %s, up from %.1f", is, op.Name, was)
+			}
+		}
+	}
 }
 
 func ofMode(groups []result.Group, mode unit.Mode) []result.Group {
@@ -128,6 +185,10 @@ func differences(before, after *result.Document) (caveats []string) {
 	differ("Go versions or settings", func(d *result.Document) string {
 		return d.Environment.Go + " " + strings.TrimPrefix(fmt.Sprint(d.Environment.Settings), "map")
 	})
+	return caveats
+}
+
+func upgrades(before, after *result.Document) (caveats []string) {
 	for _, r := range after.Rows {
 		if i := slices.IndexFunc(before.Rows, func(o result.Row) bool { return o.Library == r.Library }); i >= 0 && strings.Contains(r.Library, ".") {
 			text := fmt.Sprintf("%s went from %s to %s.", r.Library, before.Rows[i].LibraryVersion, r.LibraryVersion)
@@ -137,138 +198,4 @@ func differences(before, after *result.Document) (caveats []string) {
 		}
 	}
 	return caveats
-}
-
-func newLosses(was, is result.Row) (losses []string) {
-	for _, c := range is.Changes {
-		if c.Lossy && !slices.ContainsFunc(was.Changes, func(o result.Change) bool { return o.Path == c.Path && o.Kind == c.Kind }) {
-			losses = append(losses, c.Path+" ("+c.Kind+")")
-		}
-	}
-	return losses
-}
-
-// compareTimes fills in the Ops of one group's rows, and returns a caveat or "".
-func compareTimes(rows []Row, baseline unit.Row) string {
-	var ops, anchors []*Op
-	fewest := math.MaxInt
-	for i := range rows {
-		r := &rows[i]
-		encode, decode := r.New.Mode.Ops()
-		for _, name := range []unit.Op{encode, decode} {
-			if was, is := r.Old.Ops[name], r.New.Ops[name]; len(was.SamplesNS) > 0 && len(is.SamplesNS) > 0 {
-				r.Ops = append(r.Ops, Op{Name: name, Allocs: [2]float64{was.Allocs, is.Allocs}, before: was.SamplesNS, after: is.SamplesNS})
-				fewest = min(fewest, len(was.SamplesNS), len(is.SamplesNS))
-			}
-		}
-		for j := range r.Ops {
-			if ops = append(ops, &r.Ops[j]); r.New.ID() == baseline {
-				anchors = append(anchors, &r.Ops[j])
-			}
-		}
-	}
-	if len(ops) == 0 {
-		return ""
-	}
-	// With three rows or more, the typical row shows the drift. With two, only the
-	// baseline can; and a row alone can't be told from the machine.
-	if len(ops) >= 6 {
-		anchors = ops
-	} else if len(ops) == len(anchors) {
-		anchors = nil
-	}
-
-	drift := 1.0
-	if len(anchors) > 0 {
-		var before, after [][]float64
-		var ratios []float64
-		for _, op := range anchors {
-			before, after = append(before, op.before), append(after, op.after)
-		}
-		oldLevel, newLevel := levels(before), levels(after)
-		for _, op := range ops {
-			op.before, op.after = divide(op.before, oldLevel), divide(op.after, newLevel)
-		}
-		for _, op := range anchors {
-			ratios = append(ratios, stats.Median(op.after).Median/stats.Median(op.before).Median)
-		}
-		drift = stats.Median(ratios).Median
-	}
-	for _, op := range ops {
-		op.after = scale(op.after, 1/drift)
-		op.Ratio = stats.Median(op.after).Median / stats.Median(op.before).Median
-		op.Significant = stats.Differ(op.before, op.after, 0.01)
-	}
-
-	switch {
-	case fewest < 5:
-		return "some rows have too few rounds for a change in time to be significant; use at least 6."
-	case len(anchors) == 0:
-		return "too few rows were timed to allow for drift; add json to both runs."
-	case math.Abs(drift-1) >= 0.03:
-		return fmt.Sprintf("the typical row's time changed by %+.0f%%. That is left out, as drift in the machine or the input, so each time above is against that row.", 100*(drift-1))
-	}
-	return ""
-}
-
-// levels returns how slow the machine was in each round, where 1 is usual.
-func levels(series [][]float64) []float64 {
-	byRound := map[int][]float64{}
-	for _, s := range series {
-		usual := stats.Median(s).Median
-		for round, ns := range s {
-			byRound[round] = append(byRound[round], ns/usual)
-		}
-	}
-	var level []float64
-	for _, round := range slices.Sorted(maps.Keys(byRound)) {
-		level = append(level, stats.Median(byRound[round]).Median)
-	}
-	return level
-}
-
-func divide(values, by []float64) []float64 {
-	out := slices.Clone(values)
-	for i := range min(len(values), len(by)) {
-		out[i] /= by[i]
-	}
-	return out
-}
-
-func scale(values []float64, factor float64) []float64 {
-	out := slices.Clone(values)
-	for i := range out {
-		out[i] *= factor
-	}
-	return out
-}
-
-// Regressions returns what has got worse: by more than the fraction limit in size,
-// allocations or time, or at all in fidelity. A time must be significantly past the
-// limit, not just significantly slower, or among many rows chance would trip the gate.
-func (r Report) Regressions(limit float64) []string {
-	var found []string
-	for _, row := range r.Rows {
-		add := func(format string, args ...any) { found = append(found, row.Label+" "+fmt.Sprintf(format, args...)) }
-		switch {
-		case row.Old.Status.Works() && !row.New.Status.Works():
-			add("is now %s", row.New.Status)
-		case row.New.Status == result.Lossy && len(row.Losses) > 0:
-			add("now loses data at %s", printable.List(row.Losses, 3))
-		case row.New.Status == result.Lossy && row.Old.Status != result.Lossy:
-			add("is now lossy")
-		}
-		if row.Size() > 1+limit {
-			add("is %.0f%% larger", 100*(row.Size()-1))
-		}
-		for _, op := range row.Ops {
-			if op.Ratio > 1+limit && stats.Differ(scale(op.before, 1+limit), op.after, 0.05) {
-				add("is %.0f%% slower to %s", 100*(op.Ratio-1), op.Name)
-			}
-			if was, is := op.Allocs[0], op.Allocs[1]; is > was*(1+limit) && is-was >= 0.5 {
-				add("allocates %.1f times to %s, up from %.1f", is, op.Name, was)
-			}
-		}
-	}
-	return found
 }

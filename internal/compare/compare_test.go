@@ -1,6 +1,9 @@
 package compare
 
 import (
+	"fmt"
+	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -12,26 +15,102 @@ import (
 // run returns a result from a machine that takes drift times as long, on which cbor
 // takes another slow times as long to decode.
 func run(seed uint64, drift, slow float64) *result.Document {
-	return resulttest.Document(seed,
+	d := resulttest.Document(seed,
 		resulttest.Row{Codec: "json", Encode: 1000 * drift, Decode: 3000 * drift, Bytes: 500},
 		resulttest.Row{Codec: "cbor", Encode: 500 * drift, Decode: 900 * drift * slow, Bytes: 300},
 		resulttest.Row{Codec: "msgp", Encode: 100 * drift, Decode: 200 * drift, Bytes: 300},
 	)
+	for i := range d.Rows {
+		d.Rows[i].YardstickNS, d.Rows[i].Exposes = slices.Repeat([]float64{50 * drift}, d.Rows[i].Rounds()), []string{}
+	}
+	return d
+}
+
+func regressions(r Report, limit float64) (texts []string) {
+	r.Limit(limit)
+	for _, f := range r.Findings {
+		texts = append(texts, f.Text)
+	}
+	return texts
+}
+
+func TestWhatTheRowsShareIsNotTakenForDrift(t *testing.T) {
+	after := run(2, 1.4, 1)
+	for i := range after.Rows {
+		after.Rows[i].YardstickNS = run(2, 1, 1).Rows[i].YardstickNS
+	}
+	if worse := regressions(Results(run(1, 1, 1), after), 0.1); len(worse) != 6 {
+		t.Errorf("got %q", worse)
+	}
+}
+
+func TestManyRowsOfFewRoundsCanStillFail(t *testing.T) {
+	many := func(seed uint64, slow float64) *result.Document {
+		d := run(seed, 1, slow)
+		for i := range 100 {
+			row := run(seed+uint64(i), 1, 1).Rows[0]
+			row.Codec.Library = fmt.Sprint("other", i)
+			d.Rows = append(d.Rows, row)
+		}
+		for i, r := range d.Rows {
+			d.Rows[i].YardstickNS = r.YardstickNS[:6]
+			for name, op := range r.Ops {
+				op.SamplesNS = op.SamplesNS[:6]
+				r.Ops[name] = op
+			}
+		}
+		return d
+	}
+	if worse := regressions(Results(many(1, 1), many(500, 1.3)), 0.1); len(worse) != 1 {
+		t.Errorf("got %q", worse)
+	}
+}
+
+func TestWithoutAYardstickNothingIsSubtracted(t *testing.T) {
+	before := run(1, 1, 1)
+	for i := range before.Rows {
+		before.Rows[i].YardstickNS = nil
+	}
+	r := Results(before, run(2, 1.5, 1))
+	if ratio := r.Rows[0].Ops[0].Ratio; math.Abs(ratio-1.5) > 0.05 || !strings.Contains(strings.Join(r.Notes, ""), "nothing is subtracted") {
+		t.Errorf("got %.2f, with the notes %q", ratio, r.Notes)
+	}
+}
+
+func TestRevisionsAreComparedRoundByRound(t *testing.T) {
+	// The load changes tenfold from one round to the next, and falls on both alike.
+	loaded := func(d *result.Document) *result.Document {
+		for _, r := range d.Rows {
+			for _, op := range r.Ops {
+				for round := range op.SamplesNS {
+					op.SamplesNS[round] *= float64(1 + round)
+				}
+			}
+		}
+		return d
+	}
+	for slow, want := range map[float64]int{1: 0, 1.08: 0, 1.2: 1} {
+		r := Revisions{Before: loaded(run(1, 1, 1)), After: loaded(run(2, 1, slow))}.Report("T")
+		if worse := regressions(r, 0.1); len(worse) != want {
+			t.Errorf("%.2f times as slow: got %q", slow, worse)
+		}
+	}
 }
 
 func TestDriftIsNotARegression(t *testing.T) {
 	for seed := range uint64(20) {
 		r := Results(run(seed, 1, 1), run(seed+100, 1.6, 1))
-		if worse := r.Regressions(0.05); len(worse) > 0 || !strings.Contains(strings.Join(r.Caveats, ""), "drift") {
-			t.Errorf("seed %d: %q, with the caveats %q", seed, worse, r.Caveats)
+		if worse := regressions(r, 0.05); len(worse) > 0 || !strings.Contains(strings.Join(r.Notes, ""), "drift") {
+			t.Errorf("seed %d: %q, with the caveats %q", seed, worse, r.Notes)
 		}
 	}
 }
 
 func TestRegressions(t *testing.T) {
 	for want, change := range map[string]func(d *result.Document){
-		"slower to decode":                    func(d *result.Document) { *d = *run(2, 0.7, 1.3) }, // hidden by a faster machine
-		"slower to decode ":                   func(d *result.Document) { *d = *run(2, 1.5, 1.3); d.Rows = d.Rows[:2] },
+		"slower to decode":                    func(d *result.Document) { *d = *run(2, 0.8, 1.3) }, // hidden by a faster machine
+		"cbor message is missing":             func(d *result.Document) { d.Rows = slices.Delete(d.Rows, 1, 2) },
+		"cbor message now writes Secret":      func(d *result.Document) { d.Rows[1].Exposes = []string{"Secret"} },
 		"cbor message is 20% larger":          func(d *result.Document) { d.Rows[1].TotalBytes = 36000 },
 		"cbor message now loses data at Name": func(d *result.Document) { resulttest.Lose(&d.Rows[1], "Name") },
 		"cbor message is now failed":          func(d *result.Document) { d.Rows[1].Status, d.Rows[1].Ops = result.Failed, nil },
@@ -43,12 +122,12 @@ func TestRegressions(t *testing.T) {
 	} {
 		after := run(2, 1, 1)
 		change(after)
-		worse := Results(run(1, 1, 1), after).Regressions(0.1)
+		worse := regressions(Results(run(1, 1, 1), after), 0.1)
 		if len(worse) != 1 || !strings.HasPrefix(worse[0], "cbor") || !strings.Contains(worse[0], strings.TrimSpace(want)) {
 			t.Errorf("got %q, want %s", worse, want)
 		}
 	}
-	if worse := Results(run(1, 1, 1), run(2, 1, 1.07)).Regressions(0.1); len(worse) > 0 {
+	if worse := regressions(Results(run(1, 1, 1), run(2, 1, 1.07)), 0.1); len(worse) > 0 {
 		t.Errorf("a slowdown within the limit gave %q", worse)
 	}
 }
@@ -56,8 +135,8 @@ func TestRegressions(t *testing.T) {
 func TestUnlikeRunsAreFlagged(t *testing.T) {
 	after := run(2, 1, 1)
 	after.Environment.CPUModel, after.Input.Name, after.Rows = "other", "orders", after.Rows[:2]
-	caveats := strings.Join(Results(run(1, 1, 1), after).Caveats, "\n")
-	for _, want := range []string{"The machines differ", "The inputs differ", "Only in the old result: msgp"} {
+	caveats := strings.Join(Results(run(1, 1, 1), after).Notes, "\n")
+	for _, want := range []string{"The machines differ", "The inputs differ"} {
 		if !strings.Contains(caveats, want) {
 			t.Errorf("no %q in\n%s", want, caveats)
 		}

@@ -16,6 +16,7 @@ import (
 	"serbench/internal/catalog"
 	"serbench/internal/emit"
 	"serbench/internal/input"
+	"serbench/internal/layout"
 	"serbench/internal/printable"
 	"serbench/internal/run"
 	"serbench/internal/schema"
@@ -79,7 +80,7 @@ func Run(ctx context.Context, r run.Runner, b *build.Builder, c Config) (Result,
 	if err := x.load(ctx); err != nil {
 		return Result{}, err
 	}
-	l, err := x.layout(c.Entry)
+	l, err := x.fit(c.Entry)
 	if err != nil {
 		return Result{}, err
 	}
@@ -144,17 +145,13 @@ func (x *exporter) load(ctx context.Context) (err error) {
 	return nil
 }
 
-// layout fits the type to what the folder has stored.
-func (x *exporter) layout(e catalog.Entry) (layout, error) {
+// fit fits the type to what the folder has stored.
+func (x *exporter) fit(e catalog.Entry) (layout.Layout, error) {
 	roots := schema.RecordRoots(x.input.Type)
 	if e.IsTable() {
 		roots = roots[:1]
 	}
-	v := evolver{entry: e, schema: schema.New(roots...), last: x.folder.last}
-	if x.folder.isUnversioned() {
-		v.hadJSONKey = x.folder.hadJSONKey()
-	}
-	l, err := v.evolve()
+	l, err := layout.Fit(e, schema.New(roots...), x.folder.last.Memory, x.folder.hadJSONKey())
 	if err != nil {
 		return l, stranded(x.row(), err.Error())
 	}
@@ -162,7 +159,7 @@ func (x *exporter) layout(e catalog.Entry) (layout, error) {
 }
 
 // try writes a row's adapter, and proves its package.
-func (x *exporter) try(ctx context.Context, c choice, l layout, proving protocol.Proving) (*draft, protocol.Proof, error) {
+func (x *exporter) try(ctx context.Context, c choice, l layout.Layout, proving protocol.Proving) (*draft, protocol.Proof, error) {
 	d, err := newDraft(ctx, x.builder, c, x.input, l.Schema, x.folder.ImportPath)
 	if err != nil {
 		return nil, protocol.Proof{}, err
@@ -173,7 +170,7 @@ func (x *exporter) try(ctx context.Context, c choice, l layout, proving protocol
 }
 
 // files returns all that the folder is to hold.
-func (x *exporter) files(d *draft, l layout, proof protocol.Proof) (emit.Files, error) {
+func (x *exporter) files(d *draft, l layout.Layout, proof protocol.Proof) (emit.Files, error) {
 	// A compressor may write other bytes on the machine that checks.
 	generations := nextGenerations(proof, x.Check)
 	files, err := d.final(x.folder.ImportPath, proof.New.Shape, len(generations), x.generateLine())
@@ -183,7 +180,7 @@ func (x *exporter) files(d *draft, l layout, proof protocol.Proof) (emit.Files, 
 	if err := addGenerations(files, generations); err != nil {
 		return nil, err
 	}
-	m := manifest{Codec: x.row().String(), Format: x.Entry.Format.Name, Generations: len(generations), Root: l.Root, Shapes: l.Shapes}
+	m := manifest{Codec: x.row().String(), Format: x.Entry.Format.Name, Generations: len(generations), Memory: l.Memory}
 	files[manifestName], err = m.listing(files)
 	return files, err
 }

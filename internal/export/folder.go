@@ -20,6 +20,7 @@ import (
 	"golang.org/x/mod/module"
 
 	"serbench/internal/emit"
+	"serbench/internal/layout"
 	"serbench/internal/output"
 	"serbench/internal/printable"
 	"serbench/internal/schema"
@@ -38,8 +39,7 @@ type manifest struct {
 	Format      string            `json:"format"`
 	Generations int               `json:"generations"`
 	Files       map[string]string `json:"files"` // the SHA-256 of each
-	Root        string            `json:"root"`
-	Shapes      map[string]shape  `json:"shapes"`
+	layout.Memory
 }
 
 // listing returns the manifest of files.

@@ -80,14 +80,7 @@ func brokenWords(broken []protocol.Difference) string {
 			continue
 		}
 		paths = append(paths, d.Path)
-		switch {
-		case d.Kind == protocol.DoesNotFit:
-			parts = append(parts, fmt.Sprintf("%s held %s, and is now %s", d.Path, d.Was, d.Got))
-		case d.Effect == protocol.Refusal || d.Effect == protocol.Crash:
-			parts = append(parts, fmt.Sprintf("%s gives %s", d.Path, d.Got))
-		default:
-			parts = append(parts, fmt.Sprintf("%s held %s, and would read as %s", d.Path, d.Was, d.Got))
-		}
+		parts = append(parts, d.AsStored())
 	}
 	return printable.List(parts, 4)
 }

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"serbench/internal/catalog"
+	"serbench/internal/layout"
 	"serbench/worker/document"
 	"serbench/worker/protocol"
 	"serbench/worker/unit"
@@ -24,14 +25,18 @@ var unversionedCodec = regexp.MustCompile(`are the fields that (\S+) was found n
 func (f *folder) isUnversioned() bool { return f.last.Shapes != nil && f.last.Version == 0 }
 
 // hadJSONKey returns a function that reports whether the type had a json key, at any depth.
+// It returns nil unless the folder is unversioned.
 func (f *folder) hadJSONKey() func(key string) bool {
+	if !f.isUnversioned() {
+		return nil
+	}
 	samples, _ := f.read(unversionedSamples) // without them, nothing is known
 	return func(key string) bool { return bytes.Contains(samples, []byte(strconv.Quote(key)+":")) }
 }
 
 // takeOver returns what the new package has to read. If the type is as it was, the old codec
 // can still write that. If not, the layout's rules have been applied, and JSON has the samples.
-func (x *exporter) takeOver(ctx context.Context, c choice, l layout) (protocol.Proving, error) {
+func (x *exporter) takeOver(ctx context.Context, c choice, l layout.Layout) (protocol.Proving, error) {
 	var proving protocol.Proving
 	if c.Entry.Format.Syntax == document.JSON {
 		proving.Samples, _ = x.folder.read(unversionedSamples) // they may have been removed
@@ -59,7 +64,7 @@ func (x *exporter) takeOver(ctx context.Context, c choice, l layout) (protocol.P
 		if writer.row() == c.row() {
 			continue
 		}
-		its, err := x.layout(e)
+		its, err := x.fit(e)
 		if err != nil {
 			return proving, err
 		}

@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"os/exec"
 	"regexp"
 	"runtime"
@@ -22,6 +21,7 @@ import (
 // A Toolchain is the go command as the user has set it up.
 type Toolchain struct {
 	Path string
+	Home string // the folder that stands for the current one; "" for that itself
 	Env  Env
 }
 
@@ -36,16 +36,18 @@ type Env struct {
 	CGO                                       string `json:"CGO_ENABLED"`
 }
 
-// Find looks for the go command.
-func Find(ctx context.Context) (Toolchain, error) {
+// Find looks for the go command. It will take home for the current folder, and env as
+// further settings.
+func Find(ctx context.Context, home string, env ...string) (Toolchain, error) {
 	path, err := exec.LookPath("go")
 	if err != nil {
 		return Toolchain{}, errors.New("no go command on PATH: serbench compiles a program around your type, so it needs Go (https://go.dev/dl)")
 	}
-	t := Toolchain{Path: path}
+	t := Toolchain{Path: path, Home: home}
 	cmd := proc.Command(ctx, path, "env", "-json",
 		"GOMOD", "GOWORK", "GOMODCACHE", "GOFLAGS", "GOTOOLCHAIN", "GOVERSION", "GOEXPERIMENT", "GOAMD64", "GOARM64", "CGO_ENABLED")
-	cmd.Env = append(os.Environ(), hostPlatform()...)
+	cmd.Dir = home
+	cmd.Env = slices.Concat(cmd.Environ(), hostPlatform(), env)
 	out, err := output(ctx, cmd, nil)
 	if err != nil {
 		return t, fmt.Errorf("go env: %w", err)

@@ -47,7 +47,8 @@ type Input struct {
 	Model string
 	// Ref names the user's type from anywhere in their module.
 	Ref     string
-	Program bool // the type is in package main
+	Dir     string // the folder of its package
+	Program bool   // the type is in package main
 
 	// IsJSON is set if the records at Path are the user's own JSON, and not made from a table.
 	IsJSON bool
@@ -131,6 +132,7 @@ func (s Spec) loadType(ctx context.Context, in *Input, o Options) error {
 		in.Notes = append(in.Notes, note)
 	}
 	in.Ref = gotype.Ref{Package: l.ImportPath(s.goType.Package), Name: s.goType.Name}.String()
+	in.Dir = l.Dir(s.goType.Package)
 	in.Fakes, in.Program = fakeSource(in.Type, l.Constants), l.IsProgram(s.goType.Package)
 	if s.function != nil {
 		in.Values = "returned by " + s.function.String()

@@ -97,7 +97,19 @@ func (s Spec) refuseData(data string) error {
 // HasFile reports whether the records come from a sample file.
 func (s Spec) HasFile() bool { return s.file != "" }
 
-// IsPiped reports whether that file is the standard input.
+// IsGoType reports whether the type is the user's own.
+func (s Spec) IsGoType() bool { return s.goType != nil }
+
+// HasData reports whether -data gives the values of such a type.
+func (s Spec) HasData() bool { return s.IsGoType() && (s.file != "" || s.function != nil) }
+
+// WithoutData returns s with fake values.
+func (s Spec) WithoutData() Spec {
+	s.file, s.function = "", nil
+	return s
+}
+
+// IsPiped reports whether the sample is the standard input.
 func (s Spec) IsPiped() bool { return s.file == "-" }
 
 // fileOrRef returns nil for a file that exists, or else the reference that arg is.

@@ -58,7 +58,7 @@ func (t Timer) Time(ctx context.Context, rows []result.Row) error {
 func (t Timer) round(ctx context.Context, g *group) error {
 	for {
 		job := t.job(protocol.Time, g.Records)
-		job.Round, job.RowTime = g.done, rowTime(g.Mode)
+		job.Round, job.RowTime = g.done, g.rowTime
 		running := map[unit.Unit]*benchmark{}
 		for _, b := range g.benchmarks {
 			if b.Status.Works() && len(b.rounds) == g.done && t.withinBudget(b) {
@@ -92,6 +92,7 @@ func (t Timer) round(ctx context.Context, g *group) error {
 		for _, event := range timed {
 			b := running[event.Unit]
 			b.rounds = append(b.rounds, event.Timings)
+			b.YardstickNS = append(b.YardstickNS, event.YardstickNS)
 			b.steady = event.Steady
 			b.spent += event.Spent
 		}

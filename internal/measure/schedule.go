@@ -48,6 +48,7 @@ type group struct {
 	benchmarks []*benchmark
 	fixed      int // the number of rounds that was asked for, or 0
 	modeTime   time.Duration
+	rowTime    time.Duration
 
 	done  int
 	spent time.Duration
@@ -65,7 +66,7 @@ func groups(rows []result.Row, fixed int) []*group {
 		}
 		at := slices.IndexFunc(all, func(g *group) bool { return g.Setting == row.Setting })
 		if at < 0 {
-			at, all = len(all), append(all, &group{Setting: row.Setting, fixed: fixed, modeTime: modeTime(row.Mode)})
+			at, all = len(all), append(all, &group{Setting: row.Setting, fixed: fixed, modeTime: modeTime(row.Mode), rowTime: rowTime(row.Mode)})
 		}
 		g := all[at]
 		g.benchmarks = append(g.benchmarks, &benchmark{Row: &rows[i]})

@@ -8,9 +8,11 @@ import (
 	"serbench/internal/compare"
 )
 
-// Comparison renders what changed between two results, for a terminal.
-func Comparison(r compare.Report, color bool) string {
-	p := &page{color: color}
+const comparisonLegend = "~ is no change, or for a time none that is significant, allowing for the number of comparisons."
+
+// comparisonCells returns the table. In a file or Redis, encoding includes the write, and
+// decoding the read.
+func comparisonCells(r compare.Report) [][]cell {
 	percent := func(ratio float64, matters bool) cell {
 		switch text := fmt.Sprintf("%+.1f%%", 100*(ratio-1)); {
 		case !matters:
@@ -21,33 +23,64 @@ func Comparison(r compare.Report, color bool) string {
 			return cell{text, green}
 		}
 	}
-	rows := [][]cell{cells(faint, "row", "status", "size", "time there", "time back", "allocs there", "allocs back")}
+	rows := [][]cell{cells(faint, "row", "status", "size", "encode", "decode", "encode allocs", "decode allocs")}
 	for _, row := range r.Rows {
-		status := statusCell(row.New.Status)
-		if row.Old.Status != row.New.Status {
-			status.text = string(row.Old.Status) + " → " + status.text
+		status := statusCell(row.NewStatus)
+		if row.OldStatus != row.NewStatus {
+			status.text = string(row.OldStatus) + " → " + status.text
 		}
-		line := []cell{{row.Label, plain}, status, percent(row.Size(), math.Abs(row.Size()-1) >= 0.0005)}
+		line := []cell{{row.Label, plain}, status, percent(row.Size, math.Abs(row.Size-1) >= 0.0005)}
 		var allocs []cell
 		for _, op := range row.Ops {
 			line = append(line, percent(op.Ratio, op.Significant))
-			if was, is := count(op.Allocs[0]), count(op.Allocs[1]); math.Abs(op.Allocs[0]-op.Allocs[1]) >= 0.5 && was != is {
+			if was, is := count(op.OldAllocs), count(op.NewAllocs); math.Abs(op.OldAllocs-op.NewAllocs) >= 0.5 && was != is {
 				allocs = append(allocs, cell{was + " → " + is, plain})
 			} else {
 				allocs = append(allocs, cell{"~", faint})
 			}
 		}
-		rows = append(rows, append(line, allocs[:min(len(allocs), 2)]...))
+		rows = append(rows, append(line, allocs...))
 	}
-	p.grid("llrrrRR", rows)
-	p.paragraph(faint, 0, "There is encode, write or set; back is decode, read or get. ~ is no change, or for a time none that is significant (Mann-Whitney U, p ≤ 0.01).")
-	for _, row := range r.Rows {
-		if len(row.Losses) > 0 {
-			p.paragraph(yellow, 0, "%s now loses data at %s", row.Label, strings.Join(row.Losses, ", "))
-		}
+	return rows
+}
+
+// Comparison renders what changed, for a terminal.
+func Comparison(r compare.Report, color bool) string {
+	p := &page{color: color}
+	p.paragraph(plain, 0, "%s", r.Title)
+	if len(r.Rows) > 0 {
+		p.grid("llrrrRR", comparisonCells(r))
+		p.paragraph(faint, 0, comparisonLegend)
 	}
-	for _, caveat := range r.Caveats {
-		p.paragraph(plain, 0, "%s", caveat)
+	for _, f := range r.Findings {
+		p.paragraph(yellow, 0, "%s", f.Text)
+	}
+	for _, note := range r.Notes {
+		p.paragraph(plain, 0, "%s", note)
 	}
 	return p.out.String()
+}
+
+// ComparisonMarkdown renders what changed as a comment for a pull request.
+func ComparisonMarkdown(r compare.Report) string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "## serbench: %s\n\n", literal(r.Title))
+	for _, f := range r.Findings {
+		fmt.Fprintf(&out, "- %s\n", literal(f.Text))
+	}
+	if len(r.Rows) > 0 {
+		table := Grid{Right: []bool{false, false, true, true, true, true, true}}
+		for _, row := range comparisonCells(r) {
+			texts := make([]string, len(table.Right))
+			for i, c := range row {
+				texts[i] = c.text
+			}
+			table.Rows = append(table.Rows, texts)
+		}
+		fmt.Fprintf(&out, "\n%s\n%s\n", markdownTable(table), literal(comparisonLegend))
+	}
+	for _, note := range r.Notes {
+		fmt.Fprintf(&out, "\n%s\n", literal(note))
+	}
+	return out.String()
 }

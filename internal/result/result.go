@@ -119,6 +119,8 @@ type Row struct {
 	RawBytes    int64              `json:"uncompressed_bytes,omitempty"`
 	RedisBytes  int64              `json:"redis_bytes,omitempty"` // MEMORY USAGE, of all the keys
 	Ops         map[unit.Op]Timing `json:"ops"`
+	// YardstickNS has, for each round, the time of a fixed piece of work that took turns with the rows.
+	YardstickNS []float64 `json:"yardstick_ns,omitempty"`
 }
 
 // A Setting is what rows must share to be compared.

@@ -24,6 +24,7 @@ import (
 	"serbench/internal/progress"
 	"serbench/internal/redisserver"
 	"serbench/internal/result"
+	"serbench/internal/schema"
 	"serbench/worker/protocol"
 	"serbench/worker/unit"
 )
@@ -83,6 +84,9 @@ type session struct {
 	input  *input.Input
 	doc    *result.Document
 
+	earlier *schema.Type // the type in the revision that this one is compared with
+	values  string       // a file of the values that both are to use
+
 	inputs   map[int]protocol.Input // by the number of records that each gives
 	lanes    int                    // how many processes may work on the records at once
 	filesDir string
@@ -93,25 +97,33 @@ type session struct {
 }
 
 func (r Runner) run(ctx context.Context, c Config, load func() (*input.Input, error)) (*result.Document, error) {
-	p, err := plan.New(c.Plan, c.Source.Spec.Defaults, r.Catalog)
-	if err != nil {
+	s := r.newSession(c)
+	defer s.close()
+	if err := s.open(ctx, load); err != nil {
 		return nil, err
 	}
-	s := &session{Runner: r, config: c, plan: p, inputs: map[int]protocol.Input{}}
-	defer s.close()
+	return s.finish(s.stages(ctx))
+}
+
+func (r Runner) newSession(c Config) *session {
+	return &session{Runner: r, config: c, inputs: map[int]protocol.Input{}}
+}
+
+// open does all that comes before building.
+func (s *session) open(ctx context.Context, load func() (*input.Input, error)) (err error) {
+	if s.plan, err = plan.New(s.config.Plan, s.config.Source.Spec.Defaults, s.Catalog); err != nil {
+		return err
+	}
 	if err := s.connect(ctx); err != nil {
-		return nil, err
+		return err
 	}
 	if s.input, err = load(); err != nil {
-		return nil, err
-	}
-	if err := s.makeFolders(); err != nil {
-		return nil, err
+		return err
 	}
 	if s.noRedis != nil {
 		s.Progress.Note("The Redis modes are left out: %v.", s.noRedis)
 	}
-	return s.finish(s.stages(ctx))
+	return s.makeFolders()
 }
 
 // stages builds, verifies, checks, probes and times. It fills s.doc as it goes.
@@ -142,7 +154,7 @@ func (s *session) stages(ctx context.Context) error {
 
 func (s *session) build(ctx context.Context) (worker, prober *build.Worker, err error) {
 	parts := build.Parts{Compressors: s.plan.Compressors(), Redis: s.server != nil}
-	program := build.ForRecords(s.input.Type, s.input.Source, s.input.Files, parts)
+	program := build.ForRecords(s.input.Type, s.input.Source, s.input.Files, parts).After(s.earlier)
 	if s.config.Timed && s.config.Rounds != 1 {
 		program = program.InLayouts()
 	}
@@ -159,14 +171,7 @@ func (s *session) build(ctx context.Context) (worker, prober *build.Worker, err 
 // time takes the timings and the profiles that were asked for.
 func (s *session) time(ctx context.Context, worker *build.Worker) error {
 	rows, folders := s.doc.Rows, s.config.Folders
-	timer := measure.Timer{
-		Run:      s.executor(worker),
-		Job:      s.job(),
-		Inputs:   s.inputs,
-		Baseline: s.plan.Baseline,
-		Rounds:   s.config.Rounds,
-		Budget:   s.config.Budget,
-	}
+	timer := s.timer(worker)
 	if s.config.Timed {
 		stage := s.Progress.Start("measuring", timer.Estimate(rows))
 		timer.Progress = stage.Set
@@ -183,6 +188,17 @@ func (s *session) time(ctx context.Context, worker *build.Worker) error {
 	defer stage.End()
 	timer.Progress = stage.Set
 	return timer.Profile(ctx, rows, folders.CPUProfile, folders.MemProfile)
+}
+
+func (s *session) timer(worker *build.Worker) measure.Timer {
+	return measure.Timer{
+		Run:      s.executor(worker),
+		Job:      s.job(),
+		Inputs:   s.inputs,
+		Baseline: s.plan.Baseline,
+		Rounds:   s.config.Rounds,
+		Budget:   s.config.Budget,
+	}
 }
 
 // finish completes the document of a run that ended in err, or in none.
@@ -207,7 +223,7 @@ func (s *session) executor(w *build.Worker) measure.Executor {
 
 // records returns how a worker gets so many records.
 func (s *session) records(count int) protocol.Input {
-	return protocol.Input{Count: count, Seed: s.config.Source.Seed, Path: s.input.Path}
+	return protocol.Input{Count: count, Seed: s.config.Source.Seed, Path: s.input.Path, Values: s.values}
 }
 
 // job returns what all of the run's jobs have in common.

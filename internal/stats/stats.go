@@ -27,14 +27,7 @@ type Estimate struct {
 func (e Estimate) Spread() float64 { return max(e.Median-e.Low, e.High-e.Median) / e.Median }
 
 // Median estimates the median of what values, which must not be empty, sample.
-func Median(values []float64) Estimate {
-	sample := benchmath.NewSample(slices.Clone(values), &benchmath.DefaultThresholds) // it sorts in place
-	s := benchmath.AssumeNothing.Summary(sample, 0.95)
-	if math.IsInf(s.Lo, 0) || math.IsInf(s.Hi, 0) {
-		return Estimate{Median: s.Center}
-	}
-	return Estimate{Median: s.Center, Low: s.Lo, High: s.Hi, Bounded: true}
-}
+func Median(values []float64) Estimate { return Within(values, 0.95) }
 
 // Mean returns the mean of values, which must not be empty.
 func Mean(values []float64) float64 {
@@ -46,12 +39,15 @@ func Mean(values []float64) float64 {
 }
 
 // Ratio estimates a/b from the rounds that both have, which are the first ones.
-func Ratio(a, b []float64) Estimate {
+func Ratio(a, b []float64) Estimate { return Median(Ratios(a, b)) }
+
+// Ratios returns a/b in each of the rounds that both have.
+func Ratios(a, b []float64) []float64 {
 	ratios := make([]float64, min(len(a), len(b)))
 	for i := range ratios {
 		ratios[i] = a[i] / b[i]
 	}
-	return Median(ratios)
+	return ratios
 }
 
 // slight is a difference that the placing of code in memory is enough to make.
@@ -99,4 +95,24 @@ func Differ(a, b []float64, alpha float64) bool {
 		return benchmath.NewSample(slices.Clone(values), &benchmath.DefaultThresholds)
 	}
 	return benchmath.AssumeNothing.Compare(sample(a), sample(b)).P <= alpha
+}
+
+// Within returns the interval that holds the median of what values sample, with the given
+// confidence. It is not Bounded if there are too few for that.
+func Within(values []float64, confidence float64) Estimate {
+	sample := benchmath.NewSample(slices.Clone(values), &benchmath.DefaultThresholds) // it sorts in place
+	s := benchmath.AssumeNothing.Summary(sample, confidence)
+	if math.IsInf(s.Lo, 0) || math.IsInf(s.Hi, 0) {
+		return Estimate{Median: s.Center}
+	}
+	return Estimate{Median: s.Center, Low: s.Lo, High: s.Hi, Bounded: true}
+}
+
+// CanDiffer reports whether sets of these sizes could ever pass [Differ].
+func CanDiffer(a, b int, alpha float64) bool {
+	values := make([]float64, a+b)
+	for i := range values {
+		values[i] = float64(i)
+	}
+	return Differ(values[:a], values[a:], alpha)
 }

@@ -71,6 +71,7 @@ func knownRow(name, marshal, unmarshal string) catalog.Entry {
 
 // A lab runs serbench in a folder of its own.
 type lab struct {
+	root  string // which all the checks share
 	dir   string
 	env   []string
 	watch func(pid int, done <-chan struct{}) // if set, is called while it runs
@@ -80,6 +81,16 @@ type lab struct {
 
 // run returns the result of a command, and the seconds that it took.
 func (l *lab) run(args ...string) (*result.Document, float64, error) {
+	out, seconds, err := l.output(args...)
+	if err != nil {
+		return nil, 0, err
+	}
+	d, err := result.Parse(out)
+	return d, seconds, err
+}
+
+// output is [lab.run] for a command that prints some other JSON.
+func (l *lab) output(args ...string) ([]byte, float64, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, 0, err
@@ -97,11 +108,9 @@ func (l *lab) run(args ...string) (*result.Document, float64, error) {
 		l.watch(cmd.Process.Pid, done)
 	}
 	if <-done; err != nil {
-		return nil, 0, fmt.Errorf("serbench %s: %w\n%s", strings.Join(args, " "), err, &stderr)
+		err = fmt.Errorf("serbench %s: %w\n%s", strings.Join(args, " "), err, &stderr)
 	}
-	seconds := time.Since(start).Seconds()
-	d, err := result.Parse(stdout.Bytes())
-	return d, seconds, err
+	return stdout.Bytes(), time.Since(start).Seconds(), err
 }
 
 // build gets the worker for some flags into the cache.

@@ -27,6 +27,7 @@ func checks() []check {
 	return []check{
 		{"truth", truth}, {"truth-batch", truthBatch}, {"overhead", overhead}, {"intervals", intervals}, {"adapters", adapters},
 		{"repeat-message", repeatMessage}, {"repeat-busy", repeatBusy}, {"repeat-batch", repeatBatch},
+		{"gate", gate}, {"gate-busy", gateBusy}, {"gate-slower", gateSlower},
 		{"answer", answer}, {"first-run", firstRun}, {"memory", memory},
 	}
 }
@@ -60,7 +61,7 @@ func run(names []string) error {
 	for _, c := range checks() {
 		if len(names) == 0 || slices.Contains(names, c.name) {
 			fmt.Println(c.name)
-			l := &lab{dir: dir}
+			l := &lab{root: dir, dir: dir}
 			if err := c.run(l); err != nil {
 				return fmt.Errorf("%s: %w", c.name, err)
 			}

@@ -44,8 +44,13 @@ func repeatMessage(l *lab) error { return repeat(l, "message", 20, 5, 15) }
 func repeatBatch(l *lab) error { return repeat(l, "batch", 30, 15, 0) }
 
 func repeatBusy(l *lab) error {
+	defer loadInBursts()()
+	return repeat(l, "message", 20, 10, 25)
+}
+
+// loadInBursts starts two loops that each keep a core busy for half of the time.
+func loadInBursts() (stop func()) {
 	ctx, stop := context.WithCancel(context.Background())
-	defer stop()
 	burst := func() time.Duration { return 20*time.Millisecond + rand.N(480*time.Millisecond) }
 	for range 2 {
 		go func() {
@@ -57,7 +62,7 @@ func repeatBusy(l *lab) error {
 			}
 		}()
 	}
-	return repeat(l, "message", 20, 10, 25)
+	return stop
 }
 
 // repeat runs the same thing five times, and sees how far each row's ratio to json moves.

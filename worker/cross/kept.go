@@ -3,6 +3,7 @@ package cross
 import (
 	"fmt"
 	"reflect"
+	"slices"
 
 	"serbench/worker/protocol"
 	"serbench/worker/restore"
@@ -20,6 +21,15 @@ func (s Side) Keep(data []byte) (protocol.Kept, error) {
 		return protocol.Kept{}, got.err
 	}
 	return protocol.Kept{Data: data, Value: snapshot.Take(got.value)}, nil
+}
+
+// KeepValue is [Side.Keep] of what s writes for an addressable value.
+func (s Side) KeepValue(v reflect.Value) (protocol.Kept, error) {
+	data, err := s.Write(v.Addr())
+	if err != nil {
+		return protocol.Kept{}, err
+	}
+	return s.Keep(data)
 }
 
 // ReadKept returns the values that s's type still has, and that s loses, changes or refuses.
@@ -43,5 +53,5 @@ func (s Side) ReadKept(kept []protocol.Kept) []protocol.Difference {
 		c.readings(protocol.Reading, want, s.read(k.Data))
 		all.add(c.in, c.found)
 	}
-	return all.differences()
+	return slices.DeleteFunc(all.differences(), func(d protocol.Difference) bool { return d.SameValue })
 }

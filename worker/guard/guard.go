@@ -30,7 +30,7 @@ func Expanded(size int) int { return 16<<20 + 1100*size }
 // ErrExpansion is the error for data that goes past [Expanded].
 var ErrExpansion = errors.New("the data claims to expand to more than 1,100 times its size")
 
-// Recover, when deferred, turns a panic into the function's error.
+// Recover turns a panic into the error of the function that defers it.
 func Recover(err *error) {
 	if p := recover(); p != nil {
 		*err = fmt.Errorf("recovered from a panic: %v", p)

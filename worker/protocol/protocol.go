@@ -25,6 +25,8 @@ const (
 	Verify   Task = "verify"   // round-trip every record through each unit
 	Check    Task = "check"    // hold each unit against the baseline
 	Prove    Task = "prove"    // try an exported package
+	Leave    Task = "leave"    // leave values and bytes for a worker of another version of the type
+	Collect  Task = "collect"  // read those bytes
 	Profile  Task = "profile"  // write the profiles of one unit
 	Time     Task = "time"     // run one round of interleaved timing
 )
@@ -43,6 +45,7 @@ type Job struct {
 	Keep                   map[string]string // Verify: by unit, where to leave its bytes
 	Checking               Checking          // Check
 	Proving                Proving           // Prove
+	Exchange               Exchange          // Leave, Collect
 	CPUProfile, MemProfile string            // Profile: the files to write, or ""
 
 	MaxMemory uint64 // the bytes at which the worker gives up, or 0
@@ -77,6 +80,8 @@ type Input struct {
 	Path  string // the file that holds the records, if any
 	// KeepJSON asks for their text too. It is set only if that is the user's own.
 	KeepJSON bool
+	// Values, if set, is a file of snapshots, whose values replace those of the records.
+	Values string
 }
 
 // An Event is one line of a worker's answer.
@@ -89,6 +94,7 @@ type Event struct {
 	Timings     []Timing      `json:",omitempty"`
 	Spent       time.Duration `json:",omitempty"` // with Timings: all that the unit's turns took
 	Steady      []unit.Op     `json:",omitempty"` // with Timings: the operations that gain nothing from a warm-up
+	YardstickNS float64       `json:",omitempty"` // with Timings: what a fixed piece of work took in the same round
 	BadInput    string        `json:",omitempty"` // why the records can't be loaded
 	Halt        string        `json:",omitempty"` // see [Halt]
 	Done        bool          `json:",omitempty"` // the last event; a library may exit with status 0 too

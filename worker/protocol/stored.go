@@ -1,6 +1,8 @@
 package protocol
 
-// The types here are saved in exported folders, so add fields freely, but change none.
+import "fmt"
+
+// Kept and Generation are saved in exported folders, so add fields freely, but change none.
 
 // Kept is some bytes, and a snapshot of the value that they hold.
 type Kept struct {
@@ -15,6 +17,16 @@ type Generation struct {
 	Messages []Kept `json:"messages,omitempty"`
 	Batches  []Kept `json:"batches,omitempty"`
 	Streams  []Kept `json:"streams,omitempty"`
+}
+
+// An Exchange says where the workers for two versions of a type meet.
+type Exchange struct {
+	// Values is where to leave the snapshots of the records, or "".
+	Values string
+	// Dir has a file of [Kept] for each unit's codec.
+	Dir string
+	// Extremes asks for the values at the edges of each field's type too.
+	Extremes bool
 }
 
 // DoesNotFit is the kind of [Difference] for a kept value that its field can no longer hold.
@@ -37,4 +49,15 @@ type Proof struct {
 	// Steady is set if the package writes the same messages each time.
 	Steady     bool
 	CannotHold []string // values of the type that it refuses or changes, in words
+}
+
+// AsStored words a difference that was found in [Kept] bytes.
+func (d Difference) AsStored() string {
+	switch {
+	case d.Kind == DoesNotFit:
+		return fmt.Sprintf("%s held %s, and is read into %s", d.Path, d.Was, d.Got)
+	case d.Effect == Refusal || d.Effect == Crash:
+		return fmt.Sprintf("%s gives %s", d.Path, d.Got)
+	}
+	return fmt.Sprintf("%s held %s, and reads as %s", d.Path, d.Was, d.Got)
 }

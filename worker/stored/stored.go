@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"reflect"
-	"slices"
 	"strings"
 
 	"serbench/worker/codec"
@@ -84,7 +83,7 @@ func (s sides) prove(job protocol.Proving, fakes reflect.Value) protocol.Proof {
 
 // reread returns what is broken in kept. If nothing is, it brings their values up to date.
 func reread(side cross.Side, kept []protocol.Kept) []protocol.Difference {
-	broken := slices.DeleteFunc(side.ReadKept(kept), func(d protocol.Difference) bool { return d.SameValue })
+	broken := side.ReadKept(kept)
 	for i := range broken {
 		broken[i].Path = strings.TrimPrefix(broken[i].Path, "[].")
 	}
@@ -96,11 +95,7 @@ func reread(side cross.Side, kept []protocol.Kept) []protocol.Difference {
 
 func (s sides) generation(values []reflect.Value) protocol.Generation {
 	keep := func(side cross.Side, v reflect.Value) []protocol.Kept {
-		data, err := side.Write(v.Addr())
-		if err != nil {
-			return nil
-		}
-		kept, err := side.Keep(data)
+		kept, err := side.KeepValue(v)
 		if err != nil {
 			return nil
 		}

@@ -125,6 +125,9 @@ func (l *Loader) resolve(ctx context.Context, ref Ref) (string, error) {
 	}
 	if ref.IsFolder() {
 		var err error
+		if !filepath.IsAbs(pattern) {
+			pattern = filepath.Join(l.scratch.Home, pattern)
+		}
 		if pattern, err = filepath.Abs(pattern); err != nil {
 			return "", err
 		}
@@ -142,6 +145,9 @@ func (l *Loader) resolve(ctx context.Context, ref Ref) (string, error) {
 	}
 	return listed[len(listed)-1].ImportPath, nil
 }
+
+// Dir returns the folder of a package that has been loaded, unless it is a standard one.
+func (l *Loader) Dir(pkg string) string { return l.dirs[l.ImportPath(pkg)] }
 
 // A NotFoundError says that a package has no such name.
 type NotFoundError struct {

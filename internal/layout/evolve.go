@@ -1,4 +1,4 @@
-package export
+package layout
 
 import (
 	"cmp"
@@ -17,9 +17,8 @@ import (
 type evolver struct {
 	entry  catalog.Entry
 	schema *schema.Schema
-	last   manifest
-	// hadJSONKey is set for an unversioned folder. That has no bytes for a proof, so every
-	// change that is in doubt is refused.
+	last   Memory
+	// If hadJSONKey is set there will be no proof, so every change that is in doubt is refused.
 	hadJSONKey func(key string) bool
 
 	match   map[string]string // by Type.Go: the old shape that it stands in for
@@ -29,16 +28,19 @@ type evolver struct {
 	changed bool
 }
 
-func (v *evolver) evolve() (layout, error) {
+// Fit lays a schema out for a codec, after last, which may be zero. hadJSONKey is nil unless
+// the result can't be tried on old bytes; it reports whether the old type had a json key.
+func Fit(e catalog.Entry, current *schema.Schema, last Memory, hadJSONKey func(key string) bool) (Layout, error) {
+	v := &evolver{entry: e, schema: current, last: last, hadJSONKey: hadJSONKey}
 	v.match, v.slots, v.retired = map[string]string{}, map[string]schema.Slots{}, map[string]map[string]string{}
 	root := v.schema.Roots[0].Type
 	if v.last.Shapes != nil {
 		if err := v.compare("", root, v.last.Root); err != nil {
-			return layout{}, err
+			return Layout{}, err
 		}
 	}
 	s := v.schema.WithSlots(v.slots)
-	return layout{Schema: s, Root: s.Name(root), Shapes: v.shapes(s), Notes: v.notes, Unchanged: !v.changed}, nil
+	return Layout{Schema: s, Memory: Memory{s.Name(root), v.shapes(s)}, Notes: v.notes, Unchanged: !v.changed}, nil
 }
 
 func refusal(path, format string, args ...any) error {
@@ -57,7 +59,7 @@ func (v *evolver) compare(path string, t *schema.Type, name string) error {
 	was, known := v.last.Shapes[name]
 	switch is := describe(t); {
 	case !known:
-		return refusal(path, "is missing from %s", manifestName)
+		return refusal(path, "is missing from the record of the last export")
 	case v.entry.Format.Widens && widens(was.Type, is):
 		v.changed = true
 	case is != was.Type:
@@ -128,7 +130,7 @@ func (v *evolver) pair(t *schema.Type, old []field) []int {
 	return pairs
 }
 
-func (v *evolver) fields(path string, t *schema.Type, was shape) error {
+func (v *evolver) fields(path string, t *schema.Type, was Shape) error {
 	pairs := v.pair(t, was.Fields)
 	if len(pairs) != len(was.Fields) || slices.Contains(pairs, -1) || !slices.IsSorted(pairs) {
 		if v.changed = true; v.entry.Format.ByOrder {

@@ -1,16 +1,13 @@
-package export
+package layout
 
 import (
 	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
-	"os"
-	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
-	"testing/fstest"
 
 	"serbench/internal/catalog"
 	"serbench/internal/schema"
@@ -65,23 +62,23 @@ func TestEvolution(t *testing.T) {
 		{"msgp", true, []string{id, `ID int64 'json:"id" msgpack:"id"'`}, `["ID"]`},
 	} {
 		entry, _ := catalog.Find(catalog.All(), unit.ParseCodec(c.codec))
-		var last manifest
+		var last Memory
 		var got string
 		for _, fields := range c.versions {
 			typ := structOf(t, fields)
-			v := evolver{entry: entry, schema: schema.New(schema.RecordRoots(typ)...), last: last}
+			var hadJSONKey func(string) bool
 			if c.unversioned {
-				v.hadJSONKey = func(key string) bool { return key == "id" }
+				hadJSONKey = func(key string) bool { return key == "id" }
 			}
-			l, err := v.evolve()
+			l, err := Fit(entry, schema.New(schema.RecordRoots(typ)...), last, hadJSONKey)
 			if err != nil {
 				got = err.Error()
 				break
 			}
 			slots := l.Schema.Slots(typ)
-			last, got = manifest{Root: l.Root, Shapes: l.Shapes}, fmt.Sprintf("%v %q", slots.Fields, slots.Keys)
-			for i := range l.Shapes[l.Root].Fields {
-				if f := &l.Shapes[l.Root].Fields[i]; c.unversioned {
+			last, got = l.Memory, fmt.Sprintf("%v %q", slots.Fields, slots.Keys)
+			for i := range last.Shapes[last.Root].Fields {
+				if f := &last.Shapes[last.Root].Fields[i]; c.unversioned {
 					f.JSONKey, f.KeptKey = "", ""
 				}
 			}
@@ -89,21 +86,5 @@ func TestEvolution(t *testing.T) {
 		if !strings.Contains(got, c.want) {
 			t.Errorf("%s, %q: got %s, want %s", c.codec, c.versions, got, c.want)
 		}
-	}
-}
-
-func TestAWordOfGoGenerateStaysText(t *testing.T) {
-	if got, want := generateWord("a $HOME\n\"b\".json"), `"a ${DOLLAR}HOME\n\"b\".json"`; got != want {
-		t.Errorf("got %s, want %s", got, want)
-	}
-}
-
-func TestAnotherPackagesFolderIsRefused(t *testing.T) {
-	dir := filepath.Join(t.TempDir(), "mine")
-	if err := os.CopyFS(dir, fstest.MapFS{"x.go": {Data: []byte("package other")}}); err != nil {
-		t.Fatal(err)
-	}
-	if _, err := openFolder(dir); err == nil || !strings.Contains(err.Error(), "holds the package other") {
-		t.Errorf("got %v", err)
 	}
 }

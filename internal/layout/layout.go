@@ -1,7 +1,10 @@
-package export
+// Package layout gives the fields of a type the numbers and keys that they had in its last
+// version, for the formats whose schema serbench writes.
+package layout
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,9 +12,9 @@ import (
 	"serbench/internal/schema"
 )
 
-// A shape is what an export remembers of a type, so that the next one can keep the
+// A Shape is what is remembered of a type, so that its next version can keep the
 // bytes compatible. Shapes refer to each other by name.
-type shape struct {
+type Shape struct {
 	Type   string  `json:"type"` // without its name, and not looking inside
 	Key    string  `json:"key,omitempty"`
 	Elem   string  `json:"elem,omitempty"`
@@ -56,21 +59,26 @@ func describe(t *schema.Type) string {
 	return (&schema.Type{Go: t.Underlying()}).String()
 }
 
-// A layout is where a type's fields go in the bytes.
-type layout struct {
+// A Memory is what the next version needs to know of a layout. Exports save it.
+type Memory struct {
+	Root   string           `json:"root"`
+	Shapes map[string]Shape `json:"shapes"`
+}
+
+// A Layout is where a type's fields go in the bytes.
+type Layout struct {
 	Schema *schema.Schema
-	Root   string
-	Shapes map[string]shape
-	Notes  []string // on what has changed since the last export
+	Memory Memory
+	Notes  []string // on what has changed since the last version
 	// Unchanged is set if nothing has.
 	Unchanged bool
 }
 
 // shapes returns what to remember of a schema whose slots have been decided.
-func (v *evolver) shapes(s *schema.Schema) map[string]shape {
-	shapes := map[string]shape{}
+func (v *evolver) shapes(s *schema.Schema) map[string]Shape {
+	shapes := map[string]Shape{}
 	for _, t := range schema.Reachable(s.Roots[0].Type) {
-		next := shape{Type: describe(t), Retired: v.retired[t.Go]}
+		next := Shape{Type: describe(t), Retired: v.retired[t.Go]}
 		if t.Key != nil {
 			next.Key = s.Name(t.Key)
 		}
@@ -142,5 +150,5 @@ func (v *evolver) form(f schema.Field) string {
 			parts = append(parts, v.key(inner), v.options(inner), describe(inner.Type))
 		}
 	}
-	return sum(fmt.Appendf(nil, "%q", parts))[:12]
+	return fmt.Sprintf("%.6x", sha256.Sum256(fmt.Appendf(nil, "%q", parts)))
 }

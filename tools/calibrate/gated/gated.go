@@ -1,0 +1,59 @@
+// Package gated is a user's package for the check of compare -rev. It is copied into a
+// repository, where a change makes the marshaling methods of its Code do more work.
+package gated
+
+import "fmt"
+
+// Work holds how much each library's method has to do: json's, cbor's and msgpack's.
+var Work [3]int
+
+// An Order is a record.
+type Order struct {
+	ID    int64    `json:"id"`
+	Code  Code     `json:"code"`
+	Note  string   `json:"note"`
+	Lines []Line   `json:"lines"`
+	Tags  []string `json:"tags"`
+}
+
+// A Line is a part of one.
+type Line struct {
+	SKU   string  `json:"sku"`
+	Count int     `json:"count"`
+	Price float64 `json:"price"`
+}
+
+// A Code is a digit, which is written after a checksum has been worked out.
+type Code uint8
+
+var checksum uint64
+
+func (c Code) marshal(library int, zero byte) ([]byte, error) {
+	sum := checksum
+	for range Work[library] {
+		sum = sum*1099511628211 ^ uint64(c)
+	}
+	checksum = sum
+	return []byte{zero + byte(c)}, nil
+}
+
+// MarshalJSON is for encoding/json.
+func (c Code) MarshalJSON() ([]byte, error) { return (c % 10).marshal(0, '0') }
+
+// MarshalCBOR is for cbor.
+func (c Code) MarshalCBOR() ([]byte, error) { return (c % 10).marshal(1, 0) }
+
+// MarshalMsgpack is for msgpack.
+func (c Code) MarshalMsgpack() ([]byte, error) { return (c % 10).marshal(2, 0) }
+
+// Orders returns the records.
+func Orders() []Order {
+	orders := make([]Order, 500)
+	for i := range orders {
+		orders[i] = Order{ID: int64(i) * 7919, Code: Code(i % 10), Note: fmt.Sprint("deliver to gate ", i), Tags: []string{"web", "gift"}}
+		for n := range 2 + i%5 {
+			orders[i].Lines = append(orders[i].Lines, Line{fmt.Sprint("SKU-", i*31+n), n + 1, float64(i+n) / 4})
+		}
+	}
+	return orders
+}
