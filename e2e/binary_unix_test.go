@@ -5,6 +5,7 @@ package e2e
 import (
 	"bufio"
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -92,6 +93,23 @@ func TestTheInstalledBinary(t *testing.T) {
 		cmd.Dir, cmd.Env = dir, append(os.Environ(), "TMPDIR="+temp)
 		return cmd
 	}
+
+	t.Run("stops when nobody reads", func(t *testing.T) {
+		temp := t.TempDir()
+		cmd := command(temp)
+		cmd.Dir = t.TempDir()
+		children, stderr := timing(t, cmd)
+		if err := errors.Join(stderr.(io.Closer).Close(), cmd.Wait()); cmd.ProcessState.ExitCode() != 130 {
+			t.Fatal(err)
+		}
+		wantGone(t, children)
+		if d := parse(t, read(t, filepath.Join(cmd.Dir, "results", "result_*.json"))); !d.Interrupted {
+			t.Errorf("saved %+v", d)
+		}
+		if left, _ := os.ReadDir(temp); len(left) > 0 {
+			t.Errorf("left behind: %v", left)
+		}
+	})
 
 	t.Run("stops on Ctrl-C", func(t *testing.T) {
 		temp := t.TempDir()

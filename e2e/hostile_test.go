@@ -69,7 +69,7 @@ func folderOf(row string) string {
 
 func TestExportedDecodersSurviveHostileBytes(t *testing.T) {
 	dir := enter(t, tree)
-	rows := []string{"msgp+snappy", "msgp+s2", "msgp+lz4", "msgp+zstd", "json+gzip", "json+brotli", "json+xz", "parquet+zstd", "arrow+lz4"}
+	rows := []string{"msgp+snappy", "msgp+s2", "msgp+lz4", "msgp+zstd", "json+gzip", "json+brotli", "json+xz", "avro+zstd", "avro+lz4", "parquet+zstd", "arrow+lz4"}
 	for _, e := range catalog.All() {
 		if e.Codec == e.Codec.Plain() {
 			rows = append(rows, e.Name())

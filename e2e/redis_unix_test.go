@@ -195,6 +195,7 @@ func TestAServerThatCannotBeUsed(t *testing.T) {
 		{"-redis-addr " + s.addr + " -redis-password " + password + "x", "WRONGPASS", 1},
 		{"-redis-addr redis://:" + password + "x@" + s.addr, "WRONGPASS", 1},
 		{"-redis-addr redis://:" + password + "@" + s.addr + "/x/y", "-redis-addr must be", 2},
+		{"redis://:" + password + "@" + s.addr, "-redis-addr", 2},
 		{"-mode redis", "neither redis-server nor valkey-server is on PATH", 1},
 	} {
 		out := call{}.run(t, strings.Fields(c.args)...)
@@ -238,5 +239,59 @@ func TestAFullDiskEndsTheRun(t *testing.T) {
 	}
 	if rows := parse(t, out.stdout).Rows; len(rows) != 1 || rows[0].Status != result.Exact {
 		t.Errorf("got %+v", rows)
+	}
+}
+
+func TestAUserWhoIsConfinedToAPrefix(t *testing.T) {
+	s := startServer(t, "--user", "team", "on", ">"+password, "~team:*", "+get", "+set", "+del", "+select")
+	run := func(more ...string) outcome {
+		args := s.args(t, "-count=600", "-iterations=1", "-mode=redis,redis-batch", "-redis-addr=redis://team@"+s.addr)
+		return call{}.run(t, append(args, more...)...)
+	}
+	written := s.calls(t, "set")
+	for flag, args := range map[string][]string{"-redis-prefix": nil, "-redis-room": {"-redis-prefix=team:"}} {
+		if out := run(args...); out.status != 1 || !strings.Contains(out.stderr, flag) || strings.Contains(out.stderr, "expire") || s.calls(t, "set") != written {
+			t.Errorf("without %s: %+v", flag, out)
+		}
+	}
+	out := run("-redis-prefix=team:", "-redis-room=1500kB")
+	s.wantUnharmed(t, out)
+	if d := parse(t, out.stdout); row(t, d, "json", "redis").Rounds() != 1 || !strings.Contains(row(t, d, "json", "redis-batch").Reason, "-redis-room") {
+		t.Errorf("got %+v", d.Rows)
+	}
+}
+
+func TestAClusterOfThreeNodes(t *testing.T) {
+	ctx := t.Context()
+	var nodes []*redis.Client
+	for i, slots := range [][2]int{{0, 0}, {1, 8000}, {8001, 16383}} {
+		addr, busAddr := freeAddress(t), freeAddress(t)
+		_, port, _ := net.SplitHostPort(addr)
+		_, bus, _ := net.SplitHostPort(busAddr)
+		cmd := exec.CommandContext(ctx, tool(t, "redis-server"), "--bind", "127.0.0.1", "--port", port, "--cluster-port", bus,
+			"--cluster-enabled", "yes", "--save", "", "--dir", t.TempDir())
+		if err := cmd.Start(); err != nil {
+			t.Fatal(err)
+		}
+		node := redis.NewClient(&redis.Options{Addr: addr})
+		t.Cleanup(func() { _, _ = node.Close(), cmd.Wait() })
+		eventually(t, "a node starts", func() bool { return node.ClusterAddSlotsRange(ctx, slots[0], slots[1]).Err() == nil })
+		if nodes = append(nodes, node); i > 0 {
+			nodes[0].Do(ctx, "cluster", "meet", "127.0.0.1", port, bus)
+		}
+	}
+	for _, node := range nodes {
+		eventually(t, "the cluster forms", func() bool { return strings.Contains(node.ClusterInfo(ctx).Val(), "cluster_state:ok") })
+	}
+	d := call{}.document(t, "-codecs=json,msgp", "-count=600", "-iterations=1", "-mode=redis,redis-batch", "-output", t.TempDir(), "-redis-addr", nodes[0].Options().Addr)
+	for _, r := range d.Rows {
+		if r.Rounds() != 1 || r.RedisBytes < r.TotalBytes {
+			t.Errorf("%s in %s: %+v", r.Name(), r.Mode, r)
+		}
+	}
+	for _, node := range nodes {
+		if n := node.DBSize(ctx).Val(); n != 0 {
+			t.Errorf("%d keys are left", n)
+		}
 	}
 }

@@ -18,7 +18,7 @@ func TestEveryCompressorComposes(t *testing.T) {
 		switch {
 		case r.Compression == "none":
 			plain[r.Codec.String()+string(r.Mode)] = r.TotalBytes
-		case table && r.Status == result.Unsupported && strings.Contains(r.Reason, "compresses its own pages"):
+		case table && r.Status == result.Unsupported && strings.Contains(r.Reason, "compresses its own files"):
 		case !r.Status.Works() || r.Status == result.Lossy && r.Codec.String() != "parquet":
 			t.Errorf("%s in %s is %s: %s", r.Name(), r.Mode, r.Status, r.Reason)
 		case r.Mode != "message" && r.TotalBytes >= plain[r.Codec.String()+string(r.Mode)], !table && r.RawBytes != plain[r.Codec.String()+string(r.Mode)]:
@@ -72,6 +72,27 @@ for table in pyarrow.parquet.read_table("records.parquet"), pyarrow.parquet.read
     print(table.num_rows, table.to_pylist() == want)`)
 	if got != strings.TrimSpace(strings.Repeat("1000 True\n", 3)) {
 		t.Errorf("pyarrow: %s", got)
+	}
+}
+
+func TestAvroAndFlatBuffersFilesAreTheFormatsOwn(t *testing.T) {
+	dir := call{stdin: `{"id":7,"name":"a"}{"id":8,"name":"abcde"}{"id":9,"name":"abcdefghi"}`}.keep(t,
+		"check", "-", "-mode=file", "-codecs=avro,flatbuffers", "-compress=none,snappy,zstd,gzip")
+	got := python(t, dir, `
+import fastavro, flatbuffers
+from flatbuffers import number_types as types, util
+for name in "snappy", "zstd", "gzip":
+    reader = fastavro.reader(open("records.%s.avro" % name, "rb"))
+    print(reader.codec, [r["ID"] for r in reader])
+data, at = open("records.fb", "rb").read(), 0
+while at < len(data):
+    root = at + 4
+    table = flatbuffers.Table(data, root + flatbuffers.encode.Get(types.UOffsetTFlags.packer_type, data, root))
+    field = table.Pos + table.Offset(4)
+    print(table.Get(types.Int64Flags, field), field % 8)
+    at = root + util.GetSizePrefix(data, at)`)
+	if want := "snappy [7, 8, 9]\nzstandard [7, 8, 9]\ndeflate [7, 8, 9]\n7 0\n8 0\n9 0"; got != want {
+		t.Errorf("got:\n%s", got)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -296,5 +297,68 @@ func TestRealTypes(t *testing.T) {
 	runTool(t, dir, "", "go", "get", "k8s.io/api/core/v1@v0.37.2", "github.com/google/go-github/v93/github@v93.0.0")
 	for _, typ := range []string{"k8s.io/api/core/v1.Pod", "github.com/google/go-github/v93/github.Repository"} {
 		wantSoundAdapters(t, call{}.document(t, "check", typ, "-count=40"))
+	}
+}
+
+func TestATypeIsJudgedByWhatItsValuesHold(t *testing.T) {
+	enter(t, module+`
+type block interface{ Kind() string }
+
+type text struct{ Text string }
+
+func (text) Kind() string { return "text" }
+
+type Post struct {
+	Text   string
+	Main   block ´json:",omitempty"´
+	Blocks []block
+	ByName map[string]block
+}
+
+func Plain() []Post { return []Post{{Text: "a"}, {Blocks: []block{nil}}} }
+
+func Rich() []Post { return []Post{{Blocks: []block{text{"a"}}}} }
+`)
+	d := call{}.document(t, "check", "./order.Post", "-data=./order.Plain", "-mode=message")
+	wantSoundAdapters(t, d)
+	for _, codec := range []string{"json", "msgp:safe", "gojay", "fastjson", "msgpack"} {
+		if r := row(t, d, codec, "message"); r.Status != result.Exact && r.Status != result.Equivalent {
+			t.Errorf("%s is %s: %s", codec, r.Status, r.Reason)
+		}
+	}
+	if notes := strings.Join(d.Notes, " "); !strings.Contains(notes, "No record fills Main, ByName") {
+		t.Error(notes)
+	}
+	out := call{}.ok(t, "check", "./order.Post", "-data=./order.Rich", "-mode=message", "-codecs=protobuf,msgp,gojay,easyjson", "-json")
+	for _, codec := range []string{"protobuf", "msgp", "gojay"} {
+		wantStatus(t, parse(t, out.stdout), codec, result.Unsupported, "Blocks[]")
+	}
+	if strings.Contains(out.stdout, "Serbench1") {
+		t.Error(out.stdout)
+	}
+}
+
+func TestAnInitThatBlocksIsNamed(t *testing.T) {
+	enter(t, module)
+	declare(t, "func init() { time.Sleep(time.Hour) }\ntype Order struct{ ID int }")
+	for _, codec := range []string{"json", "easyjson"} {
+		if out := (call{}).run(t, "check", "./order.Order", "-codecs", codec, "-timeout=1s"); out.status != 1 || !strings.Contains(out.stderr, "an init function") {
+			t.Errorf("%s: %+v", codec, out)
+		}
+	}
+}
+
+func TestTheModulesGodebugApplies(t *testing.T) {
+	enter(t, strings.Replace(module, "go 1.26", "go 1.26\ngodebug panicnil=1", 1)+`
+type Order struct{ ID int }
+
+func One() (o Order, err error) {
+	defer func() { err, _ = recover().(error) }()
+	panic(nil)
+}
+`)
+	d := call{}.document(t, "check", "./order.Order", "-data=./order.One", "-codecs=json")
+	if d.Environment.Settings["godebug"] != "panicnil=1" || d.Environment.Go != runtime.Version() {
+		t.Errorf("got %+v", d.Environment)
 	}
 }

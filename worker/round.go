@@ -24,6 +24,9 @@ func (w worker[T]) time(records []T) error {
 	}
 	round.Rows = append(round.Rows, timing.Yardstick())
 	touchHeap()
+	if w.job.Paced {
+		timing.Pin(w.job.Round / 2) // for two rounds, as the sides take it in turns to go first
+	}
 	outcomes := round.Run(timing.Host())
 	if i := slices.IndexFunc(outcomes, func(o timing.Outcome) bool { return protocol.Halted(o.Err) != nil }); i >= 0 {
 		return outcomes[i].Err
@@ -55,7 +58,7 @@ func (w worker[T]) round(units []unit.Unit, records []T) (timing.Round, error) {
 	round := timing.Round{RowTime: w.job.RowTime, First: w.job.Round == 0, Order: rng}
 	round.Begin = func(i int) {
 		if i < len(units) {
-			w.send(protocol.Event{Unit: units[i]})
+			w.send(protocol.Event{Unit: units[i], Waits: w.job.Paced})
 		}
 	}
 	set, portions, err := portionsFor(units[0].Mode, records, rng)

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"reflect"
 	"runtime"
 	"sync"
 
@@ -103,7 +104,7 @@ func (w worker[T]) describe(loaded records.Loaded[T]) error {
 		return err
 	}
 	d := protocol.Self()
-	d.Records = len(loaded.Records)
+	d.Records, d.Unfilled = len(loaded.Records), values.Unfilled(reflect.ValueOf(loaded.Records))
 	for _, size := range sizes {
 		d.Bytes += size
 	}
@@ -136,7 +137,7 @@ func (w worker[T]) file(u unit.Unit, copying bool) *file.File[T] {
 		Path: filepath.Join(w.job.Dir, fmt.Sprint("records", w.job.Lane)), Sync: w.job.Sync,
 		Format: row.File, Codec: row.Message.CopyingIf(copying), Compression: string(u.Compression),
 	}
-	if newCompressor := w.Compressors[u.Compression]; newCompressor != nil && row.File.Table.Write == nil {
+	if newCompressor := w.Compressors[u.Compression]; newCompressor != nil && row.File.Table.Write == nil && row.File.WriteBlocks == nil {
 		f.Compressor = newCompressor()
 	}
 	return f

@@ -19,6 +19,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"serbench"
 	"serbench/internal/cache"
@@ -32,6 +33,9 @@ import (
 
 // A Builder builds workers in one scratch module.
 type Builder struct {
+	// StartLimit is how long the init functions of a program may take.
+	StartLimit time.Duration
+
 	temp     string
 	progress *progress.Reporter
 	home     string
@@ -43,7 +47,9 @@ type Builder struct {
 }
 
 // New returns a Builder that works in the folder temp, which the caller removes.
-func New(temp string, p *progress.Reporter) *Builder { return &Builder{temp: temp, progress: p} }
+func New(temp string, p *progress.Reporter) *Builder {
+	return &Builder{StartLimit: time.Minute, temp: temp, progress: p}
+}
 
 // At makes b take home for the current folder, with some more settings for the go command.
 func (b *Builder) At(home string, env ...string) *Builder {

@@ -95,13 +95,14 @@ func (b *Builder) assemble(ctx context.Context, p Program, rows []row, w *Worker
 	stage := b.progress.Start("building the "+p.dir, time.Duration(steps)*time.Second)
 	defer stage.End()
 
+	generating, stopWatching := b.watchInits(ctx, p, w.Paths[0])
 	var mu sync.Mutex
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	done := 0
 	for _, r := range generated {
 		group.Go(func() error {
-			err := b.generate(ctx, r)
+			err := b.generate(generating, r)
 			mu.Lock()
 			defer mu.Unlock()
 			for _, user := range rows {
@@ -114,7 +115,7 @@ func (b *Builder) assemble(ctx context.Context, p Program, rows []row, w *Worker
 			return ctx.Err()
 		})
 	}
-	if err := group.Wait(); err != nil {
+	if err := errors.Join(group.Wait(), stopWatching()); err != nil {
 		return err
 	}
 
@@ -123,7 +124,7 @@ func (b *Builder) assemble(ctx context.Context, p Program, rows []row, w *Worker
 		return ok
 	}
 	rows = slices.DeleteFunc(slices.Clone(rows), missing)
-	if err := b.link(ctx, p, rows, w.Paths[0]); err == nil || ctx.Err() != nil {
+	if err := b.link(ctx, p, rows, w.Paths[0]); err == nil || ctx.Err() != nil || errors.Is(err, errInitBlocks) {
 		return err
 	}
 	if err := b.link(ctx, p, nil, w.Paths[0]); err != nil {
@@ -141,6 +142,31 @@ func (b *Builder) assemble(ctx context.Context, p Program, rows []row, w *Worker
 		return fmt.Errorf("the rows work alone, but their program %w", err)
 	}
 	return nil
+}
+
+var errInitBlocks = errors.New("an init function in the type's package, or in one that it imports, has not returned")
+
+// watchInits returns a context for generators, which may run the user's init functions. If they
+// are slow, it starts a program with nothing else in it, and ends them if that blocks.
+func (b *Builder) watchInits(ctx context.Context, p Program, out string) (_ context.Context, stop func() error) {
+	generating, end := context.WithCancel(ctx)
+	found := make(chan error, 1)
+	watch := time.AfterFunc(min(b.StartLimit, 15*time.Second), func() {
+		err := b.link(ctx, p, nil, out)
+		if !errors.Is(err, errInitBlocks) {
+			found <- nil
+			return
+		}
+		found <- err
+		end()
+	})
+	return generating, func() error {
+		defer end()
+		if watch.Stop() {
+			return nil
+		}
+		return <-found
+	}
 }
 
 // stuck is how long a generator may take, compiling included.
@@ -171,9 +197,16 @@ func (b *Builder) link(ctx context.Context, p Program, rows []row, out string) e
 		return fmt.Errorf("does not compile: %w", err)
 	}
 
-	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	limit := max(b.StartLimit, 2*time.Second) // loading a large program takes a while too
+	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	if output, err := proc.Command(ctx, out).CombinedOutput(); err != nil {
+	cmd, err := proc.Tethered(ctx, out)
+	if err != nil {
+		return err
+	}
+	if output, err := cmd.CombinedOutput(); errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		return fmt.Errorf("%w after %s (see -timeout)", errInitBlocks, limit)
+	} else if err != nil {
 		return fmt.Errorf("does not start: %s", proc.Cause(string(output), err))
 	}
 	return nil

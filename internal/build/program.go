@@ -170,6 +170,8 @@ func (r row) file(root schema.Root) string {
 	switch {
 	case r.IsTable():
 		return "Table: " + r.table(root)
+	case r.BlockCompressions != nil:
+		return fmt.Sprintf("WriteBlocks: %s, Read: %s", r.function("Write", root), r.function("Read", root))
 	case r.Format.Frame == "":
 		fields := fmt.Sprintf("Write: %s, Read: %s", r.function("Write", root), r.function("Read", root))
 		if r.Guarded {

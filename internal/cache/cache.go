@@ -118,6 +118,11 @@ func Sum(dir fs.FS) ([]byte, error) {
 		if err != nil || d.IsDir() || name == sumFile {
 			return err
 		}
+		if d.Type()&fs.ModeSymlink != 0 {
+			target, err := fs.ReadLink(dir, name)
+			fmt.Fprintln(h, name, target)
+			return err
+		}
 		f, err := dir.Open(name)
 		if err != nil {
 			return err

@@ -181,8 +181,9 @@ func libraries() []Entry {
 		}),
 		{
 			Codec: plain("avro"), Label: "Avro", Module: avro.Runtime,
-			Format:  formatAvro,
-			Adapter: Adapter{Kind: Emitted, Emit: avro.Emit, Needs: []string{avro.Runtime + "/ocf"}, Native: true, KeepsKeys: true},
+			Format:            formatAvro,
+			BlockCompressions: []unit.Compression{unit.None, "snappy", "zstd", "zstd-fastest", "zstd-better", "zstd-best", "gzip"},
+			Adapter:           Adapter{Kind: Emitted, Emit: avro.Emit, Needs: []string{avro.Runtime + "/ocf"}, Native: true, KeepsKeys: true},
 		},
 		{
 			Codec: plain("gencode-wire"), Label: "GencodeWire", Module: OwnModule,

@@ -63,5 +63,8 @@ func (e Entry) UsualCompressions() []unit.Compression {
 	if e.IsTable() {
 		return []unit.Compression{unit.None, "snappy", "zstd"}
 	}
+	if e.BlockCompressions != nil {
+		return []unit.Compression{unit.None, "snappy", "zstd", "gzip"}
+	}
 	return []unit.Compression{unit.None, "lz4", "zstd", "gzip"}
 }

@@ -29,6 +29,9 @@ type Entry struct {
 	// Compressions is set for a columnar format. It makes only files, and these are
 	// the ways in which it can compress them itself.
 	Compressions []unit.Compression
+	// BlockCompressions is set for a format whose files compress their own blocks, in these
+	// ways. Its adapter's Write takes one of them.
+	BlockCompressions []unit.Compression
 	// FileComparison holds the compressions with which it is among the default rows of a
 	// workload that compares file formats.
 	FileComparison []unit.Compression
@@ -117,6 +120,15 @@ func (e Entry) Generated() bool { return e.Adapter.Kind == Emitted }
 
 // IsTable reports whether the row is a columnar format.
 func (e Entry) IsTable() bool { return e.Compressions != nil }
+
+// OwnCompressions returns the only ways in which the row can compress in a mode, or nil if any
+// compressor can go around its bytes.
+func (e Entry) OwnCompressions(mode unit.Mode) []unit.Compression {
+	if mode == unit.File && !e.IsTable() {
+		return e.BlockCompressions
+	}
+	return e.Compressions
+}
 
 // Suits reports whether the row runs in a mode. Every row reuses its buffers when it
 // writes a file, so there a reuse row would only repeat the plain one.

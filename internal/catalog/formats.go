@@ -46,7 +46,7 @@ var (
 		Numbered: true, Widens: true, As: "proto", Schema: proto.Source,
 	}
 	formatFlatBuffers = Format{
-		Name: "FlatBuffers", Frame: "Size32", Extension: ".fb", CrossLanguage: true, Source: "flatbuffers.dev",
+		Name: "FlatBuffers", Extension: ".fb", CrossLanguage: true, Source: "flatbuffers.dev",
 		Numbered: true, As: "fbs", Schema: flatbuffers.Source,
 	}
 	formatAvro = Format{

@@ -10,6 +10,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/urfave/cli/v3"
 	"golang.org/x/term"
@@ -21,6 +22,7 @@ import (
 	"serbench/internal/printable"
 	"serbench/internal/progress"
 	"serbench/internal/revision"
+	"serbench/internal/schema"
 	"serbench/internal/suggest"
 	"serbench/worker/redis"
 )
@@ -41,16 +43,29 @@ type App struct {
 	stdout, stderr io.Writer
 	progress       *progress.Reporter
 	color          bool
+	interrupt      context.CancelCauseFunc
 }
 
 // New returns the program with the given standard streams.
 func New(stdin io.Reader, stdout, stderr io.Writer) *App {
-	return &App{
-		Catalog: catalog.All(),
-		stdin:   stdin, stdout: stdout, stderr: stderr,
-		progress: progress.New(stderr, terminalWidth(stderr)),
-		color:    terminalWidth(stdout) > 0 && os.Getenv("NO_COLOR") == "",
+	a := &App{Catalog: catalog.All(), stdin: stdin, color: terminalWidth(stdout) > 0 && os.Getenv("NO_COLOR") == ""}
+	a.stdout, a.stderr = pipe{stdout, a}, pipe{stderr, a}
+	a.progress = progress.New(a.stderr, terminalWidth(stderr))
+	return a
+}
+
+// A pipe is a standard stream. Once nobody reads it, the run ends as if by Ctrl-C.
+type pipe struct {
+	io.Writer
+	app *App
+}
+
+func (p pipe) Write(data []byte) (int, error) {
+	n, err := p.Writer.Write(data)
+	if errors.Is(err, syscall.EPIPE) {
+		p.app.interrupt(err)
 	}
+	return n, err
 }
 
 // terminalWidth returns 0 unless w is a terminal that understands escapes.
@@ -73,8 +88,12 @@ func usage(format string, args ...any) error { return usageError{fmt.Errorf(form
 // Run runs the command line args, which start with the program's name, and returns
 // the exit status.
 func (a *App) Run(ctx context.Context, args []string) int {
+	ctx, a.interrupt = context.WithCancelCause(ctx)
+	defer a.interrupt(nil)
 	err := a.command().Run(ctx, args)
 	switch {
+	case errors.Is(context.Cause(ctx), syscall.EPIPE):
+		return exitInterrupted
 	case ctx.Err() != nil:
 		if err != nil && !errors.Is(err, ctx.Err()) {
 			fmt.Fprintln(a.stderr, "serbench:", printable.Line(err.Error()))
@@ -84,7 +103,7 @@ func (a *App) Run(ctx context.Context, args []string) int {
 	case err == nil:
 		return exitDone
 	}
-	fmt.Fprintln(a.stderr, "serbench:", printable.Line(err.Error()))
+	fmt.Fprintln(a.stderr, "serbench:", printable.Line(schema.Unaliased(err.Error())))
 	if isUsage(err) {
 		return exitUsage
 	}

@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/urfave/cli/v3"
@@ -23,31 +21,26 @@ import (
 	"serbench/internal/report"
 	"serbench/internal/result"
 	"serbench/internal/run"
+	"serbench/internal/scratchdir"
 	"serbench/internal/suggest"
 )
 
 // withRunner calls f with a runner and its builder, whose temporary folder lasts that long.
-func (a *App) withRunner(f func(run.Runner, *build.Builder) error) error {
-	temp, err := os.MkdirTemp("", "serbench-")
+func (a *App) withRunner(cmd *cli.Command, f func(run.Runner, *build.Builder) error) error {
+	temp, err := scratchdir.Make("")
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(temp)
-	// The go command compares paths as text.
-	if temp, err = filepath.Abs(temp); err != nil {
-		return err
-	}
-	if temp, err = filepath.EvalSymlinks(temp); err != nil {
-		return err
-	}
-	builder := build.New(temp, a.progress)
+	defer temp.Remove()
+	builder := build.New(temp.Path, a.progress)
+	builder.StartLimit = cmp.Or(cmd.Duration("timeout"), builder.StartLimit)
 	return f(run.Runner{
 		Catalog:  a.Catalog,
 		Builder:  builder,
 		Executor: measure.Program,
 		Stdin:    a.stdin,
 		Progress: a.progress,
-		Temp:     temp,
+		Temp:     temp.Path,
 	}, builder)
 }
 
@@ -56,7 +49,7 @@ func (a *App) measure(ctx context.Context, cmd *cli.Command) error {
 	if err != nil {
 		return err
 	}
-	_, err = a.runAndShow(ctx, c, cmd.Bool("json"))
+	_, err = a.runAndShow(ctx, cmd, c)
 	return err
 }
 
@@ -65,7 +58,7 @@ func (a *App) check(ctx context.Context, cmd *cli.Command) error {
 	if err != nil {
 		return err
 	}
-	d, err := a.runAndShow(ctx, c, cmd.Bool("json"))
+	d, err := a.runAndShow(ctx, cmd, c)
 	if err != nil || d == nil || !cmd.Bool("fail-on-loss") {
 		return err
 	}
@@ -76,8 +69,8 @@ func (a *App) check(ctx context.Context, cmd *cli.Command) error {
 }
 
 // runAndShow saves and prints whatever a run has to show, even if it was cut short.
-func (a *App) runAndShow(ctx context.Context, c run.Config, asJSON bool) (d *result.Document, err error) {
-	err = a.withRunner(func(r run.Runner, _ *build.Builder) (err error) {
+func (a *App) runAndShow(ctx context.Context, cmd *cli.Command, c run.Config) (d *result.Document, err error) {
+	err = a.withRunner(cmd, func(r run.Runner, _ *build.Builder) (err error) {
 		d, err = r.Run(ctx, c)
 		return err
 	})
@@ -85,14 +78,13 @@ func (a *App) runAndShow(ctx context.Context, c run.Config, asJSON bool) (d *res
 		return nil, err
 	}
 
-	// Saving comes first: a closed pipe on standard output ends the program.
 	var saved []string
 	var saveErr error
 	if c.Folders.Output != "" {
 		saved, saveErr = output.SaveResult(c.Folders.Output, d)
 	}
 	format := "table"
-	if asJSON {
+	if cmd.Bool("json") {
 		format = "json"
 	}
 	printErr := a.print(d, format, report.Options{Color: a.color, Full: !c.Timed})
@@ -114,7 +106,7 @@ func (a *App) schema(ctx context.Context, cmd *cli.Command) error {
 	if known := append(catalog.Languages(a.Catalog), "go"); !slices.Contains(known, language) {
 		return usageError{suggest.Unknown("schema language", language, known)}
 	}
-	return a.withRunner(func(r run.Runner, _ *build.Builder) error {
+	return a.withRunner(cmd, func(r run.Runner, _ *build.Builder) error {
 		text, err := r.Schema(ctx, c, language)
 		if err == nil {
 			_, err = io.WriteString(a.stdout, text)
@@ -128,7 +120,7 @@ func (a *App) export(ctx context.Context, cmd *cli.Command) error {
 	if err != nil {
 		return err
 	}
-	return a.withRunner(func(r run.Runner, b *build.Builder) error {
+	return a.withRunner(cmd, func(r run.Runner, b *build.Builder) error {
 		done, err := export.Run(ctx, r, b, c)
 		if err != nil {
 			return err

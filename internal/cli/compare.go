@@ -13,6 +13,7 @@ import (
 
 	"serbench/internal/build"
 	"serbench/internal/compare"
+	"serbench/internal/input"
 	"serbench/internal/printable"
 	"serbench/internal/report"
 	"serbench/internal/revision"
@@ -99,16 +100,16 @@ func (a *App) compareRevisions(ctx context.Context, cmd *cli.Command) (changes c
 	if len(c.Plan.Modes) == 0 {
 		c.Source.Spec.Modes = []unit.Mode{unit.Message}
 	}
-	err = a.withRunner(func(current run.Runner, _ *build.Builder) error {
+	err = a.withRunner(cmd, func(current run.Runner, _ *build.Builder) error {
 		checkout, err := revision.Open(ctx, cmd.String("rev"), current.Temp)
 		if err != nil {
 			return err
 		}
-		return a.withRunner(func(earlier run.Runner, b *build.Builder) error {
+		return a.withRunner(cmd, func(earlier run.Runner, b *build.Builder) error {
 			b.At(checkout.Home, checkout.GoEnv()...)
 			found, err := current.Beside(ctx, c, earlier, checkout)
 			if err == nil {
-				changes = found.Report(c.Source.Spec.Name)
+				changes = found.Report(input.Shown(c.Source.Spec.Name))
 			}
 			return err
 		})

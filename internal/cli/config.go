@@ -13,6 +13,7 @@ import (
 	"serbench/internal/catalog"
 	"serbench/internal/export"
 	"serbench/internal/input"
+	"serbench/internal/input/sample"
 	"serbench/internal/measure"
 	"serbench/internal/plan"
 	"serbench/internal/printable"
@@ -67,7 +68,7 @@ func (a *App) exportConfig(cmd *cli.Command) (export.Config, error) {
 	f := &flagReader{cmd: cmd}
 	row := f.row("codec", a.Catalog)
 	entry, _ := catalog.Find(a.Catalog, row.Codec)
-	if why := (plan.Task{Unit: row.In(unit.File), Entry: entry}).Refusal(); why != "" {
+	if why := (plan.Task{Unit: row.In(unit.Message), Entry: entry}).Refusal(); why != "" {
 		f.fail("%s", why)
 	}
 	c := export.Config{
@@ -102,7 +103,7 @@ func (f *flagReader) source() run.Source {
 	}
 	spec, err := input.Parse(cmp.Or(cmd.Args().First(), input.Workloads()[0].Name), cmd.String("data"), commands)
 	f.err = cmp.Or(f.err, err)
-	for _, name := range []string{"records", "encoding"} {
+	for _, name := range []string{"records", "encoding", "header", "separator", "null"} {
 		if cmd.IsSet(name) && !spec.HasFile() {
 			f.fail("-%s is for a sample file, and none is given", name)
 		}
@@ -117,6 +118,7 @@ func (f *flagReader) source() run.Source {
 		Seed:     seed,
 		Records:  cmd.String("records"),
 		Encoding: cmd.String("encoding"),
+		Table:    f.table(),
 	}
 }
 
@@ -150,10 +152,34 @@ func (f *flagReader) row(flag string, entries []catalog.Entry) unit.Row {
 	return row
 }
 
+func (f *flagReader) table() (t sample.Table) {
+	if f.cmd.IsSet("null") {
+		t.Nulls = f.cmd.StringSlice("null")
+	}
+	if strings.EqualFold(f.cmd.String("header"), "none") {
+		t.Header = sample.NoHeader
+	} else {
+		t.Header = f.positive("header", maxCount)
+	}
+	switch text := f.cmd.String("separator"); strings.ToLower(text) {
+	case "":
+	case "none":
+		t.Separator = sample.NoSeparator
+	case "tab", `\t`:
+		t.Separator = '\t'
+	default:
+		if t.Separator = rune(text[0]); len(text) > 1 || strings.ContainsAny(text, "\"\r\n") {
+			f.fail("-separator must be one ASCII character other than a quote, or tab, or none")
+		}
+	}
+	return t
+}
+
 func (f *flagReader) redis() protocol.Redis {
 	cmd := f.cmd
 	r := protocol.Redis{
 		Addr:     cmd.String("redis-addr"),
+		Prefix:   cmd.String("redis-prefix"),
 		Password: cmp.Or(cmd.String("redis-password"), os.Getenv(measure.PasswordVar)),
 	}
 	if cmd.IsSet("redis-db") {
@@ -163,8 +189,17 @@ func (f *flagReader) redis() protocol.Redis {
 		}
 		r.DB = &db
 	}
-	if r.Addr == "" && !cmd.Bool("skip-redis") && (cmd.IsSet("redis-db") || cmd.IsSet("redis-password")) {
-		f.fail("-redis-password and -redis-db are for the server that -redis-addr names")
+	if cmd.IsSet("redis-room") {
+		// A size is spelled as a rate is, but in Redis's own settings mb means bytes.
+		room := bytesPerSecond(strings.Replace(cmd.String("redis-room"), "b", "B", 1))
+		if r.Room = int64(min(room, 1e18)); room < 1000 {
+			f.fail("-redis-room must be a size, as in 200MB")
+		}
+	}
+	for _, name := range []string{"redis-password", "redis-db", "redis-prefix", "redis-room"} {
+		if r.Addr == "" && !cmd.Bool("skip-redis") && cmd.IsSet(name) {
+			f.fail("-%s is for the server that -redis-addr names", name)
+		}
 	}
 	return r
 }

@@ -30,6 +30,9 @@ func flags() []cli.Flag {
 		&cli.StringFlag{Name: "data", Usage: "values for a Go type: a sample `FILE`, or a function such as ./fixtures.Orders; for images, a folder", DefaultText: "fakes"},
 		&cli.StringFlag{Name: "records", Usage: "the `PATH` to the records in a JSON envelope, such as data.items"},
 		&cli.StringFlag{Name: "encoding", Usage: "the `NAME` of a sample's text encoding, such as windows-1252", DefaultText: "utf-8"},
+		&cli.StringFlag{Name: "header", Usage: "the `LINE` that names a table's columns, or none", DefaultText: "found"},
+		&cli.StringFlag{Name: "separator", Usage: "the `CHAR` between a table's cells, or tab, or none", DefaultText: "found"},
+		&cli.StringSliceFlag{Name: "null", Usage: "the cells, as `a,b`, that stand for no value in any column", DefaultText: "N/A and the like, but not among text"},
 		&cli.BoolFlag{Name: "reuse", Usage: "add a :reuse row for each library that can reuse a buffer"},
 		&cli.StringFlag{Name: "cpuprofile", Usage: "write a CPU profile of each row into `DIR`"},
 		&cli.StringFlag{Name: "memprofile", Usage: "write an allocation profile of each row into `DIR`"},
@@ -47,6 +50,8 @@ func flags() []cli.Flag {
 		&cli.StringFlag{Name: "redis-addr", Usage: "use the server at `HOST:PORT`, or at a redis:// or rediss:// URL", DefaultText: "a private server"},
 		&cli.StringFlag{Name: "redis-password", Usage: "its `PASSWORD`; $" + measure.PasswordVar + " keeps it off the command line"},
 		&cli.StringFlag{Name: "redis-db", Usage: "its database `N`", DefaultText: "0"},
+		&cli.StringFlag{Name: "redis-prefix", Usage: "start the keys with `TEXT`, if your user is confined to that"},
+		&cli.StringFlag{Name: "redis-room", Usage: "the `SIZE` that is free there, as in 200MB, if the server doesn't tell"},
 		&cli.BoolFlag{Name: "skip-redis", Usage: "leave out the Redis modes"},
 	}
 }

@@ -7,7 +7,8 @@
 //
 // and, if its catalog entry says so, those of [Request.Native], [Request.Access] and
 // [Request.Stream]. A columnar format has its own; see package arrow.
-// An adapter imports its library and the user's types, and nothing of serbench.
+// An adapter imports its library and the user's types, and of serbench only the worker
+// packages that an export can take a copy of.
 package emit
 
 import (

@@ -1,6 +1,8 @@
 package emit
 
 import (
+	"cmp"
+	"fmt"
 	"strings"
 
 	"serbench/internal/schema"
@@ -71,10 +73,21 @@ func Plain(t *schema.Type) *schema.Type {
 
 // MarshalOpaque returns the call that gives an opaque value's bytes and an error.
 func (e Expr) MarshalOpaque(t *schema.Type) Expr {
+	if t.Is == schema.Interface {
+		return nilOnly("Marshal", t, e)
+	}
 	return e.Dot(t.Methods.Best().Marshal) + "()"
 }
 
 // UnmarshalOpaque returns the call that sets an opaque value and gives an error.
 func (e Expr) UnmarshalOpaque(t *schema.Type, data Expr) Expr {
+	if t.Is == schema.Interface {
+		return nilOnly("Unmarshal", t, data+", "+e.Addr())
+	}
 	return e.Dot(t.Methods.Best().Unmarshal) + "(" + data + ")"
+}
+
+// nilOnly returns a call of a function in package nilonly, for an interface with methods.
+func nilOnly(function string, t *schema.Type, args Expr) Expr {
+	return Expr(fmt.Sprintf("%s(%s, %q)", schema.Qualify("serbench/worker/nilonly", function), args, cmp.Or(t.Where, t.String())))
 }

@@ -36,7 +36,7 @@ func JSONFormOf(t *schema.Type) JSONForm {
 	switch {
 	case t.Kind == schema.Time:
 		return JSONTime
-	case t.Methods.Has(schema.JSONMethods), t.Go == schema.Number().Go:
+	case t.Methods.Has(schema.JSONMethods), t.Go == schema.Number().Go, t.Is == schema.Interface:
 		return JSONRaw
 	case t.Methods.Has(schema.TextMethods), t.Kind == schema.Bytes, t.Kind == schema.Opaque:
 		return JSONText
@@ -88,6 +88,9 @@ func (e Expr) SetJSONText(t *schema.Type, text Expr) string {
 
 // JSONRaw returns e, whose form is [JSONRaw], as bytes of JSON.
 func (e Expr) JSONRaw(t *schema.Type) Expr {
+	if t.Is == schema.Interface {
+		return "raise.Must(" + nilOnly("MarshalJSON", t, e) + ")"
+	}
 	if t.Methods.Has(schema.JSONMethods) {
 		return "jsonrules.Compact(raise.Must(" + e.Dot("MarshalJSON") + "()))"
 	}
@@ -96,6 +99,9 @@ func (e Expr) JSONRaw(t *schema.Type) Expr {
 
 // SetJSONRaw returns the statement that undoes [Expr.JSONRaw].
 func (e Expr) SetJSONRaw(t *schema.Type, raw Expr) string {
+	if t.Is == schema.Interface {
+		return fmt.Sprintf("raise.Check(%s)", e.UnmarshalOpaque(t, raw))
+	}
 	if t.Methods.Has(schema.JSONMethods) {
 		return fmt.Sprintf("raise.Check(%s(%s))", e.Dot("UnmarshalJSON"), raw)
 	}
@@ -173,7 +179,7 @@ func presence(f schema.JSONField, value Expr) string {
 		return string(value) + " != 0"
 	case t.Kind == schema.String:
 		return string(value) + ` != ""`
-	case t.Kind == schema.Optional || t.Kind == schema.Any:
+	case t.Kind == schema.Optional || t.Kind == schema.Any || t.Is == schema.Interface:
 		return string(value) + " != nil"
 	case t.Kind == schema.List || t.Kind == schema.Map || t.Kind == schema.Bytes:
 		if f.OmitEmpty {

@@ -3,6 +3,7 @@ package export
 import (
 	_ "embed"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"text/template"
@@ -41,12 +42,13 @@ type api struct {
 	// FinishFile is given all the bytes of a file before they are written.
 	FinishFile string
 
-	FileName        string // of the format, in words
-	Frame           string
-	FrameEncoder    string
-	FileGuard       string
-	PageCompression unit.Compression
-	ReturnsData     bool
+	FileName       string // of the format, in words
+	Frame          string
+	FrameEncoder   string
+	FileGuard      string
+	PacksFile      bool             // with the Compressor
+	OwnCompression unit.Compression // which the adapter's Write is given
+	ReturnsData    bool
 
 	Generations    int
 	GenerationFile string
@@ -83,14 +85,24 @@ func (d *draft) newAPI(shape string, generations int) api {
 		a.Shape = shape
 	}
 	if z, ok := e.Compressor(d.Compression); ok {
-		a.FinishFile = "compressors.PackStream"
-		a.Compressor, a.FileName = z.Constructor(), fmt.Sprintf("%s-compressed %s", z.Name, a.FileName)
+		a.Compressor = z.Constructor()
+	}
+	switch own := e.OwnCompressions(unit.File); {
+	case own == nil && a.Compressor != "":
+		a.PacksFile, a.FinishFile = true, "compressors.PackStream"
+	case slices.Contains(own, d.Compression):
+		a.OwnCompression = d.Compression
+	case own != nil:
+		a.OwnCompression = unit.None // the format has no such compressor
+	}
+	if a.PacksFile || a.OwnCompression == d.Compression && d.row().Compressed() {
+		a.FileName = fmt.Sprintf("%s-compressed %s", d.Compression, a.FileName)
 	}
 	if a.Frame == "" {
 		a.FileGuard = guardOf(e, "")
 	}
 	if e.IsTable() {
-		a.PageCompression, a.FinishFile = d.Compression, schema.Qualify(e.GuardPackage(), "Pad")
+		a.FinishFile = schema.Qualify(e.GuardPackage(), "Pad")
 		return a
 	}
 

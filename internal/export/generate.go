@@ -26,6 +26,7 @@ func (x *exporter) generateLine() string {
 	default:
 		input = relative(x.Dir, spec.Name)
 		flags = append(flags, [2]string{"-records", x.Source.Records}, [2]string{"-encoding", x.Source.Encoding})
+		flags = append(flags, x.Source.Table.Flags()...)
 	}
 	for _, flag := range flags {
 		if flag[1] != "" {

@@ -34,6 +34,7 @@ type Env struct {
 	// These change the code that is measured.
 	GOVERSION, GOEXPERIMENT, GOAMD64, GOARM64 string
 	CGO                                       string `json:"CGO_ENABLED"`
+	Godebug                                   string `json:"-"` // the lines of the user's module, once it has been joined
 }
 
 // Find looks for the go command. It will take home for the current folder, and env as

@@ -67,7 +67,7 @@ func (s *Scratch) list(ctx context.Context, c Command, fields string, packages [
 // toolchain's settings, the modules' versions, and any source that can be edited.
 func (s *Scratch) Fingerprint(w io.Writer, packages []Package) error {
 	e := s.Env
-	fmt.Fprintln(w, e.GOVERSION, e.GOEXPERIMENT, e.GOAMD64, e.GOARM64, e.CGO, e.Tags(), hostPlatform(), s.Module)
+	fmt.Fprintln(w, e.GOVERSION, e.GOEXPERIMENT, e.GOAMD64, e.GOARM64, e.CGO, e.Godebug, e.Tags(), hostPlatform(), s.Module)
 	for _, p := range packages {
 		fmt.Fprintln(w, p.ImportPath, p.Dir)
 		if p.Standard || !s.Editable(p.Dir) {

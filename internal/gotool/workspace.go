@@ -50,6 +50,9 @@ func (s *Scratch) Join() error {
 			return err
 		}
 		raise(mod.Go)
+		if !s.Env.hasWork() { // in a workspace, only its own lines count
+			work.Toolchain, work.Godebug = mod.Toolchain, mod.Godebug
+		}
 		if mod.Module != nil {
 			mains[mod.Module.Mod.Path] = true
 		}
@@ -70,7 +73,16 @@ func (s *Scratch) Join() error {
 	for _, path := range slices.Sorted(maps.Keys(vendored)) {
 		err = errors.Join(err, joined.AddReplace(path, "", vendored[path], ""))
 	}
-	if err := errors.Join(err, joined.AddGoStmt(language)); err != nil {
+	err = errors.Join(err, joined.AddGoStmt(language))
+	if work.Toolchain != nil {
+		err = errors.Join(err, joined.AddToolchainStmt(work.Toolchain.Name))
+	}
+	s.Env.Godebug = ""
+	for _, setting := range work.Godebug {
+		err = errors.Join(err, joined.AddGodebug(setting.Key, setting.Value))
+		s.Env.Godebug = strings.TrimPrefix(s.Env.Godebug+","+setting.Key+"="+setting.Value, ",")
+	}
+	if err != nil {
 		return err
 	}
 

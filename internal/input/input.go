@@ -72,6 +72,7 @@ type Options struct {
 	Seed       uint64
 	Records    string
 	Encoding   string
+	Table      sample.Table
 	Libraries  schema.Libraries
 
 	Stdin    io.Reader
@@ -104,7 +105,7 @@ func (s Spec) loadType(ctx context.Context, in *Input, o Options) error {
 	if w := s.workload; w != nil {
 		in.Records, in.Values, in.Model = o.Count, "generated from the seed", w.ref("").Package
 		if s.folder != "" {
-			in.Records, in.Values, in.Path = 0, "from the files in "+s.folder, s.folder
+			in.Records, in.Values, in.Path = 0, "from the files in "+Shown(s.folder), s.folder
 		}
 		_, err := o.readType(ctx, scratch, in, w.ref(w.typ), new(w.ref(w.generate)), false)
 		return err
@@ -157,7 +158,7 @@ func (o Options) readType(ctx context.Context, scratch *gotool.Scratch, in *Inpu
 	if in.Type, err = l.Type(typ); err != nil {
 		return nil, err
 	}
-	if t := in.Type; t.Kind == schema.Unsupported {
+	if t := in.Type; t.Is != "" {
 		return nil, fmt.Errorf("%s is %s; name a type that holds data", typ, t.Is)
 	} else if t.Kind == schema.Struct && len(t.Fields) == 0 {
 		return nil, fmt.Errorf("%s has no exported fields, so there is nothing to serialize", typ)
@@ -206,7 +207,7 @@ const modelDir = "worker/model"
 
 func (s Spec) loadFile(ctx context.Context, in *Input, o Options) error {
 	options := sample.Options{
-		Count: o.Count, Bytes: defaultBudget, Seed: o.Seed, Records: o.Records, Encoding: o.Encoding,
+		Count: o.Count, Bytes: defaultBudget, Seed: o.Seed, Records: o.Records, Encoding: o.Encoding, Table: o.Table,
 		Target: in.Type, Package: gotool.ScratchName + "/" + modelDir, Libraries: o.Libraries,
 	}
 	if o.CountGiven {
@@ -220,9 +221,9 @@ func (s Spec) loadFile(ctx context.Context, in *Input, o Options) error {
 	in.Source = fmt.Sprintf("%s[%s](%t)", schema.Qualify("serbench/worker/records", "FromJSON"), read.Type.Go, s.inferred)
 	in.IsJSON = read.IsJSON
 	in.Notes = append(in.Notes, read.Notes...)
-	in.Values = "all that are in " + name
+	in.Values = "all that are in " + Shown(name)
 	if kept := len(read.Records); kept < read.Total {
-		in.Values = fmt.Sprintf("a seeded sample of the %s in %s", printable.Int(read.Total), name)
+		in.Values = fmt.Sprintf("a seeded sample of the %s in %s", printable.Int(read.Total), Shown(name))
 		if kept < o.Count {
 			in.Values += fmt.Sprintf(", cut to fit %d MB", options.Bytes/1_000_000)
 		}

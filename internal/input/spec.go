@@ -97,6 +97,15 @@ func (s Spec) refuseData(data string) error {
 // HasFile reports whether the records come from a sample file.
 func (s Spec) HasFile() bool { return s.file != "" }
 
+// Shown returns the name of an input as a report has it. Reports are shared, so an absolute
+// path loses its folders.
+func Shown(name string) string {
+	if filepath.IsAbs(name) {
+		return filepath.Base(name)
+	}
+	return name
+}
+
 // IsGoType reports whether the type is the user's own.
 func (s Spec) IsGoType() bool { return s.goType != nil }
 
@@ -116,6 +125,9 @@ func (s Spec) IsPiped() bool { return s.file == "-" }
 func fileOrRef(arg string) (*gotype.Ref, error) {
 	if arg == "-" {
 		return nil, nil
+	}
+	if strings.Contains(arg, "://") { // which may hold a password, so it isn't repeated
+		return nil, errors.New("a URL is no input: name a Redis server with -redis-addr, and download a sample first")
 	}
 	info, err := os.Stat(arg)
 	ref, isRef := gotype.ParseRef(arg)

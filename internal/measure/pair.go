@@ -4,15 +4,18 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"serbench/internal/result"
+	"serbench/worker/protocol"
 )
 
-// The rounds of two revisions are short, so that each is close in time to its counterpart.
-// There are enough of them for a verdict to stand among hundreds.
+// Two revisions get enough rounds for a verdict to stand among hundreds.
 const (
-	pairedRowTime      = 10 * time.Millisecond
+	pairedRowTime      = 40 * time.Millisecond // for both together
 	pairedTime         = 7 * time.Second
 	fewestPairedRounds = 24
 	mostPairedRounds   = 96
@@ -31,19 +34,67 @@ func (t Timer) TimeBeside(ctx context.Context, rows []result.Row, other Timer, o
 		for start := time.Now(); t.wantsAnother(g.done, time.Since(start)); {
 			share := min(float64(time.Since(start))/float64(pairedTime), float64(g.done)/fewestPairedRounds, 1)
 			t.Progress((float64(n)+share)/float64(len(own)), fmt.Sprintf("%s, round %d", g.Mode, g.done+1))
-			first := g.done % 2 // each goes first as often
-			for _, side := range []int{first, 1 - first} {
-				pair[side].rowTime = pairedRowTime
-				if err := timers[side].round(ctx, pair[side]); err != nil {
-					return err
-				}
-				pair[side].done++
+			if err := roundInStep(ctx, timers, pair); err != nil {
+				return err
 			}
 		}
 		summarizeAll(g.benchmarks, t.Baseline)
 		summarizeAll(others[i].benchmarks, t.Baseline)
 	}
 	return nil
+}
+
+// roundInStep runs a round on each side at once, a turn of one and then a turn of the other.
+// The machine's speed changes by tenths within a round, but hardly within a turn.
+func roundInStep(ctx context.Context, timers [2]Timer, pair [2]*group) error {
+	b := &baton{Cond: sync.Cond{L: new(sync.Mutex)}, next: pair[0].done % 2} // each goes first as often
+	both, ctx := errgroup.WithContext(ctx)
+	for side, t := range timers {
+		run := t.Run
+		t.Job.Paced = true
+		t.Run = func(ctx context.Context, job protocol.Job, cpu int, each func(protocol.Event)) error {
+			return run(ctx, job, cpu, func(e protocol.Event) {
+				if each(e); e.Waits {
+					b.await(side)
+				}
+			})
+		}
+		both.Go(func() error {
+			defer b.leave(side)
+			pair[side].rowTime = pairedRowTime
+			err := t.round(ctx, pair[side])
+			pair[side].done++
+			return err
+		})
+	}
+	return both.Wait()
+}
+
+// A baton lets one of two sides run at a time.
+type baton struct {
+	sync.Cond
+	waiting, gone [2]bool
+	next          int
+}
+
+// await ends a side's turn, and returns when it is to take the next.
+func (b *baton) await(side int) {
+	b.L.Lock()
+	defer b.L.Unlock()
+	other := 1 - side
+	b.waiting[side] = true
+	b.Broadcast()
+	for !b.gone[other] && (!b.waiting[other] || b.next != side) {
+		b.Wait()
+	}
+	b.waiting[side], b.next = false, other
+}
+
+func (b *baton) leave(side int) {
+	b.L.Lock()
+	defer b.L.Unlock()
+	b.gone[side] = true
+	b.Broadcast()
 }
 
 func (t Timer) wantsAnother(done int, spent time.Duration) bool {

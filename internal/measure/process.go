@@ -16,7 +16,7 @@ import (
 )
 
 // An Executor runs one job in a fresh process, and passes on its events. If the
-// process ends badly, the error is a [*Death].
+// process ends badly, the error is a [*Death]. A worker that waits goes on when each returns.
 type Executor func(ctx context.Context, job protocol.Job, cpu int, each func(protocol.Event)) error
 
 // A Death is the end of a worker that didn't finish its job.
@@ -84,6 +84,12 @@ func Program(paths []string, limits Limits) Executor {
 				refusal = errors.New(e.Halt)
 			case e.BadInput != "":
 				refusal = &InputError{e.BadInput}
+			case e.Waits:
+				current = e.Unit
+				watchdog.Stop() // the silence is ours
+				each(e)
+				watchdog.Reset(limits.Timeout)
+				_, _ = stdin.Write([]byte{protocol.Proceed}) // if the worker is gone, Wait says why
 			default:
 				current = e.Unit
 				each(e)

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"serbench/internal/result"
+	"serbench/internal/schema"
 	"serbench/worker/protocol"
 	"serbench/worker/unit"
 	"serbench/worker/verify"
@@ -90,7 +91,7 @@ func Verify(ctx context.Context, run Executor, job protocol.Job, each func(unit.
 
 // Judge gives a row the status that a verdict calls for.
 func Judge(row *result.Row, v protocol.Verdict) {
-	row.Status, row.Reason, row.TotalBytes, row.InputCopied = result.Exact, shorten(v.Err), v.Bytes, v.NeedsCopy
+	row.Status, row.Reason, row.TotalBytes, row.InputCopied = result.Exact, shorten(schema.Unaliased(v.Err)), v.Bytes, v.NeedsCopy
 	row.RawBytes, row.RedisBytes = v.RawBytes, v.RedisBytes
 	row.Changes, row.Ops = []result.Change{}, map[unit.Op]result.Timing{}
 	for _, c := range v.Changes {

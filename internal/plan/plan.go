@@ -52,7 +52,7 @@ type Plan struct {
 func New(c Config, defaults input.Defaults, entries []catalog.Entry) (Plan, error) {
 	p := Plan{Baseline: cmp.Or(c.Baseline, catalog.DefaultBaseline()), Modes: c.Modes, config: c, compareFiles: defaults.CompareFiles}
 	p.BaselineEntry, _ = catalog.Find(entries, p.Baseline.Codec)
-	if why := (Task{p.Baseline.In(unit.File), p.BaselineEntry}).Refusal(); why != "" {
+	if why := (Task{p.Baseline.In(unit.Message), p.BaselineEntry}).Refusal(); why != "" {
 		return p, &Error{why}
 	}
 	if len(c.Modes) == 0 {

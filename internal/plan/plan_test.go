@@ -92,7 +92,7 @@ func TestTheImpossibleIsRefused(t *testing.T) {
 	for want, c := range map[string]Config{
 		"arrow does not run in -mode batch":     {Codecs: codecs("arrow"), Modes: modes(unit.Batch)},
 		"json:reuse does not run in -mode file": {Codecs: codecs("json:reuse"), Modes: modes(unit.File)},
-		"arrow compresses its own pages":        {Baseline: unit.ParseRow("arrow+xz")},
+		"arrow compresses its own files":        {Baseline: unit.ParseRow("arrow+xz")},
 		"no mode is left":                       {Modes: modes(unit.Redis), SkipRedis: true},
 	} {
 		if _, err := New(c, input.Defaults{}, entries()); err == nil || !strings.Contains(err.Error(), want) {

@@ -20,8 +20,8 @@ type Task struct {
 
 // Refusal returns why the task can't be done, whatever the type, or "".
 func (t Task) Refusal() string {
-	if e := t.Entry; e.IsTable() && !slices.Contains(e.Compressions, t.Compression) {
-		return fmt.Sprintf("%s compresses its own pages, with %s", e.Codec, strings.Join(printable.Strings(e.Compressions), ", "))
+	if own := t.Entry.OwnCompressions(t.Mode); own != nil && !slices.Contains(own, t.Compression) {
+		return fmt.Sprintf("%s compresses its own files, with %s", t.Codec, strings.Join(printable.Strings(own), ", "))
 	}
 	return ""
 }
@@ -60,8 +60,9 @@ func (p Plan) compressions(e catalog.Entry, mode unit.Mode) []unit.Compression {
 	if given := p.config.Baseline; e.Codec == given.Codec || given.Compressed() && e.Format.Name == p.BaselineEntry.Format.Name {
 		wanted = append(slices.Clip(wanted), given.Compression)
 	}
+	own := e.OwnCompressions(mode)
 	return slices.DeleteFunc(catalog.Compressions(), func(c unit.Compression) bool {
-		return !slices.Contains(wanted, c) || !strict && e.IsTable() && !slices.Contains(e.Compressions, c)
+		return !slices.Contains(wanted, c) || !strict && own != nil && !slices.Contains(own, c)
 	})
 }
 
@@ -106,11 +107,14 @@ func EncodedFile(u unit.Unit) string {
 
 func (t Task) recordsFile(taken map[string]bool) string {
 	compressor, _ := t.Entry.Compressor(t.Compression)
-	extension := cmp.Or(t.Entry.Format.Extension, ".bin") + compressor.Extension
+	extension, inside := cmp.Or(t.Entry.Format.Extension, ".bin"), t.Entry.OwnCompressions(unit.File) != nil
+	if !inside {
+		extension += compressor.Extension
+	}
 	switch {
 	case !taken["records"+extension]:
 		return "records" + extension
-	case t.Entry.IsTable():
+	case inside && t.Codec.Variant == unit.Plain:
 		return fmt.Sprintf("records.%s%s", t.Compression, extension)
 	}
 	return fmt.Sprintf("records.%s.%s%s", t.Codec.FileName(), t.Compression, extension)

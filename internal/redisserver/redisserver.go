@@ -3,6 +3,7 @@
 package redisserver
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -24,6 +25,8 @@ type Server struct {
 	Config  protocol.Redis
 	Version string
 	Private bool
+	// Used is set once workers may have written keys.
+	Used bool
 
 	stop func()
 }
@@ -33,7 +36,7 @@ var ErrNotInstalled = errors.New("neither redis-server nor valkey-server is on P
 
 // Connect checks a server of the user's, and picks the prefix of this run's keys.
 func Connect(c protocol.Redis) (*Server, error) {
-	c.Prefix = "serbench:" + strings.ToLower(rand.Text()[:16]) + ":"
+	c.Prefix = strings.TrimSuffix(c.Prefix, "*") + "serbench:{" + strings.ToLower(rand.Text()[:16]) + "}:"
 	store, err := redis.Connect(c)
 	if err != nil {
 		return nil, err
@@ -41,11 +44,15 @@ func Connect(c protocol.Redis) (*Server, error) {
 	defer store.Close()
 	s := &Server{Config: c}
 	if s.Version, err = store.Version(); err == nil {
-		// A replica, a cluster or an ACL may refuse what PING did not.
+		err = store.Room(0)
+	}
+	if err == nil {
+		// A replica or an ACL may refuse to write what it lets be read.
 		_, err = store.Through([][]byte{{}})
+		err = cmp.Or(err, store.Clear())
 	}
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("cannot use the Redis server: %w", err), s.Close())
+		return nil, fmt.Errorf("cannot use the Redis server: %w", err)
 	}
 	return s, nil
 }
@@ -112,6 +119,9 @@ func (s *Server) Close() error {
 		s.stop()
 		return nil
 	}
+	if !s.Used {
+		return nil
+	}
 	store, err := redis.Connect(s.Config)
 	if err == nil {
 		defer store.Close()
@@ -122,7 +132,7 @@ func (s *Server) Close() error {
 		}
 	}
 	if err != nil {
-		return fmt.Errorf("any keys left under %s will expire by themselves: %w", s.Config.Prefix, err)
+		return fmt.Errorf("the keys under %s could not be deleted, and will expire within 15 minutes", s.Config.Prefix)
 	}
 	return nil
 }

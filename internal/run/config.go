@@ -7,6 +7,7 @@ import (
 
 	"serbench/internal/advise"
 	"serbench/internal/input"
+	"serbench/internal/input/sample"
 	"serbench/internal/measure"
 	"serbench/internal/plan"
 	"serbench/worker/protocol"
@@ -43,6 +44,7 @@ type Source struct {
 	Seed     uint64
 	Records  string // the path to them in a JSON envelope
 	Encoding string // of a sample's text
+	Table    sample.Table
 }
 
 func (s Source) counts() []int {

@@ -15,6 +15,7 @@ import (
 	"serbench/internal/catalog"
 	"serbench/internal/emit/gotypes"
 	"serbench/internal/gotool"
+	"serbench/internal/input"
 	"serbench/internal/printable"
 	"serbench/internal/result"
 	"serbench/internal/schema"
@@ -33,7 +34,7 @@ func (s *session) startDocument(env gotool.Env) {
 		Serbench:    catalog.OwnVersion(),
 		Started:     time.Now().Truncate(time.Second),
 		Command:     s.config.Command,
-		Input:       result.Input{Name: s.config.Source.Spec.Name, Values: s.input.Values, AccessField: strings.Join(access, ".")},
+		Input:       result.Input{Name: input.Shown(s.config.Source.Spec.Name), Values: s.input.Values, AccessField: strings.Join(access, ".")},
 		Environment: s.environment(env),
 		Seed:        s.config.Source.Seed,
 		Fsync:       s.config.Fsync,
@@ -66,6 +67,7 @@ func (s *session) environment(env gotool.Env) result.Environment {
 			"GOAMD64":      env.GOAMD64,
 			"GOARM64":      env.GOARM64,
 			"CGO_ENABLED":  env.CGO,
+			"godebug":      env.Godebug,
 			"GOFLAGS":      env.Tags(),
 		},
 	}
@@ -100,13 +102,17 @@ func describeCodec(e catalog.Entry) result.Codec {
 func (s *session) describeRecords(d protocol.Description) {
 	declarations, _ := gotypes.Describe(s.input.Type) // text that can't be formatted hashes as well
 	s.doc.Input.Records = d.Records
+	s.doc.Environment.Go = cmp.Or(d.Go, s.doc.Environment.Go)
 	s.doc.Input.Fingerprint = fmt.Sprintf("%.4x", sha256.Sum256(fmt.Append(nil, declarations, d.Bytes)))
 	s.note(d.Notes...)
+	if len(d.Unfilled) > 0 {
+		s.note("No record fills " + printable.List(d.Unfilled, 12) + ", so the verdicts do not cover that.")
+	}
 }
 
 func (s *session) note(notes ...string) {
 	for _, note := range notes {
-		note = printable.Line(note)
+		note = printable.Line(schema.Unaliased(note))
 		if !slices.Contains(s.doc.Notes, note) {
 			s.doc.Notes = append(s.doc.Notes, note)
 		}

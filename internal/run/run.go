@@ -25,6 +25,7 @@ import (
 	"serbench/internal/redisserver"
 	"serbench/internal/result"
 	"serbench/internal/schema"
+	"serbench/internal/scratchdir"
 	"serbench/worker/protocol"
 	"serbench/worker/unit"
 )
@@ -68,6 +69,7 @@ func (r Runner) Load(ctx context.Context, s Source) (*input.Input, error) {
 		Seed:       s.Seed,
 		Records:    s.Records,
 		Encoding:   s.Encoding,
+		Table:      s.Table,
 		Libraries:  catalog.Libraries(r.Catalog),
 		Stdin:      r.Stdin,
 		Temp:       r.Temp,
@@ -89,7 +91,7 @@ type session struct {
 
 	inputs   map[int]protocol.Input // by the number of records that each gives
 	lanes    int                    // how many processes may work on the records at once
-	filesDir string
+	filesDir *scratchdir.Dir
 	keptDir  string
 	server   *redisserver.Server
 	noRedis  error // why the Redis modes are left out
@@ -228,7 +230,7 @@ func (s *session) records(count int) protocol.Input {
 
 // job returns what all of the run's jobs have in common.
 func (s *session) job() protocol.Job {
-	job := protocol.Job{Dir: s.filesDir, Sync: s.config.Fsync}
+	job := protocol.Job{Dir: s.filesDir.Path, Sync: s.config.Fsync}
 	if s.server != nil {
 		job.Redis = s.server.Config
 	}

@@ -12,6 +12,7 @@ import (
 	"serbench/internal/plan"
 	"serbench/internal/printable"
 	"serbench/internal/redisserver"
+	"serbench/internal/scratchdir"
 )
 
 // connect gets a Redis server if a mode needs one.
@@ -48,7 +49,7 @@ func (s *session) makeFolders() (err error) {
 			return err
 		}
 	}
-	s.filesDir, err = os.MkdirTemp(cmp.Or(f.Files, s.Temp), "serbench-files-")
+	s.filesDir, err = scratchdir.Make(cmp.Or(f.Files, s.Temp))
 	return err
 }
 
@@ -68,8 +69,8 @@ func claim(dir string) (string, error) {
 
 // close removes all that the run has put outside its temporary folder.
 func (s *session) close() {
-	if s.filesDir != "" {
-		_ = os.RemoveAll(s.filesDir) // nothing more could be done about a failure
+	if s.filesDir != nil {
+		s.filesDir.Remove()
 	}
 	if s.server != nil {
 		if err := s.server.Close(); err != nil {

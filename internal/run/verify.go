@@ -54,6 +54,9 @@ func (s *session) verify(ctx context.Context, worker *build.Worker, count int) e
 			units = append(units, t.Unit)
 		}
 	}
+	if s.server != nil {
+		s.server.Used = true
+	}
 	err = measure.VerifyLanes(ctx, s.executor(worker), job, plan.Lanes(units, s.lanes), func(u unit.Unit, v protocol.Verdict) {
 		verdicts[u] = v
 		if v.NoRoom != "" {

@@ -5,6 +5,7 @@ package schema
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 )
@@ -48,7 +49,9 @@ type Type struct {
 	Bits      int   // Int, Uint, Float: the width, or 0 for int and uint
 	Len       int   // Array
 	Key, Elem *Type // Elem for List, Array, Map and Optional; Key for Map
-	Is        Other // Unsupported
+	Is        Other // Unsupported; and Opaque, for an [Interface]
+	// Where names the fields that hold an [Interface], for the error if one is set.
+	Where string
 
 	Fields     []Field  // Struct: the fields that hold data
 	Ignored    []Field  // Struct: exported fields tagged json:"-"
@@ -66,11 +69,17 @@ type Other string
 const (
 	Chan            Other = "a channel"
 	Func            Other = "a function"
-	Interface       Other = "an interface with methods"
+	Interface       Other = "an interface with methods" // which generated code carries only if it is nil
 	Complex         Other = "a complex number"
 	RawPointer      Other = "a raw pointer"
 	EmbeddedPointer Other = "an embedded pointer to an unexported struct"
 )
+
+var aliasPrefix = regexp.MustCompile(`\bSerbench\d+_`)
+
+// Unaliased returns a message with the user's own names for the private types that a worker
+// reaches through aliases.
+func Unaliased(text string) string { return aliasPrefix.ReplaceAllString(text, "") }
 
 // Basic returns the predeclared type of a kind that has no parts.
 func Basic(kind Kind, bits int) *Type {

@@ -58,10 +58,12 @@ func gateSlower(l *lab) error {
 	var truth [3]float64
 	for i := range work {
 		work[i] = 200
-		for range 3 {
-			work[i] = int(float64(work[i]) * 0.2 / (plainSlowdown(i, work[i]) - 1))
+		for tries := 0; tries < 20; tries++ {
+			if truth[i] = plainSlowdown(i, work[i]); math.Abs(truth[i]-1.2) < 0.007 {
+				break
+			}
+			work[i] = int(float64(work[i]) * 0.2 / (truth[i] - 1))
 		}
-		truth[i] = plainSlowdown(i, work[i])
 		detail("%s encodes %.1f%% slower in a plain loop", gatedRows[i], 100*(truth[i]-1))
 	}
 
@@ -104,14 +106,14 @@ func plainSlowdown(library, work int) float64 {
 	loop := func(work int) float64 {
 		gated.Work[library] = work
 		start := time.Now()
-		for range 40 {
+		for range 2 {
 			for i := range orders {
 				_, _ = marshal(&orders[i]) // serbench verifies them
 			}
 		}
 		return float64(time.Since(start))
 	}
-	ratios := make([]float64, 31)
+	ratios := make([]float64, 501)
 	for i := range ratios {
 		ratios[i] = loop(work) / loop(0)
 	}

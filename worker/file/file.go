@@ -72,6 +72,9 @@ func (f *File[T]) Write(records []T) (err error) {
 	if table := f.Format.Table; table.Write != nil {
 		return errors.Join(table.Write(outer, records, f.Compression), outer.Flush())
 	}
+	if write := f.Format.WriteBlocks; write != nil {
+		return errors.Join(write(outer, records, f.Compression), outer.Flush())
+	}
 	write, _ := f.Format.stream(f.Codec)
 	if f.Compressor.Writer == nil {
 		return errors.Join(write(outer, records), outer.Flush())

@@ -20,8 +20,10 @@ type Format[T any] struct {
 
 	// A stream format has its own way. Read appends to records.
 	Write func(w io.Writer, records []T) error
-	Read  func(r io.Reader, records []T) ([]T, error)
-	Guard func(data []byte) error // if set, checks the whole stream first
+	// WriteBlocks is set in place of Write if the format does its own compressing.
+	WriteBlocks func(w io.Writer, records []T, compression string) error
+	Read        func(r io.Reader, records []T) ([]T, error)
+	Guard       func(data []byte) error // if set, checks the whole stream first
 
 	Table Table[T]
 }
@@ -64,10 +66,10 @@ func (t Table[T]) Codec() codec.Codec[T] {
 
 // stream returns the functions of a framed or stream format. c decodes the messages.
 func (f Format[T]) stream(c codec.Codec[T]) (write func(io.Writer, []T) error, read func(io.Reader, []T) ([]T, error)) {
-	if f.Write != nil && f.Guard == nil {
+	if f.Read != nil && f.Guard == nil {
 		return f.Write, f.Read
 	}
-	if f.Write != nil {
+	if f.Read != nil {
 		return f.Write, func(r io.Reader, records []T) ([]T, error) {
 			data, err := readChecked(r, f.Guard)
 			if err != nil {

@@ -39,6 +39,7 @@ type Job struct {
 
 	Round   int              // Time: which round this is; it varies the order
 	RowTime time.Duration    // Time: how long to spend on each unit
+	Paced   bool             // Time: whether each turn [Event.Waits]
 	Known   map[string]Known // Time, Profile: by unit
 
 	Lane                   int               // Verify: which of the processes that run side by side this is
@@ -68,6 +69,7 @@ type Redis struct {
 	Password string
 	DB       *int
 	Prefix   string // of the run's keys
+	Room     int64  // the bytes that the user says are free, or 0
 }
 
 // RedisKeys is the most keys that a run holds at once.
@@ -88,6 +90,9 @@ type Input struct {
 type Event struct {
 	Unit unit.Unit `json:",omitzero"`
 
+	// Waits is set if the worker goes on only once it is sent [Proceed].
+	Waits bool `json:",omitempty"`
+
 	// At most one of these is set. With none, the worker is starting on Unit.
 	Description *Description  `json:",omitempty"`
 	Verdict     *Verdict      `json:",omitempty"`
@@ -100,15 +105,19 @@ type Event struct {
 	Done        bool          `json:",omitempty"` // the last event; a library may exit with status 0 too
 }
 
+// Proceed is the byte that ends a worker's wait.
+const Proceed = '+'
+
 // A Description says what a worker holds.
 type Description struct {
-	Records int
-	Bytes   int // that they take in memory
-	Notes   []string
-	Probes  []unit.Probe      // those of a prober
-	Modules map[string]string // path to version, as linked
-	Go      string
-	CPU     int // GOMAXPROCS
+	Records  int
+	Bytes    int // that they take in memory
+	Notes    []string
+	Unfilled []string          // the paths of the fields that are zero in every record
+	Probes   []unit.Probe      // those of a prober
+	Modules  map[string]string // path to version, as linked
+	Go       string
+	CPU      int // GOMAXPROCS
 }
 
 // A Verdict is the outcome of a unit's round trips.

@@ -26,10 +26,16 @@ func Serve(work func(job Job, send func(Event)) error) {
 		fmt.Fprintln(os.Stderr, "this program is run by serbench:", err)
 		os.Exit(2)
 	}
+	proceed := make(chan struct{}, 1)
 	go func() {
-		// The pipe closes when serbench ends, however it ends.
-		_, _ = io.Copy(io.Discard, os.Stdin)
-		os.Exit(1)
+		for in := make([]byte, 1); ; {
+			if _, err := os.Stdin.Read(in); err != nil {
+				os.Exit(1) // the pipe closes when serbench ends, however it ends
+			}
+			if in[0] == Proceed {
+				proceed <- struct{}{}
+			}
+		}
 	}()
 
 	if job.MaxMemory > 0 {
@@ -42,6 +48,9 @@ func Serve(work func(job Job, send func(Event)) error) {
 		if err := Write(out, e); err != nil {
 			fmt.Fprintln(os.Stderr, err)
 			os.Exit(1)
+		}
+		if e.Waits {
+			<-proceed
 		}
 	}
 	if err := work(job, send); Halted(err) != nil {

@@ -11,6 +11,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"os"
 	"strconv"
 	"strings"
@@ -34,6 +35,7 @@ type Store struct {
 	client *redis.Client
 	keys   []string
 	secret string
+	room   int64 // as in [protocol.Redis]
 }
 
 // Connect checks that the server answers.
@@ -58,13 +60,28 @@ func Connect(c protocol.Redis) (*Store, error) {
 	o.ReadTimeout, o.WriteTimeout = 30*time.Second, 30*time.Second
 	o.MaintNotificationsConfig = &maintnotifications.Config{Mode: maintnotifications.ModeDisabled}
 
-	s := &Store{client: redis.NewClient(o), secret: o.Password}
+	s := &Store{client: redis.NewClient(o), secret: o.Password, room: c.Room}
 	for i := range protocol.RedisKeys {
 		s.keys = append(s.keys, c.Prefix+strconv.Itoa(i))
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
 	defer cancel()
-	if err := s.client.Ping(ctx).Err(); err != nil {
+	// The keys share a hash tag, so in a cluster one node has them all.
+	err = s.client.Get(ctx, s.keys[0]).Err()
+	if owner, moved := redis.IsMovedError(err); moved {
+		_ = s.client.Close() // it has served its purpose
+		if host, _, _ := net.SplitHostPort(o.Addr); strings.HasPrefix(owner, ":") {
+			_, port, _ := net.SplitHostPort(owner)
+			owner = net.JoinHostPort(host, port)
+		}
+		o.Addr = owner
+		s.client = redis.NewClient(o)
+		err = s.client.Get(ctx, s.keys[0]).Err()
+	}
+	if redis.HasErrorPrefix(err, "NOPERM") {
+		err = fmt.Errorf("%w; if your user is confined to some keys, give -redis-prefix", err)
+	}
+	if err != nil && !errors.Is(err, redis.Nil) {
 		return nil, errors.Join(fmt.Errorf("cannot use Redis at %s: %s", o.Addr, s.describe(err)), s.client.Close())
 	}
 	return s, nil
@@ -98,6 +115,9 @@ func (s *Store) blame(what string, err error) error {
 func (s *Store) answers() bool {
 	for range 3 {
 		err := s.client.Ping(context.Background()).Err()
+		if redis.HasErrorPrefix(err, "NOPERM") {
+			return true
+		}
 		if err == nil || errors.Is(err, os.ErrDeadlineExceeded) {
 			return err == nil
 		}
@@ -105,12 +125,13 @@ func (s *Store) answers() bool {
 	return false
 }
 
+// info returns nothing if the server refuses INFO.
 func (s *Store) info(section string) (map[string]string, error) {
 	sections, err := s.client.InfoMap(context.Background(), section).Result()
 	for _, fields := range sections {
 		return fields, nil
 	}
-	return nil, s.blame("INFO", cmp.Or(err, errors.New("it is empty")))
+	return nil, protocol.Halt(protocol.Halted(s.blame("INFO", err)))
 }
 
 // Version returns the server's name and version.
@@ -119,7 +140,7 @@ func (s *Store) Version() (string, error) {
 	if v := fields["valkey_version"]; v != "" {
 		return "Valkey " + v, err
 	}
-	return "Redis " + fields["redis_version"], err
+	return "Redis " + cmp.Or(fields["redis_version"], "of an unknown version"), err
 }
 
 // Room returns an error unless the server can hold values of the given sizes without
@@ -138,11 +159,18 @@ func (s *Store) Room(sizes ...int64) error {
 	if err != nil {
 		return err
 	}
-	limit, _ := strconv.ParseInt(fields["maxmemory"], 10, 64)
-	used, _ := strconv.ParseInt(fields["used_memory"], 10, 64)
-	if free := limit - limit/20 - used; limit > 0 && need > free {
-		return protocol.NoRoomError{Reason: fmt.Sprintf("it would need %.1f MB, and the server has %.1f MB to spare under its maxmemory",
-			float64(need)/1e6, float64(max(free, 0))/1e6)}
+	limit, limitErr := strconv.ParseInt(fields["maxmemory"], 10, 64)
+	used, usedErr := strconv.ParseInt(fields["used_memory"], 10, 64)
+	tooLittle := func(free int64, how string) error {
+		return protocol.NoRoomError{Reason: fmt.Sprintf("it would need %.1f MB, and the server has %.1f MB to spare %s", float64(need)/1e6, float64(max(free, 0))/1e6, how)}
+	}
+	switch free, tells := limit-limit/20-used, limitErr == nil && usedErr == nil; {
+	case !tells && s.room == 0:
+		return errors.New("it does not tell its memory limit, so writing could evict your keys; say how much is free with -redis-room, as in -redis-room 200MB")
+	case tells && limit > 0 && need > free:
+		return tooLittle(free, "under its maxmemory")
+	case s.room > 0 && need > s.room:
+		return tooLittle(s.room, "by -redis-room")
 	}
 	return nil
 }

@@ -15,7 +15,7 @@ const Runtime = "github.com/twmb/avro"
 
 // Emit writes the adapter.
 func Emit(r emit.Request) (emit.Package, error) {
-	f := r.NewFile("twmb/avro", "errors", "io", "time", Runtime, Runtime+"/ocf", r.SupportPath("convert"), r.SupportPath("datum"))
+	f := r.NewFile("twmb/avro", "errors", "io", "time", Runtime, r.SupportPath("convert"), r.SupportPath("datum"))
 	c := &converter{File: f, schema: r.Schema, direct: map[string]bool{}}
 	schemas := emit.Files{}
 	for _, root := range r.Schema.Roots {
@@ -35,7 +35,8 @@ func Emit(r emit.Request) (emit.Package, error) {
 		r.Native(f, root, c.mirror(t), "var c converter\n"+c.Capture(func() { c.put(t, "*m", "*v") })+"return c.Err",
 			"return datum.Encode("+s+", m)", "return datum.Decode("+s+", data, m)")
 		if (r.Extras || r.Home != "") && root == r.Schema.Roots[0] {
-			r.Stream(f, root, c.writeFile(t), c.readFile(t, r.Home != ""))
+			c.P("\nfunc Write(w io.Writer, records []%s, compression string) error {\n%s\n}", t.Go, c.writeFile(t))
+			c.P("\nfunc Read(r io.Reader, records []%s) ([]%[1]s, error) {\n%s\n}", t.Go, c.readFile(t, r.Home != ""))
 		}
 	}
 	c.P("\n// A converter copies between Go values and their mirrors.\ntype converter struct{ convert.Status }")
@@ -76,7 +77,7 @@ func (c *converter) writeFile(t *schema.Type) string {
 	if !c.isDirect(t) && c.inPlace(t) {
 		shortcut = fmt.Sprintf("if misfit := %s; !misfit {\nerr = out.Encode(&records[i])\ncontinue\n}\n", c.misfit(t, "records[i]"))
 	}
-	return fmt.Sprintf(`out, err := ocf.NewWriter(w, Schema)
+	return fmt.Sprintf(`out, err := datum.NewFile(w, Schema, compression)
 		var c converter
 		m := new(%s)
 		for i := 0; i < len(records) && err == nil; i++ {
@@ -90,7 +91,7 @@ func (c *converter) writeFile(t *schema.Type) string {
 }
 
 func (c *converter) readFile(t *schema.Type, guarded bool) string {
-	open := "ocf.NewReader(r)"
+	open := "datum.ReadFile(r)"
 	if guarded {
 		open = "datum.OpenFile(r, Schema)"
 	}

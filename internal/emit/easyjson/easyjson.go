@@ -40,6 +40,9 @@ func Refuse(t *schema.Type) string {
 	if t.HoldsItself() {
 		return "easyjson's generator never ends on " + t.String() + ", which holds itself without a struct between"
 	}
+	if t.Is == schema.Interface {
+		return "easyjson's generator refuses " + t.String() + ", which is " + string(t.Is)
+	}
 	return ""
 }
 

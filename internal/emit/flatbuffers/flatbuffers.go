@@ -1,6 +1,8 @@
 package flatbuffers
 
 import (
+	"fmt"
+
 	"serbench/internal/emit"
 	"serbench/internal/schema"
 )
@@ -11,7 +13,7 @@ const Runtime = "github.com/google/flatbuffers/go"
 // Emit writes the adapter.
 func Emit(r emit.Request) (emit.Package, error) {
 	l := newLayout(r.Schema)
-	f := r.NewFile("FlatBuffers", "time", "flatbuffers="+Runtime, r.SupportPath("flat"), r.SupportPath("convert"))
+	f := r.NewFile("FlatBuffers", "time", "flatbuffers="+Runtime, "io", "serbench/worker/frame", r.SupportPath("flat"), r.SupportPath("convert"))
 	for _, root := range r.Schema.Roots {
 		name, v := r.Schema.Name(root.Type), emit.Expr("*v").Pointer(root.Type)
 		emit.Marshal(f, root, `var c converter
@@ -26,6 +28,15 @@ func Emit(r emit.Request) (emit.Package, error) {
 			b.Reset()
 			b.Finish(c.build%s(b, %s))
 			return b.FinishedBytes(), c.Err`, name, v)
+		// The builder has to know of the prefix, or it would put 8-byte fields out of line.
+		r.Stream(f, root, fmt.Sprintf(`b := flat.Borrow()
+			return frame.Write(frame.Size32(), w, records, func(v *%s) ([]byte, error) {
+				var c converter
+				b.Reset()
+				b.FinishSizePrefixed(c.build%s(b, %s))
+				return b.FinishedBytes()[4:], c.Err
+			})`, root.Type.Go, name, v),
+			fmt.Sprintf("return frame.Read(frame.Size32(), r, records, func(data []byte, v *%s) error { return Unmarshal%s(data, v) })", root.Type.Go, root.Name))
 		r.Access(f, root, func(path []schema.Field, batch bool) { reader{f, r.Schema}.access(path, batch) })
 	}
 	f.P("\n// A converter copies between Go values and a FlatBuffer.\ntype converter struct{ convert.Status }")

@@ -70,10 +70,12 @@ func remark(t *schema.Type) string {
 	for t.Elem != nil && t.Declared == "" {
 		t = t.Elem
 	}
-	switch t.Kind {
-	case schema.Opaque:
+	switch {
+	case t.Is == schema.Interface:
+		return "// " + string(t.Is) + ", which most formats can carry only if it is nil"
+	case t.Kind == schema.Opaque:
 		return "// carried through " + t.Methods.Best().Marshal
-	case schema.Unsupported:
+	case t.Kind == schema.Unsupported:
 		return "// " + string(t.Is) + ", which most formats cannot express"
 	}
 	return ""

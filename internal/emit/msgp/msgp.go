@@ -203,6 +203,8 @@ func (w *twins) spell(t *schema.Type) string {
 	switch {
 	case t.Go == schema.Qualify("time", "Duration"), t.Go == schema.Number().Go, t.Kind == schema.Unsupported:
 		return t.Go // known to the generator, for better or worse
+	case t.Is == schema.Interface:
+		return w.nilInterface(t)
 	case w.safe && t.Kind == schema.Any:
 		return w.anyWithStamps(t)
 	case t.Kind == schema.Optional, t.Kind != schema.Struct && t.Declared == "":
@@ -272,6 +274,32 @@ func (w *twins) anyWithStamps(t *schema.Type) string {
 
 		func %[1]sIn(v any) any { return v }
 		`, name, t.Go)
+	return name
+}
+
+// nilInterface spells an interface with methods, which can have no twin, as a shim of nil.
+func (w *twins) nilInterface(t *schema.Type) string {
+	if name, ok := w.local[t.Go]; ok {
+		return name
+	}
+	name := w.names.Claim("user" + w.schema.Name(t))
+	w.local[t.Go] = name
+	fmt.Fprintf(&w.directives, "//msgp:shim %s as:interface{} using:%[1]sOut/%[1]sIn mode:convert\n//msgp:ignore %[1]s\n", name)
+	fmt.Fprintf(&w.aliases, `
+		type %s = %s
+
+		func %[1]sOut(v %[1]s) (any, error) {
+			_, err := %[3]s
+			return nil, err
+		}
+
+		func %[1]sIn(held any) (v %[1]s, err error) {
+			if held != nil {
+				err = %[4]s
+			}
+			return v, err
+		}
+		`, name, t.Go, emit.Expr("v").MarshalOpaque(t), emit.Expr("v").UnmarshalOpaque(t, "[]byte{0}"))
 	return name
 }
 

@@ -66,7 +66,7 @@ func (l *Loader) shape(model *schema.Type, t types.Type) {
 		l.structure(model, t, u)
 	case *types.Interface:
 		if model.Kind = schema.Any; !u.Empty() {
-			unsupported(schema.Interface)
+			model.Kind, model.Is = schema.Opaque, schema.Interface
 		}
 	case *types.Chan:
 		unsupported(schema.Chan)

@@ -211,7 +211,31 @@ func (l *Loader) Type(ref Ref) (*schema.Type, error) {
 	if model.Sealed {
 		return nil, fmt.Errorf("%s is private to a dependency, so no program can name it", ref)
 	}
+	locateInterfaces(model)
 	return model, nil
+}
+
+// locateInterfaces fills in [schema.Type.Where].
+func locateInterfaces(root *schema.Type) {
+	places := map[*schema.Type][]string{}
+	schema.Walk(root, []string{"json"}, func(path string, t *schema.Type) bool {
+		for _, f := range t.Fields {
+			at, inner := strings.TrimPrefix(path+"."+f.Name, "(record)."), f.Type
+			for inner.Elem != nil && !inner.HoldsItself() {
+				if inner.Kind != schema.Optional {
+					at += "[]"
+				}
+				inner = inner.Elem
+			}
+			if inner.Is == schema.Interface {
+				places[inner] = append(places[inner], at)
+			}
+		}
+		return true
+	})
+	for t, paths := range places {
+		t.Where = strings.Join(paths[:min(len(paths), 4)], " or ")
+	}
 }
 
 // Structs returns the models of all the exported struct types in a package.

@@ -115,3 +115,15 @@ func parseDate(cell, order string) (string, bool) {
 	}
 	return "", false
 }
+
+// isMarker reports whether a cell is one of the usual words for a missing value. In a column
+// of text, it may be a value all the same.
+func isMarker(cell string) bool {
+	switch strings.ToLower(cell) {
+	case "n/a", "na", "#n/a", "n.a.", "null", "(null)", `\n`, "none", "nil", "nan", "-":
+		return true
+	}
+	return false
+}
+
+func isAbsent(cell string) bool { return !hasText(cell) || isMarker(strings.TrimSpace(cell)) }

@@ -32,7 +32,7 @@ type option struct {
 func (t *table) convert(rows []row, d dialect, o Options) (*Sample, *Error) {
 	var columns []*column
 	for i, name := range t.header {
-		c := newColumn(name, rows, i)
+		c := newColumn(name, rows, i, o.Table.Nulls)
 		if c.name == "" {
 			if !slices.ContainsFunc(c.cells, hasText) {
 				continue // left by a separator at the end of each line
@@ -85,7 +85,7 @@ func jsonString(text string) string {
 }
 
 // newColumn takes the i-th cells. Where the header is padded, so are they.
-func newColumn(header string, rows []row, i int) *column {
+func newColumn(header string, rows []row, i int, nulls []string) *column {
 	c := &column{name: strings.TrimSpace(header), cells: make([]string, len(rows))}
 	for n, r := range rows {
 		if i < len(r.cells) {
@@ -93,6 +93,9 @@ func newColumn(header string, rows []row, i int) *column {
 		}
 		if c.name != header {
 			c.cells[n] = strings.TrimSpace(c.cells[n])
+		}
+		if slices.Contains(nulls, strings.TrimSpace(c.cells[n])) {
+			c.cells[n] = ""
 		}
 	}
 	return c
@@ -106,11 +109,21 @@ func (c *column) read() {
 	}
 	for _, r := range all {
 		values, misfit := c.parse(r, 0)
-		if misfit < 0 && slices.ContainsFunc(c.cells, hasText) && (c.target != nil || !c.blurs(values)) &&
+		if misfit < 0 && c.hasValues() && (c.target != nil || !c.blurs(values)) &&
 			!slices.ContainsFunc(c.options, func(o option) bool { return slices.Equal(o.values, values) }) {
 			c.options = append(c.options, option{r, values})
 		}
 	}
+}
+
+func (c *column) hasValues() bool {
+	return slices.ContainsFunc(c.cells, func(cell string) bool { return !isAbsent(cell) || hasText(cell) && c.wants() != "" })
+}
+
+// lacks reports whether a cell, if it is read as anything but text, stands for no value. A
+// field that is no pointer has no way to keep a marker apart from zero.
+func (c *column) lacks(cell string) bool {
+	return cell == "" || isMarker(cell) && (c.wants() == "" || c.target.Type().Kind == schema.Optional)
 }
 
 // parse reads the cells, and returns the index of the first that doesn't fit, or
@@ -120,11 +133,11 @@ func (c *column) parse(r reading, tolerance int) (values []string, misfit int) {
 	// Alone, (1) and 2- could be labels. Beside other numbers, or with a fraction,
 	// they are an accountant's negatives.
 	accounts := slices.ContainsFunc(c.cells, func(cell string) bool {
-		return hasText(cell) && !negative.MatchString(cell) || strings.ContainsAny(cell, ".,")
+		return !isAbsent(cell) && !negative.MatchString(cell) || strings.ContainsAny(cell, ".,")
 	})
 	for i, cell := range c.cells {
 		value, ok := "null", true
-		if cell = strings.TrimSpace(cell); cell != "" {
+		if cell = strings.TrimSpace(cell); !c.lacks(cell) {
 			if accounts && strings.ContainsAny(cell[len(cell)-1:], ")-") {
 				cell = negative.ReplaceAllString(cell, "-$1$2")
 			}
@@ -182,7 +195,7 @@ func settle(columns []*column, d dialect) {
 		// Where the decimal mark is a comma, the separator is a semicolon. But nothing
 		// that writes 12.500 for twelve and a half writes a bare 950.
 		some := func(test func(string) bool) bool { return slices.ContainsFunc(c.cells, test) }
-		grouped := some(func(cell string) bool { return hasText(cell) && !strings.Contains(cell, ".") }) &&
+		grouped := some(func(cell string) bool { return !isAbsent(cell) && !strings.Contains(cell, ".") }) &&
 			some(func(cell string) bool { return strings.Contains(cell, ".") && strings.HasSuffix(cell, "0") })
 		if len(known) == 0 && d.comma != ';' && c.options[0].how == decimalPoint && !grouped &&
 			!some(func(cell string) bool { return strings.Contains(cell, ",") }) {
@@ -217,10 +230,10 @@ func (c *column) whyText(rows []row) string {
 	case shortDate.MatchString(strings.TrimSpace(c.cells[first])):
 		return note(first, "has a two-digit year, so its century and order are ambiguous")
 	}
-	filled := row{cells: c.cells}.filled()
+	filled := len(c.cells) - count(c.cells, isAbsent)
 	for _, r := range readings() {
 		if values, misfit := c.parse(r, filled/3); values != nil && misfit >= 0 {
-			return note(misfit, "cannot be read like the other "+r.what+" without loss")
+			return note(misfit, "cannot be read like the other "+r.what+" without loss; if it stands for no value, give -null")
 		}
 	}
 	return ""

@@ -50,14 +50,14 @@ func readCSV(src *source, o Options) (*Sample, error) {
 			return r
 		}))
 	}
-	d := sniff(src.head)
-	r := &rowReader{src, d.reader(src)}
+	d := sniff(src.head, o.Table)
+	r := &rowReader{src: src, csv: d.reader(&narrowReader{src: src, comma: byte(d.comma)})}
 
 	var top []row
 	var err error
 	for len(top) < topRows && src.offset < headBytes && err == nil {
 		var next row
-		if next, err = r.next(); err == nil && (len(top) > 0 || !separatorLine.MatchString(strings.Join(next.cells, string(d.comma)))) {
+		if next, err = r.next(); err == nil && next.line >= o.Table.Header && (len(top) > 0 || !separatorLine.MatchString(strings.Join(next.cells, string(d.comma)))) {
 			top = append(top, next)
 		}
 	}
@@ -68,7 +68,11 @@ func readCSV(src *source, o Options) (*Sample, error) {
 		return nil, src.fault(1, "the file is empty")
 	}
 
-	t, rest := newTable(top)
+	t, rest, fault := newTable(top, d, o.Table.Header)
+	if fault != nil {
+		fault.File = src.name
+		return nil, fault
+	}
 	if len(t.header) > MaxColumns {
 		return nil, src.fault(t.headerLine, "%d columns are more than the limit of %d", len(t.header), MaxColumns)
 	}
@@ -79,15 +83,16 @@ func readCSV(src *source, o Options) (*Sample, error) {
 	if rows.seen == 0 {
 		return nil, src.fault(t.headerLine, "there is a header but no records")
 	}
-	if len(t.header) == 1 && src.name != Stdin && !slices.Contains(csvExtensions(), extension(src.name)) {
+	if len(t.header) == 1 && o.Table.Separator == 0 && src.name != Stdin && !slices.Contains(csvExtensions(), extension(src.name)) {
 		return nil, src.fault(1, "this is neither JSON nor a table; if it is a table of one column, name it .csv")
 	}
-	s, fault := t.convert(rows.items(), d, o)
+	sample, others := rows.items((&tableNovelty{nulls: o.Table.Nulls}).isNovel)
+	s, fault := t.convert(slices.Concat(sample, others), d, o)
 	if fault != nil {
 		fault.File = src.name
 		return nil, fault
 	}
-	s.Total = rows.seen
+	s.Records, s.Total = s.Records[:len(sample)], rows.seen
 	return s, nil
 }
 
@@ -97,7 +102,7 @@ var totalLabel = regexp.MustCompile(`(?i)^\s*(grand )?(totals?|sum):?\s*$`)
 func (r *rowReader) sample(t *table, queue []row, o Options) (*reservoir[row], error) {
 	rows := newReservoir[row](o)
 	keyBytes := len(strings.Join(t.header, `":,"`))
-	totals := 0
+	totals, comments, novelty := 0, 0, tableNovelty{nulls: o.Table.Nulls}
 	for atEnd := false; ; queue = queue[1:] {
 		// One row is held back, as a total is only known by being last.
 		for len(queue) < 2 && !atEnd {
@@ -119,10 +124,17 @@ func (r *rowReader) sample(t *table, queue []row, o Options) (*reservoir[row], e
 				continue
 			}
 		}
-		if !t.fits(this) {
-			return nil, r.src.fault(this.line, "%s, but the header has %d", printable.Count(len(this.cells), "field"), len(t.header))
+		if t.isComment(this) {
+			if comments++; comments == 1 {
+				t.notes = append(t.notes, fmt.Sprintf("Comments such as line %d are skipped.", this.line))
+			}
+			continue
 		}
-		rows.offer(func() (row, int) { return this, keyBytes + len(strings.Join(this.cells, `""`)) })
+		if !t.fits(this) {
+			return nil, r.src.fault(this.line, "%s, but the header has %d; if the file was misread, give -separator or -header",
+				printable.Count(len(this.cells), "field"), len(t.header))
+		}
+		rows.offer(novelty.isNovel(this), func() (row, int) { return this, keyBytes + len(strings.Join(this.cells, `""`)) })
 	}
 }
 
@@ -132,9 +144,14 @@ func (r *rowReader) next() (row, error) {
 	for {
 		cells, err := r.csv.Read()
 		mistake, isMistake := errors.AsType[*csv.ParseError](err)
-		if err != nil && r.src.err != nil {
+		switch {
+		case errors.Is(err, errTooWide):
+			blank := len(r.src.pending) - len(bytes.TrimLeft(r.src.pending, "\r\n"))
+			r.src.release(r.src.offset + int64(blank))
+			return row{}, r.src.fault(r.src.line, "%v", err)
+		case err != nil && r.src.err != nil:
 			return row{}, r.src.failure()
-		} else if err != nil && !isMistake {
+		case err != nil && !isMistake:
 			return row{}, err
 		}
 
@@ -178,75 +195,4 @@ func (r *rowReader) reread(text []byte, mistake *csv.ParseError) []string {
 		return strings.Split(string(text), "\t") // tab-separated text often has no quoting
 	}
 	return cells
-}
-
-// A dialect is how a table's cells are set apart.
-type dialect struct {
-	comma  rune
-	spaced bool // a space follows each separator
-}
-
-func (d dialect) reader(r io.Reader) *csv.Reader {
-	c := csv.NewReader(r)
-	c.Comma, c.TrimLeadingSpace, c.FieldsPerRecord = d.comma, d.spaced, -1
-	return c
-}
-
-// separatorLine matches the first line with which a file can name its separator.
-var separatorLine = regexp.MustCompile(`(?i)^"?sep=([,;\t|])"?\s*$`)
-
-var oneColumnOfDecimals = regexp.MustCompile(`^[^,;\t|\n]+(\s+-?[\d.]+(,\d+)?)+\s*$`)
-
-// sniff picks the separator that splits the most rows into equal numbers of cells.
-func sniff(head string) dialect {
-	candidates := []rune{'\t', ';', ',', '|'} // a comma is the likeliest to be data
-	first, _, _ := strings.Cut(head, "\n")
-	if m := separatorLine.FindStringSubmatch(first); m != nil {
-		candidates = []rune(m[1])
-	}
-
-	if oneColumnOfDecimals.MatchString(head[:max(0, strings.LastIndex(head[:min(len(head), 4000)], "\n"))]) {
-		return dialect{comma: ';'}
-	}
-
-	best, bestRows := dialect{comma: candidates[0]}, 0
-	if len(candidates) > 1 {
-		best.comma = ','
-	}
-	for _, comma := range candidates {
-		d := dialect{comma: comma}
-		rows, total := d.commonestRows(head)
-		if comma != '\t' {
-			spaced, _ := dialect{comma, true}.commonestRows(head)
-			d.spaced = len(spaced) >= len(rows) && len(rows) > 0 && !slices.ContainsFunc(rows[:min(len(rows), 2)], func(cells []string) bool {
-				return slices.ContainsFunc(cells[1:], func(cell string) bool { return cell != "" && cell[0] != ' ' })
-			})
-			if d.spaced {
-				rows = spaced
-			}
-		}
-		if len(rows) > bestRows && 3*len(rows) >= total {
-			best, bestRows = d, len(rows)
-		}
-	}
-	return best
-}
-
-// commonestRows returns the first rows of text that have its commonest number of
-// cells above one, and how many rows were looked at.
-func (d dialect) commonestRows(text string) (rows [][]string, total int) {
-	r := d.reader(strings.NewReader(text))
-	r.LazyQuotes = true
-	byWidth := map[int][][]string{}
-	for ; total < topRows; total++ {
-		cells, err := r.Read()
-		if err != nil {
-			break
-		}
-		width := len(cells)
-		if byWidth[width] = append(byWidth[width], cells); width > 1 && len(byWidth[width]) > len(rows) {
-			rows = byWidth[width]
-		}
-	}
-	return rows, total
 }

@@ -89,13 +89,25 @@ func TestColumns(t *testing.T) {
 		{in: "price\n1,50\n2,75\n3\n", first: `{"price":1.50}`},
 		{in: "country,2019,2020\nFR,2001,1999\n", first: `{"country":"FR","2019":2001,"2020":1999}`},
 		{in: "name,city,\nal,Paris,\n\ncy,Oslo,moved\ndi,Bern,\n", first: `{"name":"al","city":"Paris","column 3":null}`},
-		{"name,score\nal,n/a\n\ncy,absent\nd,4\ne,5\nf,6\ng,7\n", `{"name":"al","score":"n/a"}`, `"n/a" on line 2`},
+		{"name,score\nal,n/a\n\ncy,absent\nd,4\ne,5\nf,6\ng,7\n", `{"name":"al","score":"n/a"}`, `"absent" on line 4`},
+		{in: "a,b,c\nN/A,NA,NULL\n1.5,NE,2024-03-15\n#N/A,None,2024-03-16\n", first: `{"a":null,"b":"NA","c":null}`},
+		{in: "tag\nred\nblue;green\n", first: `{"tag":"red"}`},
+		{in: "tag\nred\nblue,green\na,b\ngrey\npink\n", first: `{"tag":"red"}`},
+		{in: "#id,name\n1,al\n2,cy\n", first: `{"#id":1,"name":"al"}`},
+		{in: "name,mail\nal,al@a.example\ncy,cy@a.example\n", first: `{"name":"al","mail":"al@a.example"}`},
+		{in: "a,b\nx,y\na,b\nz,w\na,b\n", first: `{"a":"x","b":"y"}`},
+		{"Al,al@a.example\nCy,cy@a.example\n", `{"column 1":"Al","column 2":"al@a.example"}`, "-header 1"},
+		{"Al,Paris\nCy,Paris\nDi,Oslo\nEd,Paris\n", `{"column 1":"Al","column 2":"Paris"}`, "Line 1 holds values"},
+		{"1,N/A\n2,3\n4,5\n", `{"column 1":1,"column 2":null}`, "Line 1 holds values"},
+		{"# by a tool, v2\nshade,n\n#112233,1\n#AABB00,2\n", `{"shade":"#112233","n":1}`, "starts at line 2"},
+		{"a,b\n1,2\n# so far, so good\n3,4\n5,6\n", `{"a":1,"b":2}`, "Comments such as line 3"},
+		{"day,mass\n,kg\n1,2.5\n2,3.5\n3,4\n", `{"day":1,"mass":2.5}`, "Line 2 is taken for units"},
 		{"a\tb\nx\t12.500\ny\t950\n", `{"a":"x","b":"12.500"}`, "a decimal point or a decimal comma"},
 		{in: ",a\n0,1.5\n1,2.5\n", first: `{"column 1":0,"a":1.5}`},
 		{"a;b\n1,234;x\n", `{"a":"1,234","b":"x"}`, `"1,234" on line 2 could have a decimal point or a decimal comma`},
 		{"when\n01/02/2024\n03/04/2024\n", `{"when":"01/02/2024"}`, `Column "when" stays text: "01/02/2024" on line 2 could have the day first or the month first`},
 		{"when\n03/04/05\n", `{"when":"03/04/05"}`, "two-digit year"},
-		{"n\n1\n2\nn/a\n4\n", `{"n":"1"}`, `"n/a" on line 4 cannot be read like the other numbers`},
+		{"n\n1\n2\nlost\n4\n", `{"n":"1"}`, `"lost" on line 4 cannot be read like the other numbers`},
 		{"1,x\n2,y\n", `{"column 1":1,"column 2":"x"}`, "Line 1 holds values"},
 		{"\"a,b\",c,c\nx,y,z\n", `{"a b":"x","c":"y","c 2":"z"}`, `"a,b" as "a b", "c" as "c 2"`},
 	} {
@@ -103,6 +115,36 @@ func TestColumns(t *testing.T) {
 		if notes := strings.Join(s.Notes, " "); s.Records[0].JSON != c.first || !strings.Contains(notes, c.note) || c.note == "" && notes != "" {
 			t.Errorf("%q: got %s, with notes %q", c.in, s.Records[0].JSON, notes)
 		}
+	}
+}
+
+func TestFlagsSettleATable(t *testing.T) {
+	for _, c := range []struct {
+		in, first string
+		table     Table
+	}{
+		{"Al,Paris\nCy,Oslo\n", `{"column 1":"Al","column 2":"Paris"}`, Table{Header: NoHeader}},
+		{"tag\nred\na;b\nc;d\n", `{"a":"c","b":"d"}`, Table{Header: 3}},
+		{"tag\nred\na;b\nc;d\n", `{"tag":"red"}`, Table{Separator: NoSeparator}},
+		{"1,2\n3,4\n", `{"1":3,"2":4}`, Table{Header: 1}},
+		{"a:b\n1:x,y\n", `{"a":1,"b":"x,y"}`, Table{Separator: ':'}},
+		{"a,b\n-999,gone\n2,x\n", `{"a":null,"b":null}`, Table{Nulls: []string{"-999", "gone"}}},
+	} {
+		o := options()
+		o.Table = c.table
+		if got := mustRead(t, "a.csv", c.in, o).Records[0].JSON; got != c.first {
+			t.Errorf("%q with %+v: got %s", c.in, c.table, got)
+		}
+	}
+}
+
+func TestARareCellDecidesItsColumn(t *testing.T) {
+	many := strings.Repeat("1,2,3,01/02/2024\n", 3000)
+	o := options()
+	o.Count = 50
+	s := mustRead(t, "a.csv", "a,b,c,d\n"+many+"1.5,2,3,01/02/2024\n1,,3,01/02/2024\n1,2,x,13/02/2024\n"+many, o)
+	if got := brief(t, s); got != "Record{ A float64 (a) B *int64 (b) C string (c) D time.Time (d) }" || len(s.Records) != 50 {
+		t.Errorf("%d records of %s", len(s.Records), got)
 	}
 }
 
@@ -139,13 +181,15 @@ func TestOtherTextIsNoTable(t *testing.T) {
 
 func TestCSVFaults(t *testing.T) {
 	for in, want := range map[string]string{
-		"a,b\n":                           "a.csv:1: there is a header but no records",
-		"a,b\n1,2\n\n3,4,5\n6,7\n":        "a.csv:4: 3 fields, but the header has 2",
-		"a,b,c\n1,2,3\n4,5":               "a.csv:3: 2 fields, but the header has 3",
-		"a,b\n1,2,3\n4,5,6\n":             "a.csv:2: 3 fields, but the header has 2",
-		"a,b\n1,\"open\n2,x\n3,y\n":       "a.csv:2: a quoted field is not closed",
-		"a,b\n1,x\n2,caf\xe9\n":           "a.csv:3: this is not UTF-8 text; name its encoding with -encoding",
-		strings.Repeat("a,", 2001) + "\n": "a.csv:1: 2002 columns are more than the limit of 2000",
+		"tag\nred\na;b\nc;d\n":                  "a.csv:1: this could be a title above a table",
+		"a,b\n1,2\n" + strings.Repeat(",", 3e6): "a.csv:3: a row has more columns than the limit",
+		"a,b\n":                                 "a.csv:1: there is a header but no records",
+		"a,b\n1,2\n\n3,4,5\n6,7\n":              "a.csv:4: 3 fields, but the header has 2",
+		"a,b,c\n1,2,3\n4,5":                     "a.csv:3: 2 fields, but the header has 3",
+		"a,b\n1,2,3\n4,5,6\n":                   "a.csv:2: 3 fields, but the header has 2",
+		"a,b\n1,\"open\n2,x\n3,y\n":             "a.csv:2: a quoted field is not closed",
+		"a,b\n1,x\n2,caf\xe9\n":                 "a.csv:3: this is not UTF-8 text; name its encoding with -encoding",
+		strings.Repeat("a,", 2001) + "\n":       "a.csv:1: 2002 columns are more than the limit of 2000",
 	} {
 		if _, err := Read(t.Context(), "a.csv", strings.NewReader(in), options()); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%.40q: got %v, want %s", in, err, want)

@@ -19,12 +19,23 @@ import (
 type inferrer struct {
 	structs
 	blurred []string // the fields that are null in some records and absent in others
+	nested  int      // how many lists and maps enclose the current place, since the last struct
 }
 
-func (s *Sample) infer(o Options) error {
-	values := make([]string, len(s.Records))
-	for i, r := range s.Records {
-		values[i] = r.JSON
+// mostNested is where lists and maps give way to an any. Generated code grows with the cube of it.
+const mostNested = 8
+
+// elements returns the type of what some lists or maps hold.
+func (in *inferrer) elements(values []string, name string) *schema.Type {
+	in.nested++
+	defer func() { in.nested-- }()
+	return in.infer(children(values), singular(name))
+}
+
+func (s *Sample) infer(others []Record, o Options) error {
+	var values []string
+	for _, r := range slices.Concat(s.Records, others) {
+		values = append(values, r.JSON)
 	}
 	in := &inferrer{structs: structs{pkg: o.Package, libraries: o.Libraries}}
 	s.Type = in.infer(values, "Record")
@@ -79,10 +90,10 @@ func (in *inferrer) infer(values []string, name string) *schema.Type {
 	values, kind, nullable := survey(values)
 	var t *schema.Type
 	switch {
-	case kind == 0 || in.fields > MaxFields:
+	case kind == 0 || in.fields > MaxFields || in.nested >= mostNested && (kind == '[' || kind == '{'):
 		return schema.Basic(schema.Any, 0)
 	case kind == '[':
-		return schema.ListOf(in.infer(children(values), singular(name)))
+		return schema.ListOf(in.elements(values, name))
 	case kind == '{':
 		t = in.object(values, name)
 	case kind == 't':
@@ -143,9 +154,11 @@ func (in *inferrer) object(values []string, name string) *schema.Type {
 		links = objects.mergeDescendants()
 	}
 	if links == nil || !objects.fitStruct() {
-		return schema.MapOf(schema.Basic(schema.String, 0), in.infer(children(values), singular(name)))
+		return schema.MapOf(schema.Basic(schema.String, 0), in.elements(values, name))
 	}
 
+	defer func(outer int) { in.nested = outer }(in.nested)
+	in.nested = 0
 	s := in.declare(name)
 	for _, key := range objects.keys {
 		values := objects.values[key]

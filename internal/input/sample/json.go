@@ -21,7 +21,9 @@ type jsonReader struct {
 	dec     *jsontext.Decoder
 	options Options
 	records *reservoir[Record]
+	novelty jsonNovelty
 	scratch jsontext.Value
+	lost    []string // the repeated keys whose values differed
 
 	// While the first top-level array is read it is not yet known whether it
 	// holds the records or is the first of them. Unless it is huge, it
@@ -33,11 +35,19 @@ type jsonReader struct {
 }
 
 func readJSON(src *source, o Options) (*Sample, error) {
-	r := &jsonReader{src: src, dec: jsontext.NewDecoder(src), options: o, records: newReservoir[Record](o)}
+	r := &jsonReader{src: src, dec: jsontext.NewDecoder(src, jsontext.AllowDuplicateNames(true)), options: o, records: newReservoir[Record](o)}
 	if err := r.stream(); err != nil {
 		return nil, r.explain(err)
 	}
-	s := &Sample{Records: r.records.items(), Total: r.records.seen, IsJSON: true}
+	var again jsonNovelty
+	sample, others := r.records.items(func(record Record) bool { return again.isNovel(record.JSON) })
+	s := &Sample{Records: sample, Total: r.records.seen, IsJSON: true}
+	if len(r.lost) > 0 {
+		s.Notes = append(s.Notes, "A key is repeated with another value, and the last is kept, as by encoding/json: "+list(r.lost)+".")
+	}
+	if s.Total > len(sample) && o.Target == nil && (r.records.overflowed() || r.novelty.places >= mostPlaces) {
+		s.Notes = append(s.Notes, "The records vary too much to follow every field, so the type may lack some rare ones.")
+	}
 	switch {
 	case s.Total == 0 && len(r.keys) > 0:
 		return nil, src.fault(0, "nothing at -records %s; the keys there include %s", printable.ShellWord(o.Records), list(r.keys))
@@ -50,7 +60,7 @@ func readJSON(src *source, o Options) (*Sample, error) {
 		}
 	}
 	if s.Type = o.Target; s.Type == nil {
-		if err := s.infer(o); err != nil {
+		if err := s.infer(others, o); err != nil {
 			return nil, src.fault(0, "%v", err)
 		}
 	}
@@ -91,7 +101,7 @@ func (r *jsonReader) leadingArray() error {
 	if first == nil {
 		return r.src.fault(1, "the file has several large arrays; to take the elements of each as the records, add: -records .")
 	}
-	r.records = newReservoir[Record](r.options)
+	r.records, r.novelty = newReservoir[Record](r.options), jsonNovelty{}
 	first = append([]byte(strings.TrimSuffix(string(first), ",")), ']')
 	return r.offer(first, 1)
 }
@@ -199,22 +209,37 @@ func (r *jsonReader) offer(value jsontext.Value, line int) (err error) {
 	if len(value) > MaxRecordBytes {
 		return r.src.fault(line, "%v", errRecordSize)
 	}
-	r.records.offer(func() (Record, int) {
-		if depth(value) > MaxDepth {
-			err = r.src.fault(line, "%v", errDepth)
-		}
+	switch depth, values := extent(value); {
+	case depth > MaxDepth:
+		return r.src.fault(line, "%v", errDepth)
+	case values > MaxRecordValues:
+		return r.src.fault(line, "a record has more values than the limit of %s%s", printable.Int(MaxRecordValues), r.hint(string(value)))
+	}
+	r.records.offer(r.novelty.isNovel(string(value)), func() (Record, int) {
 		r.scratch = append(r.scratch[:0], value...)
-		err = cmp.Or(err, r.scratch.Compact())
-		return Record{line, string(r.scratch)}, len(r.scratch)
+		err = r.scratch.Compact()
+		text := string(r.scratch)
+		if !r.scratch.IsValid() {
+			text = withoutRepeats(gjson.Parse(text), &r.lost)
+		}
+		return Record{line, text}, len(text)
 	})
 	return err
 }
 
+// hint says how to get at the records inside one that is too large, if it seems to have some.
+func (r *jsonReader) hint(record string) string {
+	if path, n := bigArray(record); n > 0 && r.options.Records == "" {
+		return "; to measure the array inside it, add -records " + printable.ShellWord(path)
+	}
+	return ""
+}
+
 var errDepth = fmt.Errorf("a record is nested deeper than the limit of %d levels", MaxDepth)
 
-// depth returns how deep the valid JSON in text is nested.
-func depth(text []byte) int {
-	deepest, level, inString := 0, 0, false
+// extent returns how deep the valid JSON in text is nested, and about how many values it has.
+func extent(text []byte) (deepest, values int) {
+	level, inString := 0, false
 	for i := 0; i < len(text); i++ {
 		switch c := text[i]; {
 		case c == '\\':
@@ -222,14 +247,17 @@ func depth(text []byte) int {
 		case c == '"':
 			inString = !inString
 		case inString:
+		case c == ',':
+			values++
 		case c == '{' || c == '[':
+			values++
 			level++
 			deepest = max(deepest, level)
 		case c == '}' || c == ']':
 			level--
 		}
 	}
-	return deepest
+	return deepest, values
 }
 
 // explain turns an error from reading into one that gives the place and the cause.
@@ -241,9 +269,7 @@ func (r *jsonReader) explain(err error) error {
 	if !isSyntax || r.src.err != nil && errors.Is(err, r.src.err) {
 		fault := cmp.Or(r.src.failure(), err)
 		if e, ok := errors.AsType[*Error](fault); ok && errors.Is(r.src.err, errRecordSize) {
-			if path, n := bigArray(string(r.src.pending)); n > 0 && r.options.Records == "" {
-				e.Reason += "; to measure the array inside it, add -records " + printable.ShellWord(path)
-			}
+			e.Reason += r.hint(string(r.src.pending))
 		}
 		return fault
 	}
@@ -253,8 +279,6 @@ func (r *jsonReader) explain(err error) error {
 	switch {
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		reason = "the JSON ends in the middle of a value; is the file truncated?"
-	case errors.Is(err, jsontext.ErrDuplicateName):
-		reason = fmt.Sprintf("the key %s appears twice in one object, so one value would be lost", quote(syntax.JSONPointer.LastToken()))
 	case strings.Contains(reason, "exceeded max depth"):
 		reason = errDepth.Error()
 	}

@@ -5,6 +5,7 @@ import (
 	"compress/gzip"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,6 +15,7 @@ import (
 
 	"serbench/internal/catalog"
 	"serbench/internal/emit/gotypes"
+	"serbench/internal/randomdata"
 )
 
 func options() Options {
@@ -77,6 +79,9 @@ func TestInference(t *testing.T) {
 		{`{"a,b":1,"c":2}`, "Record = map[string]int64"},
 		{`{"":1,"c":"x"}`, "Record = map[string]any"},
 		{"{\"a`}\\nfunc init(){panic(1)}//\":1}", "Record = map[string]int64"},
+		{`{"series":[{"a":1}],"boxes":[{"a":1}]}`, "Record{ Series []Series (series) Boxes []Box (boxes) } Series{ A int64 (a) } Box{ A int64 (a) }"},
+		{`{"a":"x","a":1}`, "Record{ A int64 (a) }"},
+		{`{"a":` + strings.Repeat("[", 199) + strings.Repeat("]", 199) + "}", "Record{ A [][][][][][][][]any (a) }"},
 		{`[1,2]`, "Record = int64"},
 		{"[1,2]\n[3]", "Record = []int64"},
 		{`[{"a":1},null]`, "Record2 = *Record Record{ A int64 (a) }"},
@@ -119,6 +124,7 @@ func TestNotes(t *testing.T) {
 	for in, want := range map[string]string{
 		`{"n":2,"data":{"items":[{"a":"some text"},{"a":"more text"}]}}`: "-records data.items",
 		`{"it's $(x)":[1111111,2222222,3333333]}`:                        `-records 'it'\''s $(x)'`,
+		`{"a":1,"a":1,"b":{"c":2,"c":3}}`:                                `as by encoding/json: "c".`,
 		`{"a":null} {"a":1} {}`:                                          "both read as nil in Record.A.",
 	} {
 		if notes := mustRead(t, "a.json", in, options()).Notes; len(notes) != 1 || !strings.HasSuffix(notes[0], want) {
@@ -157,7 +163,7 @@ func TestFaults(t *testing.T) {
 		"a.json:3:8: invalid JSON: invalid character 'x'":                   text("{}\n{}\n{\"é\":  x}"),
 		"a.json:2:7: the JSON ends in the middle":                           text("[{},\n{\"a\":1"),
 		"a.json:1:5: invalid JSON: invalid character ']'":                   text("[{}]]"),
-		`a.json:1:8: the key "a" appears twice`:                             text(`{"a":1,"a":2}`),
+		"more values than the limit of 4,000,000; to measure":               text(`{"a":[` + strings.Repeat("{},", MaxRecordValues/2) + "{}]}"),
 		"a.json:2: this is not UTF-8 text; name its encoding":               text("{}\n{\"a\":\"\xe9\"}"),
 		"a.json:1: this is a binary file":                                   text("PK\x03\x04\x00\x00\x00\x00"),
 		"a.json:4: the compressed file is truncated":                        bytes.NewReader(zipped.Bytes()[:zipped.Len()-4]),
@@ -175,6 +181,41 @@ func TestFaults(t *testing.T) {
 	o.Records = "data.itmes"
 	if _, err := Read(t.Context(), "a.json", text(`{"data":{"items":[1]},"n":1}`), o); err == nil || !strings.HasSuffix(err.Error(), `include "items"`) {
 		t.Errorf("a wrong path: got %v", err)
+	}
+}
+
+func TestTheTypeFitsEveryRecord(t *testing.T) {
+	const usual = `{"id":1,"n":2,"at":"2024-03-01T12:00:00Z","lines":[{"sku":"a"}]}` + "\n"
+	many := strings.Repeat(usual, 2000)
+	rare := func(from, to string) string { return strings.Replace(usual, from, to, 1) }
+	file := many + rare(`"id"`, `"refund":5,"id"`) + rare(`"n":2,`, "") + rare(`1,`, `1.5,`) + rare("Z", "") + rare(`"a"`, "null") + many
+	o := options()
+	whole := mustRead(t, "a.jsonl", file, o)
+	for _, o.Count = range []int{1, 100} {
+		s := mustRead(t, "a.jsonl", file, o)
+		got, want := strings.Fields(brief(t, s)), strings.Fields(brief(t, whole))
+		slices.Sort(got)
+		if slices.Sort(want); !slices.Equal(got, want) || len(s.Records) != o.Count {
+			t.Errorf("%d records of %s", len(s.Records), brief(t, s))
+		}
+		if o.Count > 1 && !strings.Contains(strings.Join(jsonOf(s), ""), "refund") {
+			t.Error("no record shows the rare field")
+		}
+	}
+}
+
+func TestRandomRecordsFitTheTypeOfASample(t *testing.T) {
+	for seed := range uint64(300) {
+		shape := randomdata.JSON(rand.New(rand.NewPCG(seed, 0)), 3)
+		var file strings.Builder
+		for range 60 {
+			file.WriteString(shape() + "\n")
+		}
+		o := options()
+		whole := mustRead(t, "a.jsonl", file.String(), o)
+		o.Count = 3
+		whole.Type = mustRead(t, "a.jsonl", file.String(), o).Type
+		checkSample(t, whole)
 	}
 }
 

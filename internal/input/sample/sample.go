@@ -1,9 +1,8 @@
 // Package sample reads a JSON or CSV file as people really have it, and infers a
 // type for its records.
 //
-// The file is streamed: only a seeded sample of its records is held, and the type
-// describes those. It is chosen by looking at every one of their values, so that
-// all of them fit.
+// The file is streamed. What is held is a seeded sample of its records, and each record that
+// was the first to show a field or a kind of value. A type that fits those fits them all.
 package sample
 
 import (
@@ -13,6 +12,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"serbench/internal/printable"
@@ -21,10 +21,11 @@ import (
 
 // The limits on a sample. docs/your-data.md states them.
 const (
-	MaxRecordBytes = 64_000_000
-	MaxDepth       = 200
-	MaxFields      = 5000 // in all the structs of the inferred type
-	MaxColumns     = 2000
+	MaxRecordBytes  = 64_000_000
+	MaxRecordValues = 4_000_000
+	MaxDepth        = 200
+	MaxFields       = 5000 // in all the structs of the inferred type
+	MaxColumns      = 2000
 )
 
 // Options say how to read a sample.
@@ -34,6 +35,7 @@ type Options struct {
 	Seed     uint64
 	Records  string // the path to the records inside an envelope
 	Encoding string // a WHATWG label; a byte-order mark overrides it
+	Table    Table
 
 	// Target is the type that the records are for. If it is nil, one is inferred,
 	// with its structs in the package that has the import path Package, and
@@ -42,6 +44,30 @@ type Options struct {
 	Package   string
 	Libraries schema.Libraries
 }
+
+// Table settles what a CSV file leaves open. Its zero value leaves all to the file.
+type Table struct {
+	Header    int  // its line, or [NoHeader]
+	Separator rune // or [NoSeparator]
+	Nulls     []string
+}
+
+// Flags returns the name and value of each flag that gives t.
+func (t Table) Flags() (flags [][2]string) {
+	if t.Header != 0 {
+		flags = append(flags, [2]string{"-header", strings.Replace(strconv.Itoa(t.Header), strconv.Itoa(NoHeader), "none", 1)})
+	}
+	if t.Separator != 0 {
+		flags = append(flags, [2]string{"-separator", strings.Replace(string(t.Separator), string(NoSeparator), "none", 1)})
+	}
+	return append(flags, [2]string{"-null", strings.Join(t.Nulls, ",")})
+}
+
+// The settings for a file that has no such thing.
+const (
+	NoHeader    = -1
+	NoSeparator = '\x1f'
+)
 
 // A Sample is the records that were kept from a file.
 type Sample struct {
@@ -88,7 +114,11 @@ func Read(ctx context.Context, name string, r io.Reader, o Options) (*Sample, er
 		return nil, src.fault(1, "the file is empty")
 	}
 	ext := extension(name)
-	if slices.Contains(jsonExtensions(), ext) ||
+	isTable := o.Table.Header != 0 || o.Table.Separator != 0 || o.Table.Nulls != nil
+	if isTable && slices.Contains(jsonExtensions(), ext) {
+		return nil, src.fault(0, "-header, -separator and -null are for CSV, and this file is JSON")
+	}
+	if slices.Contains(jsonExtensions(), ext) || !isTable &&
 		!slices.Contains(csvExtensions(), ext) && (start == "" || opensJSON.MatchString(start)) {
 		return readJSON(src, o)
 	}

@@ -71,7 +71,15 @@ func (d *declaration) add(name, key string, t *schema.Type, omit schema.Omit) {
 
 // singular names the elements of a collection.
 func singular(name string) string {
+	endsIn := func(words ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return strings.HasSuffix(strings.ToLower(name), word) })
+	}
 	switch {
+	case endsIn("series", "species", "news", "alias", "canvas", "bias"):
+	case endsIn("cookies", "movies", "caches"):
+		return strings.TrimSuffix(name, "s")
+	case endsIn("sses", "xes", "ches", "shes", "statuses", "aliases"):
+		return strings.TrimSuffix(name, "es")
 	case len(name) > 4 && strings.HasSuffix(name, "ies"):
 		return strings.TrimSuffix(name, "ies") + "y"
 	case len(name) > 3 && strings.HasSuffix(name, "s") && !strings.ContainsAny(name[len(name)-2:len(name)-1], "sui"):

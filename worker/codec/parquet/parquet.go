@@ -12,13 +12,21 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/compress"
+	"github.com/parquet-go/parquet-go/compress/brotli"
+	"github.com/parquet-go/parquet-go/compress/lz4"
+)
+
+// These are the compressors' own defaults. parquet-go has the slow lz4 and the weakest brotli.
+var (
+	fastLZ4     = &lz4.Codec{Level: lz4.Fastest}
+	usualBrotli = &brotli.Codec{Quality: 6}
 )
 
 // Write writes a Parquet file whose pages have the given compression.
 func Write[T any](w io.Writer, records []T, compression string) error {
 	codec := map[string]compress.Codec{
 		"none": &parquet.Uncompressed, "snappy": &parquet.Snappy, "gzip": &parquet.Gzip,
-		"zstd": &parquet.Zstd, "lz4": &parquet.Lz4Raw, "brotli": &parquet.Brotli,
+		"zstd": &parquet.Zstd, "lz4": fastLZ4, "brotli": usualBrotli,
 	}[compression]
 	return parquet.Write(w, records, parquet.Compression(codec))
 }

@@ -14,8 +14,10 @@ import (
 // New returns the S2 compressor.
 func New() compress.Compressor { return with(s2.Encode) }
 
-// Snappy returns the Snappy compressor.
-func Snappy() compress.Compressor { return with(s2.EncodeSnappy, s2.WriterSnappyCompat()) }
+// Snappy returns the Snappy compressor, as klauspost's package snappy sets it up.
+func Snappy() compress.Compressor {
+	return with(s2.EncodeSnappyBetter, s2.WriterSnappyCompat(), s2.WriterBetterCompression())
+}
 
 func with(encode func(dst, src []byte) []byte, options ...s2.WriterOption) compress.Compressor {
 	dec := s2.NewReader(nil)

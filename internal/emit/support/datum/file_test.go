@@ -32,3 +32,22 @@ func TestAFileMayNotBringValuesOfNoBytes(t *testing.T) {
 		}
 	}
 }
+
+func TestUniformBlocksStillRead(t *testing.T) {
+	schema := avro.MustParse(`"bytes"`)
+	for _, compression := range []string{"zstd", "gzip", "snappy"} {
+		var file bytes.Buffer
+		w, err := NewFile(&file, schema, compression)
+		if err != nil || w.Encode(make([]byte, 70<<20)) != nil || w.Close() != nil {
+			t.Fatal(err)
+		}
+		var back []byte
+		r, err := OpenFile(&file, schema)
+		if err == nil {
+			err = r.Decode(&back)
+		}
+		if err != nil || len(back) != 70<<20 {
+			t.Errorf("%s: %d bytes, %v", compression, len(back), err)
+		}
+	}
+}
