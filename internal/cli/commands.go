@@ -35,12 +35,14 @@ func (a *App) withRunner(cmd *cli.Command, f func(run.Runner, *build.Builder) er
 	builder := build.New(temp.Path, a.progress)
 	builder.StartLimit = cmp.Or(cmd.Duration("timeout"), builder.StartLimit)
 	return f(run.Runner{
-		Catalog:  a.Catalog,
-		Builder:  builder,
-		Executor: measure.Program,
-		Stdin:    a.stdin,
-		Progress: a.progress,
-		Temp:     temp.Path,
+		Catalog:   a.Catalog,
+		Builder:   builder,
+		Executor:  measure.Program,
+		Stdin:     a.stdin,
+		Progress:  a.progress,
+		Temp:      temp.Path,
+		Bequeath:  temp.Bequeath,
+		Inherited: temp.Inherited,
 	}, builder)
 }
 

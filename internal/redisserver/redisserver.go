@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 
@@ -135,4 +136,30 @@ func (s *Server) Close() error {
 		return fmt.Errorf("the keys under %s could not be deleted, and will expire within 15 minutes", s.Config.Prefix)
 	}
 	return nil
+}
+
+// Trace returns what a later run needs to find this one's keys. It holds no password.
+func (s *Server) Trace() string { return s.identity() + s.Config.Prefix }
+
+func (s *Server) identity() string {
+	address := s.Config.Addr[strings.LastIndex(s.Config.Addr, "@")+1:]
+	address, _, _ = strings.Cut(address, "?")
+	if s.Config.DB != nil {
+		address += fmt.Sprint("/", *s.Config.DB)
+	}
+	return address + "\n"
+}
+
+// ownPrefix matches the prefixes that [Connect] makes, so that a false trace can delete nothing else.
+var ownPrefix = regexp.MustCompile(`serbench:\{\w{16}\}:$`)
+
+// Sweep deletes the keys of the killed runs that left traces, if they used this server.
+func (s *Server) Sweep(traces []string) {
+	for _, trace := range traces {
+		killed := Server{Config: s.Config, Used: true}
+		if prefix, ok := strings.CutPrefix(trace, s.identity()); ok && ownPrefix.MatchString(prefix) {
+			killed.Config.Prefix = prefix
+			_ = killed.Close() // or else they expire
+		}
+	}
 }

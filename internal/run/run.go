@@ -48,6 +48,10 @@ type Runner struct {
 	Stdin    io.Reader
 	Progress *progress.Reporter
 	Temp     string // a private folder, which the caller removes
+	// Bequeath leaves a note for the next run, should this one be killed. Inherited holds
+	// those of earlier runs.
+	Bequeath  func(note string) error
+	Inherited []string
 }
 
 // Run carries out c. If it is cut short, it returns the error along with a document of

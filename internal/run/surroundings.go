@@ -21,8 +21,11 @@ func (s *session) connect(ctx context.Context) (err error) {
 	case !s.plan.UsesRedis():
 		return nil
 	case s.config.Redis.Addr != "":
-		s.server, err = redisserver.Connect(s.config.Redis)
-		return err
+		if s.server, err = redisserver.Connect(s.config.Redis); err != nil {
+			return err
+		}
+		s.server.Sweep(s.Inherited)
+		return s.Bequeath(s.server.Trace())
 	}
 	s.server, err = redisserver.Start(ctx, s.Temp)
 	if errors.Is(err, redisserver.ErrNotInstalled) && !s.config.NeedsRedis {

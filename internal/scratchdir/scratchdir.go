@@ -13,10 +13,12 @@ import (
 // paths as text.
 type Dir struct {
 	Path string
-	lock *os.File
+	// Inherited holds what the killed runs whose folders were removed had passed to [Dir.Bequeath].
+	Inherited []string
+	lock      *os.File
 }
 
-const lockName = "serbench.lock"
+const lockName, willName = "serbench.lock", "serbench.will"
 
 var ours = regexp.MustCompile(`^serbench-\d+$`)
 
@@ -42,10 +44,18 @@ func Make(parent string) (*Dir, error) {
 	for _, other := range others {
 		dir := filepath.Join(filepath.Dir(path), other.Name())
 		if dir != path && other.IsDir() && ours.MatchString(other.Name()) && isAbandoned(filepath.Join(dir, lockName)) {
+			if will, err := os.ReadFile(filepath.Join(dir, willName)); err == nil {
+				d.Inherited = append(d.Inherited, string(will))
+			}
 			_ = os.RemoveAll(dir)
 		}
 	}
 	return d, nil
+}
+
+// Bequeath leaves a note for the run that sweeps up, should this one be killed.
+func (d *Dir) Bequeath(note string) error {
+	return os.WriteFile(filepath.Join(d.Path, willName), []byte(note), 0o600)
 }
 
 // Remove removes the folder. Nothing more could be done about a failure.

@@ -20,7 +20,17 @@ const (
 
 // Emit writes the adapter.
 func Emit(r emit.Request) (emit.Package, error) {
-	g := &generator{emit.Writer{File: r.NewFile("Apache Arrow", "io", "time", Runtime, Runtime+"/array", r.SupportPath("column"), r.SupportPath("raise")), Schema: r.Schema}}
+	g := &generator{emit.Writer{File: r.NewFile("Apache Arrow", "io", "runtime", "time", Runtime, Runtime+"/array", r.SupportPath("column"), r.SupportPath("raise")), Schema: r.Schema}}
+	flush := "(*column.Writer).Write"
+	if r.Extras {
+		// The library's zstd takes every core, and has no option for that. Other rows get one.
+		flush = `func(out *column.Writer, batch arrow.RecordBatch) error {
+			if compression == "zstd" {
+				defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+			}
+			return out.Write(batch)
+		}`
+	}
 	for _, root := range r.Schema.Roots {
 		t := root.Type
 		all := members(t)
@@ -30,7 +40,7 @@ func Emit(r emit.Request) (emit.Package, error) {
 		for _, m := range all {
 			g.append(m.Type, fmt.Sprintf("columns[%d]", m.Index), m.Expr)
 		}
-		g.P("})\n}\n\n// Read%s appends the records in an IPC file to records.", root.Name)
+		g.P("}, %s)\n}\n\n// Read%s appends the records in an IPC file to records.", flush, root.Name)
 		g.P("func Read%s(r *io.SectionReader, records []%s) (_ []%[2]s, err error) {\ndefer raise.Recover(&err)", root.Name, t.Go)
 		g.P("return column.Read(r, records, func(columns []arrow.Array, i int, v *%s) {", t.Go)
 		for _, m := range all {

@@ -21,7 +21,7 @@ import (
 const batchRows = 16384
 
 // Write writes an IPC file. add appends a record to the builders of the columns.
-func Write[T any](w io.Writer, records []T, compression string, fields []arrow.Field, add func([]array.Builder, *T)) error {
+func Write[T any](w io.Writer, records []T, compression string, fields []arrow.Field, add func([]array.Builder, *T), flush Flush) error {
 	schema := arrow.NewSchema(fields, nil)
 	options := map[string][]ipc.Option{"zstd": {ipc.WithZstd()}, "lz4": {ipc.WithLZ4()}}[compression]
 	out, err := ipc.NewFileWriter(w, append(options, ipc.WithSchema(schema))...)
@@ -37,7 +37,7 @@ func Write[T any](w io.Writer, records []T, compression string, fields []arrow.F
 			add(b.Fields(), &records[i])
 		}
 		batch := b.NewRecordBatch()
-		records, err = records[n:], out.Write(batch)
+		records, err = records[n:], flush(out, batch)
 		batch.Release()
 	}
 	return errors.Join(err, out.Close())
@@ -186,3 +186,9 @@ func Offsets(a array.ListLike, i int) (start, end int64) {
 	}
 	return start, end
 }
+
+// A Flush compresses and writes one batch.
+type Flush = func(out *Writer, batch arrow.RecordBatch) error
+
+// A Writer writes an IPC file.
+type Writer = ipc.FileWriter
