@@ -138,7 +138,7 @@ func TestAColumnOfAnyKeepsItsValues(t *testing.T) {
 	want := []any{nil, true, int64(-1), uint64(math.MaxUint64), 1.5, "s", []byte{1}, noon, []any{"x"}}
 	var file bytes.Buffer
 	fields := []arrow.Field{column.Field("v", column.AnyType())}
-	if err := column.Write(&file, want, "zstd", fields, func(b []array.Builder, v *any) { column.AppendAny(b[0], *v) }); err != nil {
+	if err := column.Write(&file, want, "zstd", fields, func(b []array.Builder, v *any) { column.AppendAny(b[0], *v) }, (*column.Writer).Write); err != nil {
 		t.Fatal(err)
 	}
 	in := io.NewSectionReader(bytes.NewReader(file.Bytes()), 0, int64(file.Len()))
