@@ -75,7 +75,7 @@ func TestAReleasedFolderIsProtectedToo(t *testing.T) {
 	wantRefusal(t, "msgpack", "wire/msgpsafe", "ext")
 	write(t, "order/order.go", strings.Replace(read(t, "order/order.go"), "Note   string", "Remark string", 1))
 	wantRefusal(t, "msgp", "wire/msgp", "export it with that name first")
-	write(t, "order/order.go", strings.Replace(read(t, "order/order.go"), "SKU   string", "SKU, Added string", 1))
+	write(t, "order/order.go", strings.NewReplacer("Extra  any", "Extra, Added any", `"x"}`, `"x", nil}`).Replace(read(t, "order/order.go")))
 	wantRefusal(t, "sonic", "wire/json", "export with -codec json first")
 	mustExport(t, "json", "wire/json")
 }
