@@ -40,6 +40,7 @@ func TestSavedAnyWayATableIsTheSame(t *testing.T) {
 		"title":             "Sales, by day\n\n" + clean,
 		"padded title":      "Sales,,,,\nExported,2024-06-01,,,\n" + clean,
 		"comment":           "# made by a, b and c\n" + clean,
+		"licence":           strings.Repeat("# one, two; \"three\" and four\n#\n", 9) + replace(",", ";"),
 		"separator line":    "sep=;\n" + replace(",", ";"),
 		"total":             clean + "Total,,1227.25,,\n",
 		"capitals":          replace("true", "TRUE", "false", "False"),

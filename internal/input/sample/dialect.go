@@ -31,6 +31,10 @@ func sniff(head string, given Table) dialect {
 	if lines := strings.SplitAfterN(head, "\n", given.Header); given.Header > 0 {
 		head = lines[len(lines)-1]
 	}
+	// A licence or the like would outvote a short table.
+	if rest := commentLines.ReplaceAllString(head, ""); hasText(rest) {
+		head = rest
+	}
 	candidates := []rune{'\t', ';', ',', '|'} // a comma is the likeliest to be data
 	first, _, _ := strings.Cut(head, "\n")
 	if m := separatorLine.FindStringSubmatch(first); m != nil {
@@ -68,6 +72,9 @@ func sniff(head string, given Table) dialect {
 	}
 	return best
 }
+
+// commentLines matches those at the start of a file that are plainly comments.
+var commentLines = regexp.MustCompile(`^(?:#+(?: .*)?\r?\n\s*)+`)
 
 // hasBlankLine matches text with a gap, as between a title and a table.
 var hasBlankLine = regexp.MustCompile(`\S\s*\n\s*\n\s*\S`)
