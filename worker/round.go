@@ -22,17 +22,22 @@ func (w worker[T]) time(records []T) error {
 	if err != nil {
 		return err
 	}
-	round.Rows = append(round.Rows, timing.Yardstick())
 	touchHeap()
-	if w.job.Paced {
+	if w.job.Paced { // the other side is its yardstick
 		timing.Pin(w.job.Round / 2) // for two rounds, as the sides take it in turns to go first
+	} else {
+		round.Rows = append(round.Rows, timing.Yardstick())
 	}
 	outcomes := round.Run(timing.Host())
 	if i := slices.IndexFunc(outcomes, func(o timing.Outcome) bool { return protocol.Halted(o.Err) != nil }); i >= 0 {
 		return outcomes[i].Err
 	}
+	yardstick := 0.0
+	if !w.job.Paced {
+		yardstick = outcomes[len(units)].Timings[0].NS
+	}
 	for i, u := range units {
-		w.report(u, outcomes[i], outcomes[len(units)].Timings[0].NS)
+		w.report(u, outcomes[i], yardstick)
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -10,15 +11,20 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"serbench/internal/result"
+	"serbench/internal/stats"
 	"serbench/worker/protocol"
+	"serbench/worker/unit"
 )
 
-// Two revisions get enough rounds for a verdict to stand among hundreds.
+// Two revisions get enough rounds for a verdict to stand among hundreds. A row then goes on
+// until its change is known well enough, so a noisy machine costs time and not truth.
 const (
-	pairedRowTime      = 40 * time.Millisecond // for both together
-	pairedTime         = 7 * time.Second
+	pairedRowTime      = 60 * time.Millisecond // for both together
+	pairedTime         = 28 * time.Second
 	fewestPairedRounds = 24
-	mostPairedRounds   = 96
+
+	closeEnough = 0.02 // the half of a ratio's 95% interval
+	noChange    = 0.06 // an interval within this of 1 needs no more rounds either
 )
 
 // TimeBeside is [Timer.Time] for two workers. They take turns, so that a row's nth sample on
@@ -31,7 +37,7 @@ func (t Timer) TimeBeside(ctx context.Context, rows []result.Row, other Timer, o
 			continue
 		}
 		timers, pair := [2]Timer{t, other}, [2]*group{g, others[i]}
-		for start := time.Now(); t.wantsAnother(g.done, time.Since(start)); {
+		for start := time.Now(); t.wantsAnother(pair, time.Since(start)); {
 			share := min(float64(time.Since(start))/float64(pairedTime), float64(g.done)/fewestPairedRounds, 1)
 			t.Progress((float64(n)+share)/float64(len(own)), fmt.Sprintf("%s, round %d", g.Mode, g.done+1))
 			if err := roundInStep(ctx, timers, pair); err != nil {
@@ -97,9 +103,31 @@ func (b *baton) leave(side int) {
 	b.Broadcast()
 }
 
-func (t Timer) wantsAnother(done int, spent time.Duration) bool {
-	if t.Rounds > 0 {
-		return done < t.Rounds
+// wantsAnother reports whether there is to be another round, and retires the rows that need none.
+func (t Timer) wantsAnother(pair [2]*group, spent time.Duration) bool {
+	if done := pair[0].done; t.Rounds > 0 || done < fewestPairedRounds {
+		return done < cmp.Or(t.Rounds, fewestPairedRounds)
 	}
-	return done < fewestPairedRounds || done < mostPairedRounds && spent < pairedTime
+	for side, g := range pair {
+		others := pair[1-side].benchmarks
+		for _, b := range g.benchmarks {
+			i := slices.IndexFunc(others, func(o *benchmark) bool { return o.ID() == b.ID() && o.Mode == b.Mode })
+			b.retired = i < 0 || len(b.rounds) < g.done || len(others[i].rounds) < g.done || settled(b, others[i])
+		}
+	}
+	return spent < pairedTime && slices.ContainsFunc(pair[0].benchmarks, func(b *benchmark) bool { return !b.retired })
+}
+
+// settled reports whether more rounds would tell nothing new of a row on two sides.
+func settled(a, b *benchmark) bool {
+	encode, decode := a.Mode.Ops()
+	for _, op := range []unit.Op{encode, decode} {
+		// Whichever side asks, the answer has to be the same.
+		for _, r := range []stats.Estimate{stats.Ratio(a.samples(op), b.samples(op)), stats.Ratio(b.samples(op), a.samples(op))} {
+			if r.High-r.Low > 2*closeEnough*r.Median && (r.Low < 1-noChange || r.High > 1+noChange) {
+				return false
+			}
+		}
+	}
+	return true
 }

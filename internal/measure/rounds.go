@@ -61,7 +61,7 @@ func (t Timer) round(ctx context.Context, g *group) error {
 		job.Round, job.RowTime = g.done, g.rowTime
 		running := map[unit.Unit]*benchmark{}
 		for _, b := range g.benchmarks {
-			if b.Status.Works() && len(b.rounds) == g.done && t.withinBudget(b) {
+			if b.Status.Works() && len(b.rounds) == g.done && !b.retired && t.withinBudget(b) {
 				running[addRow(&job, *b.Row, b.steady)] = b
 			}
 		}

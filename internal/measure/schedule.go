@@ -39,6 +39,17 @@ type benchmark struct {
 	rounds [][]protocol.Timing // by round, then by operation
 	steady []unit.Op
 	spent  time.Duration
+	// retired is set once it is to sit out the remaining rounds.
+	retired bool
+}
+
+// samples returns an operation's time in each round.
+func (b *benchmark) samples(op unit.Op) []float64 {
+	var ns []float64
+	for _, t := range byOp(b.rounds)[op] {
+		ns = append(ns, t.NS)
+	}
+	return ns
 }
 
 // A group is the rows that share a process: those of one setting, or of batch and

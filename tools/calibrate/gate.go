@@ -13,9 +13,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/fxamacker/cbor/v2"
-	"github.com/vmihailenco/msgpack/v5"
-
 	"serbench/internal/compare"
 	"serbench/internal/stats"
 	"serbench/tools/calibrate/gated"
@@ -57,13 +54,9 @@ func gateSlower(l *lab) error {
 	var work [3]int
 	var truth [3]float64
 	for i := range work {
-		work[i] = 200
-		for tries := 0; tries < 20; tries++ {
-			if truth[i] = plainSlowdown(i, work[i]); math.Abs(truth[i]-1.2) < 0.007 {
-				break
-			}
-			work[i] = int(float64(work[i]) * 0.2 / (truth[i] - 1))
-		}
+		const trial = 1000
+		work[i] = int(math.Round(trial * 0.2 / (plainSlowdown(i, trial) - 1)))
+		truth[i] = plainSlowdown(i, work[i])
 		detail("%s encodes %.1f%% slower in a plain loop", gatedRows[i], 100*(truth[i]-1))
 	}
 
@@ -87,6 +80,7 @@ func gateSlower(l *lab) error {
 			}
 			for _, row := range r.Rows {
 				if i := slices.Index(gatedRows, row.Label); c.work[i] > 0 {
+					detail("%s: %+.1f%%, in a run of %.0f s", row.Label, 100*(row.Ops[0].Ratio-1), seconds)
 					errs = append(errs, 100*math.Abs(row.Ops[0].Ratio-truth[i]))
 				}
 			}
@@ -101,19 +95,18 @@ func gateSlower(l *lab) error {
 
 // plainSlowdown returns how much longer a library takes to encode with some work than with none.
 func plainSlowdown(library, work int) float64 {
-	marshal := []func(any) ([]byte, error){json.Marshal, cbor.Marshal, msgpack.Marshal}[library]
-	orders := gated.Orders()
+	marshal, orders := gated.Marshal(library), gated.Orders()
 	loop := func(work int) float64 {
 		gated.Work[library] = work
 		start := time.Now()
-		for range 2 {
+		for range 30 { // long enough to pay for its garbage
 			for i := range orders {
 				_, _ = marshal(&orders[i]) // serbench verifies them
 			}
 		}
 		return float64(time.Since(start))
 	}
-	ratios := make([]float64, 501)
+	ratios := make([]float64, 251)
 	for i := range ratios {
 		ratios[i] = loop(work) / loop(0)
 	}

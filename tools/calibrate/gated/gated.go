@@ -2,9 +2,16 @@
 // repository, where a change makes the marshaling methods of its Code do more work.
 package gated
 
-import "fmt"
+import (
+	"encoding/json"
+	"fmt"
 
-// Work holds how much each library's method has to do: json's, cbor's and msgpack's.
+	"github.com/fxamacker/cbor/v2"
+	"github.com/vmihailenco/msgpack/v5"
+)
+
+// Work holds how many spare orders each library's method encodes in a thousand calls: json's,
+// cbor's and msgpack's.
 var Work [3]int
 
 // An Order is a record.
@@ -23,18 +30,32 @@ type Line struct {
 	Price float64 `json:"price"`
 }
 
-// A Code is a digit, which is written after a checksum has been worked out.
+// A Code is a digit. Writing it may first encode a spare order, with the same library. Any
+// other work would change its share of the time with the load on the host, by a fifth.
 type Code uint8
 
-var checksum uint64
+var (
+	spares = Orders()[:10]
+	owed   int // thousandths of an order
+	spared int
+	busy   bool
+)
 
-func (c Code) marshal(library int, zero byte) ([]byte, error) {
-	sum := checksum
-	for range Work[library] {
-		sum = sum*1099511628211 ^ uint64(c)
+// Marshal returns the function of a library, by its index in [Work].
+func Marshal(library int) func(any) ([]byte, error) {
+	return [...]func(any) ([]byte, error){json.Marshal, cbor.Marshal, msgpack.Marshal}[library]
+}
+
+func (c Code) marshal(library int, zero byte) (_ []byte, err error) {
+	if !busy {
+		busy = true
+		for owed += Work[library]; owed >= 1000; owed -= 1000 {
+			spared++
+			_, err = Marshal(library)(&spares[spared%len(spares)])
+		}
+		busy = false
 	}
-	checksum = sum
-	return []byte{zero + byte(c)}, nil
+	return []byte{zero + byte(c)}, err
 }
 
 // MarshalJSON is for encoding/json.
