@@ -112,7 +112,7 @@ func TestSafeRowsRemoveWhatTheyClaimTo(t *testing.T) {
 }
 
 func TestTheProbesFindWhatIsRecorded(t *testing.T) {
-	d := call{}.document(t, "check", "-count=1", "-mode=message,file", "-compress=none", "-codecs=all")
+	d := call{}.document(t, "check", "-count=1", "-mode=message,file", "-compress=none", "-codecs=all,protojson")
 	codecs := map[string][]string{} // by probe and verdict
 	for _, p := range d.Probes {
 		head := fmt.Sprint(p.Probe, " ", p.Verdict)

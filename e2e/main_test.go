@@ -245,3 +245,13 @@ func (c call) keep(t *testing.T, args ...string) string {
 	c.ok(t, append(args, "-keep", dir)...)
 	return dir
 }
+
+// pinned returns the version of a module that workers get.
+func pinned(t *testing.T, module string) string {
+	t.Helper()
+	versions, err := catalog.PinnedVersions()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return versions[module]
+}

@@ -9,9 +9,9 @@ import (
 	"serbench/worker/cross"
 	"serbench/worker/protocol"
 	"serbench/worker/restore"
-	"serbench/worker/snapshot"
 	"serbench/worker/specimen"
 	"serbench/worker/unit"
+	"serbench/worker/values"
 )
 
 // Two versions of a type can't be in one program, so their workers meet through files.
@@ -59,15 +59,15 @@ func (w worker[T]) exchangeFile(u unit.Unit) string {
 // has every field filled.
 func (w worker[T]) leave(records []T) error {
 	if path := w.job.Exchange.Values; path != "" {
-		return saveFile(path, snapshot.Take(reflect.ValueOf(records)))
+		return saveFile(path, values.Snapshot(reflect.ValueOf(records)))
 	}
 	set := specimen.New(reflect.ValueOf(records), w.job.Input.Seed)
 	for _, u := range w.job.Units {
 		w.send(protocol.Event{Unit: u})
 		side := w.side(u.Codec)
-		values := set.Full(func(record reflect.Value) bool { _, err := side.KeepValue(record); return err == nil })
+		full := set.Full(func(record reflect.Value) bool { _, err := side.KeepValue(record); return err == nil })
 		if !w.job.Exchange.Extremes {
-			values = values[:1]
+			full = full[:1]
 		}
 		var kept []protocol.Kept
 		keep := func(record reflect.Value) {
@@ -78,7 +78,7 @@ func (w worker[T]) leave(records []T) error {
 		for i := 0; i < len(records); i += 1 + len(records)/(mostExchanged+1) {
 			keep(reflect.ValueOf(&records[i]).Elem())
 		}
-		for _, record := range values {
+		for _, record := range full {
 			keep(record)
 		}
 		if err := saveFile(w.exchangeFile(u), kept); err != nil {

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"runtime"
+	"slices"
 	"sync"
 
 	"serbench/worker/codec"
@@ -71,6 +72,9 @@ func Main[T any](source records.Source[T], rows map[string]Row[T], parts Parts) 
 		switch job.Task {
 		case protocol.Describe:
 			return w.describe(loaded)
+		case protocol.Identify:
+			w.identify(loaded.Records)
+			return nil
 		case protocol.Verify:
 			return w.verify(loaded.Records)
 		case protocol.Check:
@@ -96,7 +100,13 @@ type worker[T any] struct {
 	store func() (Store, error)
 }
 
-func (w worker[T]) row(c unit.Codec) Row[T] { return w.rows[c.String()] }
+func (w worker[T]) row(c unit.Codec) Row[T] {
+	row := w.rows[c.String()]
+	if slices.Contains(w.job.Prefixed, c) {
+		row.Batch = codec.Prefixed(row.Message)
+	}
+	return row
+}
 
 func (w worker[T]) describe(loaded records.Loaded[T]) error {
 	sizes, err := footprints(loaded.Records)

@@ -101,6 +101,8 @@ type Candidate struct {
 	Bytes  float64 // per record
 	Cost   float64 // nanoseconds per record
 	Bars   []Bar   // why it can't be recommended, the gravest first
+
+	unprobed bool
 }
 
 // Rank returns the rows of the advice's setting under its assumptions, cheapest first.
@@ -113,6 +115,10 @@ func Rank(d *result.Document, a result.Advice) []Candidate {
 		c := Candidate{Row: r, Traits: d.Codec(r.Codec), Bytes: float64(r.TotalBytes) / float64(r.Records)}
 		c.Cost = c.time(a) + c.transfer(a)
 		c.Bars = bars(d, a, c)
+		c.unprobed = slices.ContainsFunc(append(unit.HostileProbes(), unit.FieldAdded), func(name unit.Probe) bool {
+			p, _ := d.Probe(r.Codec, name)
+			return p.Verdict == result.NotRun
+		})
 		all = append(all, c)
 	}
 	slices.SortStableFunc(all, func(x, y Candidate) int { return cmp.Compare(x.Cost, y.Cost) })

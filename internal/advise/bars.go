@@ -74,6 +74,9 @@ func bars(d *result.Document, a result.Advice, c Candidate) []Bar {
 	if c.Traits.Reference {
 		bar(Unwanted, "is not a library")
 	}
+	if c.Traits.ViaTwin {
+		bar(Unwanted, "needs a second Go type for the oneofs")
+	}
 	for _, trait := range a.Require {
 		if lack := lacks(d, c, trait); lack != "" {
 			bar(NotAsAsked, "%s", lack)
@@ -92,7 +95,7 @@ func probe(d *result.Document, codec unit.Codec, name unit.Probe) (result.Verdic
 	if !found {
 		p, found = d.Probe(codec.Wire(), name)
 	}
-	return p.Verdict, found
+	return p.Verdict, found && p.Verdict != result.NotRun
 }
 
 // lacks says how a row lacks a trait, or returns "".
@@ -103,6 +106,8 @@ func lacks(d *result.Document, c Candidate, trait result.Trait) string {
 		deterministic = verdict == result.Kept
 	}
 	switch {
+	case trait == result.CrossLanguage && c.Traits.UnknownFormat:
+		return "has a format that serbench does not know"
 	case trait == result.CrossLanguage && !c.Traits.CrossLanguage:
 		return "is for Go only"
 	case trait == result.CrossLanguage && c.NotPortable != "":

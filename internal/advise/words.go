@@ -79,6 +79,7 @@ func (v decision) price() string {
 	add(best.Traits.Guarded && !today.Traits.Guarded, "a guard against damaged bytes, which export writes")
 	add(best.Traits.Options != "" && best.Codec != today.Codec, "options to set")
 	add(best.Codec.Variant == unit.Reuse && today.Codec.Variant != unit.Reuse, "a buffer to keep")
+	add(best.unprobed, "no probe of added fields or damaged bytes, since those could not be run on it")
 	inWords := map[string]string{
 		"empty-to-nil": "nil for empty",
 		"nil-to-empty": "empty for nil",
@@ -98,6 +99,8 @@ func (v decision) price() string {
 // portability says what keeps other languages from reading a row's bytes, or returns "".
 func portability(c Candidate) string {
 	switch {
+	case c.Traits.UnknownFormat:
+		return "a format that serbench cannot vouch for in other languages"
 	case c.Traits.Format != "" && !c.Traits.CrossLanguage:
 		return "Go only"
 	case c.NotPortable != "":

@@ -124,9 +124,12 @@ type Failure struct {
 }
 
 // Build returns the program with as many of the rows as can be built.
-func (b *Builder) Build(ctx context.Context, p Program, entries []catalog.Entry) (*Worker, error) {
+func (b *Builder) Build(ctx context.Context, p Program, entries []catalog.Entry) (_ *Worker, err error) {
 	s, err := b.Scratch(ctx)
 	if err != nil {
+		return nil, err
+	}
+	if p, err = p.withTwin(s.Module, entries); err != nil {
 		return nil, err
 	}
 	w := &Worker{Env: s.Env, Missing: map[unit.Codec]Failure{}}
@@ -181,6 +184,8 @@ func (b *Builder) Build(ctx context.Context, p Program, entries []catalog.Entry)
 	}
 	w.Paths, w.sources = p.executables(filepath.Dir(s.Dir)), filepath.Join(s.Dir, p.dir)
 	refused := len(w.Missing)
+	undo := s.Checkpoint()
+	defer func() { err = errors.Join(err, undo()) }() // what a row adds to other packages is for this program alone
 	if err := b.assemble(ctx, p, rows, w); err != nil {
 		return nil, err
 	}

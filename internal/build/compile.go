@@ -119,6 +119,10 @@ func (b *Builder) assemble(ctx context.Context, p Program, rows []row, w *Worker
 		return err
 	}
 
+	if err := b.extendAll(ctx, rows, w); err != nil {
+		return err
+	}
+
 	missing := func(r row) bool {
 		_, ok := w.Missing[r.Codec]
 		return ok
@@ -175,9 +179,7 @@ const stuck = 5 * time.Minute
 func (b *Builder) generate(ctx context.Context, r row) error {
 	ctx, cancel := context.WithTimeout(ctx, stuck)
 	defer cancel()
-	files, err := r.emitted.Generate(func(stdin []byte, pkg string, args ...string) ([]byte, error) {
-		return b.scratch.Go(ctx, gotool.Command{Args: append([]string{"run", pkg}, args...), Dir: r.dir, Stdin: stdin})
-	})
+	files, err := r.emitted.Generate(b.scratch.Runner(ctx, r.dir))
 	for name, data := range files {
 		err = errors.Join(err, b.scratch.Write(map[string][]byte{path.Join(r.dir, name): data}))
 	}

@@ -16,13 +16,20 @@ import (
 	"serbench/worker/unit"
 )
 
-// DefaultBaseline returns the row that ratios are taken to.
-func DefaultBaseline() unit.Row { return plain("json").Uncompressed() }
+// DefaultBaseline returns the row that ratios are taken to, for records of a type that may not be known yet.
+func DefaultBaseline(t *schema.Type) unit.Row {
+	if t != nil && t.Message != nil {
+		return plain("protobuf").Uncompressed()
+	}
+	return plain("json").Uncompressed()
+}
 
-// All returns every row: each library, followed by its variants.
-func All() []Entry {
+// All returns every row that is for types at large: each library, followed by its variants.
+func All() []Entry { return rowsOf(libraries()) }
+
+func rowsOf(libraries []Entry) []Entry {
 	var all []Entry
-	for _, e := range libraries() {
+	for _, e := range libraries {
 		all = append(all, e.withVariants()...)
 	}
 	return all
@@ -107,7 +114,7 @@ func libraries() []Entry {
 		},
 		protobuf(proto.Go(), Entry{
 			Codec: plain("protobuf"), Label: "Protobuf", Module: "google.golang.org/protobuf",
-			variants: []variant{{name: unit.Sorted, options: proto.SortedOptions, runs: OnRequest, emit: proto.Sorted().Emit}},
+			variants: []variant{{name: unit.Sorted, options: proto.SortedOptions, runs: OnRequest, emit: proto.Sorted().Emit, flavor: new(proto.Sorted())}},
 		}),
 
 		json(Entry{
@@ -232,5 +239,6 @@ func json(e Entry) Entry {
 func protobuf(f proto.Flavor, e Entry) Entry {
 	e.Format = formatProtobuf
 	e.Adapter = Adapter{Kind: Emitted, Emit: f.Emit, Needs: f.Needs(), Native: true}
+	e.flavor = &f
 	return e
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"serbench/internal/emit"
+	"serbench/internal/emit/proto"
 	"serbench/internal/schema"
 	"serbench/worker/protocol"
 	"serbench/worker/unit"
@@ -55,7 +56,17 @@ type Entry struct {
 	Refuse     []Rule
 	RefuseRoot Rule
 
+	// Only is set for a row that few types have. It says why a record's type hasn't.
+	Only Rule
+	// Adopt says how to start using the row, if that isn't by export.
+	Adopt string
+	// ViaTwin is set if the adapter is given a message's twin; see package oneofs.
+	ViaTwin bool
+	// VariesByBuild is set if equal values give other bytes in another program.
+	VariesByBuild bool
+
 	variants []variant
+	flavor   *proto.Flavor // of a protobuf library that can take a message as it is
 }
 
 // OwnGuard is the [Entry.Guard] of an emitted adapter that has a function Check for each root.
@@ -70,6 +81,8 @@ const (
 	Generic AdapterKind = iota
 	// Emitted is a package that is written for the user's type; see package emit.
 	Emitted
+	// Own is two functions of the user's.
+	Own
 )
 
 // An Adapter is the code that stands between a library and the worker.
@@ -79,6 +92,12 @@ type Adapter struct {
 	// its output depends on.
 	Emit  emit.Emitter
 	Needs []string
+	// Functions are those of an [Own] adapter.
+	Functions schema.Codec
+	// ByDescriptor is set for an [Emitted] adapter that takes a message as it is.
+	ByDescriptor bool
+	// Prefixed is set if a batch is the records' messages, each behind its length.
+	Prefixed bool
 
 	// Native and Access are set if it has those functions; see package emit.
 	Native, Access bool
@@ -190,5 +209,6 @@ func (e Entry) Traits() protocol.Traits {
 		Syntax:         e.Format.Syntax,
 		CrossLanguage:  e.Format.CrossLanguage,
 		SelfDescribing: e.Format.SelfDescribing,
+		ByDescriptor:   e.Adapter.ByDescriptor,
 	}
 }

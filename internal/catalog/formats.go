@@ -15,6 +15,7 @@ type Format struct {
 	Name           string
 	CrossLanguage  bool   // other languages have libraries for it
 	SelfDescribing bool   // it can be read without a schema
+	Unknown        bool   // it is a user's own codec's, so neither of those can be told
 	Source         string // where those two can be checked
 
 	// Syntax is set if package document has a reader of its own for the format.

@@ -18,6 +18,9 @@ func (e Entry) Refusal(root *schema.Type) string {
 	if e.RefuseRoot != nil {
 		reason = e.RefuseRoot(root)
 	}
+	if e.seesNoFields() {
+		return reason
+	}
 	e.walk(root, func(path string, t *schema.Type) {
 		why := ""
 		switch {
@@ -28,6 +31,9 @@ func (e Entry) Refusal(root *schema.Type) string {
 			why = fmt.Sprintf("%s embeds an unexported struct whose field %s is hidden by another, so generated code cannot reach it", t, t.Shadowed[0])
 		case t.Kind == schema.Unsupported && !slices.Contains(e.Tolerates, t.Is):
 			why = fmt.Sprintf("%s is %s", t, t.Is)
+			if t.Is == schema.Oneof { // whose type has no name that the user gave it
+				why = "it is " + string(t.Is)
+			}
 		default:
 			for _, rule := range e.Refuse {
 				why = cmp.Or(why, rule(t))
@@ -39,6 +45,21 @@ func (e Entry) Refusal(root *schema.Type) string {
 	})
 	return reason
 }
+
+// Takes reports whether the row has functions for a type. Those of the user's may be for one alone.
+func (e Entry) Takes(t *schema.Type) bool {
+	if e.Adapter.Kind != Own {
+		return true
+	}
+	if e.Adapter.Functions.Spell == nil {
+		return false
+	}
+	_, _, ok := e.Adapter.Functions.Spell(t)
+	return ok
+}
+
+// seesNoFields reports whether the row's code isn't written from the model of the type.
+func (e Entry) seesNoFields() bool { return e.Adapter.Kind == Own || e.Adapter.ByDescriptor }
 
 // Delegates returns the methods in root, such as order.Status.MarshalText, that the row
 // calls although it could see their types' fields. Its figures then time those too.

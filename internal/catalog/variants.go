@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"serbench/internal/emit"
+	"serbench/internal/emit/proto"
 	"serbench/worker/unit"
 )
 
@@ -20,6 +21,7 @@ type variant struct {
 	// These replace the plain row's, if it has generated code.
 	emit       emit.Emitter
 	refuseRoot Rule
+	flavor     *proto.Flavor
 }
 
 // useNumber is the safe variant of a JSON library that rounds large numbers in an any.
@@ -64,6 +66,7 @@ func (e Entry) withVariants() []Entry {
 		if v.emit != nil {
 			row.Adapter.Emit = v.emit
 			row.RefuseRoot = v.refuseRoot
+			row.flavor = v.flavor
 		}
 		rows = append(rows, row)
 	}

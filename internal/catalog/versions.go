@@ -42,7 +42,9 @@ func PinnedVersions() (map[string]string, error) {
 // Version returns the library's version among versions, or standard for a package of Go's own.
 func (e Entry) Version(versions map[string]string, standard string) string {
 	switch {
-	case strings.HasPrefix(e.Module, "encoding/"):
+	case e.Adapter.Kind == Own && e.Adapter.Functions.Module != "":
+		return versions[e.Adapter.Functions.Module]
+	case strings.HasPrefix(e.Module, "encoding/"), e.Adapter.Kind == Own:
 		return standard
 	case e.Module == OwnModule:
 		return OwnVersion()

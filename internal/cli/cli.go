@@ -48,7 +48,7 @@ type App struct {
 
 // New returns the program with the given standard streams.
 func New(stdin io.Reader, stdout, stderr io.Writer) *App {
-	a := &App{Catalog: catalog.All(), stdin: stdin, color: terminalWidth(stdout) > 0 && os.Getenv("NO_COLOR") == ""}
+	a := &App{Catalog: append(catalog.All(), catalog.Special()...), stdin: stdin, color: terminalWidth(stdout) > 0 && os.Getenv("NO_COLOR") == ""}
 	a.stdout, a.stderr = pipe{stdout, a}, pipe{stderr, a}
 	a.progress = progress.New(a.stderr, terminalWidth(stderr))
 	return a
@@ -128,7 +128,8 @@ func (a *App) command() *cli.Command {
 		Description: "Verifies every round trip, measures size, time and allocations, and recommends.\nINPUT is one of:\n\n" +
 			"  users                    a built-in workload (this is the default; see `serbench list`)\n" +
 			"  orders.jsonl             a JSON, JSON Lines, CSV or TSV sample; - for standard input\n" +
-			"  ./internal/order.Order   a Go type, as the current module sees it\n\n" +
+			"  ./internal/order.Order   a Go type, as the current module sees it\n" +
+			"  order.proto:shop.Order   a protobuf message\n\n" +
 			"Flags take one dash or two, before or after INPUT.",
 		Version: catalog.OwnVersion(),
 		Flags:   flags(),

@@ -28,9 +28,11 @@ import (
 // and -cpu, and saves nothing by default.
 func (a *App) config(cmd *cli.Command, timed bool) (run.Config, error) {
 	f := &flagReader{cmd: cmd}
+	source := f.source()
+	source.Spec.Codecs = f.ownCodecs(a.Catalog)
 	c := run.Config{
-		Source:   f.source(),
-		Plan:     f.plan(a.Catalog),
+		Source:   source,
+		Plan:     f.plan(catalog.ForInput(a.Catalog, nil, source.Spec.CodecNames())),
 		Advice:   f.advice(),
 		Timed:    timed,
 		Probed:   true,
@@ -66,6 +68,9 @@ func (a *App) exportConfig(cmd *cli.Command) (export.Config, error) {
 		return export.Config{}, usage("export needs an INPUT, -codec ROW and -output DIR")
 	}
 	f := &flagReader{cmd: cmd}
+	if input.IsCodec(cmd.String("codec")) {
+		return export.Config{}, usage("export writes the code for a row of serbench list; a codec of your own you have already")
+	}
 	row := f.row("codec", a.Catalog)
 	entry, _ := catalog.Find(a.Catalog, row.Codec)
 	if why := (plan.Task{Unit: row.In(unit.Message), Entry: entry}).Refusal(); why != "" {
@@ -108,6 +113,9 @@ func (f *flagReader) source() run.Source {
 			f.fail("-%s is for a sample file, and none is given", name)
 		}
 	}
+	if spec.ProtoPath = cmd.StringSlice("proto-path"); cmd.IsSet("proto-path") && !spec.IsProtoFile() {
+		f.fail("-proto-path is for a .proto file, and none is given")
+	}
 	seed, err := strconv.ParseUint(cmd.String("seed"), 10, 64)
 	if err != nil {
 		f.fail("-seed must be a whole number from 0 up, not %q", cmd.String("seed"))
@@ -120,6 +128,38 @@ func (f *flagReader) source() run.Source {
 		Encoding: cmd.String("encoding"),
 		Table:    f.table(),
 	}
+}
+
+// ownCodecs reads those that -codecs and -baseline bring along.
+func (f *flagReader) ownCodecs(listed []catalog.Entry) []input.Codec {
+	baseline, _, _ := strings.Cut(f.cmd.String("baseline"), "+")
+	var own []input.Codec
+	for _, text := range append(slices.Clone(f.cmd.StringSlice("codecs")), baseline) {
+		if !input.IsCodec(text) {
+			continue
+		}
+		c, err := input.ParseCodec(strings.TrimSpace(text))
+		_, isListed := catalog.Find(listed, unit.ParseCodec(c.Name))
+		switch {
+		case err != nil:
+			f.fail("%w", err)
+		case slices.Contains(own, c):
+		case isListed || c.Name == all || slices.ContainsFunc(own, func(o input.Codec) bool { return o.Name == c.Name }):
+			f.fail("there is a row called %s already; give %s another name, as in ours=%[2]s", c.Name, strings.TrimSuffix(c.Ref.String(), "."))
+		default:
+			own = append(own, c)
+		}
+	}
+	return own
+}
+
+// rowName returns the name of the codec that a word of -codecs or -baseline stands for.
+func rowName(word string) string {
+	if word = strings.TrimSpace(word); input.IsCodec(word) {
+		c, _ := input.ParseCodec(word) // ownCodecs reports a mistake
+		return c.Name
+	}
+	return strings.ToLower(word)
 }
 
 func (f *flagReader) plan(entries []catalog.Entry) plan.Config {
@@ -142,7 +182,8 @@ func (f *flagReader) row(flag string, entries []catalog.Entry) unit.Row {
 	if !f.cmd.IsSet(flag) {
 		return unit.Row{}
 	}
-	row := unit.ParseRow(strings.ToLower(strings.TrimSpace(f.cmd.String(flag))))
+	codec, compression, _ := strings.Cut(f.cmd.String(flag), "+")
+	row := unit.Row{Codec: unit.ParseCodec(rowName(codec)), Compression: cmp.Or(unit.Compression(strings.ToLower(strings.TrimSpace(compression))), unit.None)}
 	if _, found := catalog.Find(entries, row.Codec); !found {
 		f.fail("%w", suggest.Unknown("codec", row.Codec.String(), printable.Strings(codecs(entries))))
 	}

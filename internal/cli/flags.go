@@ -19,15 +19,16 @@ const (
 
 func flags() []cli.Flag {
 	return []cli.Flag{
-		&cli.StringSliceFlag{Name: "codecs", Usage: "the rows to run, as `a,b`", DefaultText: "all"},
-		&cli.StringFlag{Name: "baseline", Usage: "the `ROW` that you run today, as in msgpack or json+gzip; ratios and the switch check go by it", DefaultText: catalog.DefaultBaseline().String()},
+		&cli.StringSliceFlag{Name: "codecs", Usage: "the rows to run, as `a,b`; ours=./pkg adds a package or value that has Marshal and Unmarshal", DefaultText: "all"},
+		&cli.StringFlag{Name: "baseline", Usage: "the `ROW` that you run today, as in msgpack or json+gzip; ratios and the switch check go by it", DefaultText: catalog.DefaultBaseline(nil).String() + "; protobuf for a message"},
 		&cli.StringSliceFlag{Name: "mode", Usage: "`message`, batch, file, redis, redis-batch or all", DefaultText: "the workload's; message,batch,redis for your data"},
 		&cli.StringSliceFlag{Name: "compress", Usage: "compress with `a,b`; see serbench list", DefaultText: "none; a few for files"},
 		&cli.StringSliceFlag{Name: "count", Usage: "`N` records to generate or to sample; a list sweeps", DefaultText: "the workload's; 10000 from a file; 1000 fakes"},
 		&cli.StringSliceFlag{Name: "cpu", Usage: "time with GOMAXPROCS set to `N`; a list sweeps", DefaultText: "Go's own"},
 		&cli.StringFlag{Name: "iterations", Usage: "`N` independent rounds; an interval needs 6", DefaultText: "6 to 30, by how long they take"},
 		&cli.StringFlag{Name: "seed", Usage: "seed `N` for the data and the order", Value: "1"},
-		&cli.StringFlag{Name: "data", Usage: "values for a Go type: a sample `FILE`, or a function such as ./fixtures.Orders; for images, a folder", DefaultText: "fakes"},
+		&cli.StringFlag{Name: "data", Usage: "values for a Go type or a message: a sample `FILE`, or a function such as ./fixtures.Orders; for images, a folder", DefaultText: "fakes"},
+		&cli.StringSliceFlag{Name: "proto-path", Usage: "look for a .proto file's imports in `DIR`; may be repeated", DefaultText: "its folder, and those above"},
 		&cli.StringFlag{Name: "records", Usage: "the `PATH` to the records in a JSON envelope, such as data.items"},
 		&cli.StringFlag{Name: "encoding", Usage: "the `NAME` of a sample's text encoding, such as windows-1252", DefaultText: "utf-8"},
 		&cli.StringFlag{Name: "header", Usage: "the `LINE` that names a table's columns, or none", DefaultText: "found"},

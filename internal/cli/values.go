@@ -32,6 +32,9 @@ const all = "all"
 func (f *flagReader) words(flag string) []string {
 	var words []string
 	for _, word := range f.cmd.StringSlice(flag) {
+		if flag == "codecs" {
+			word = rowName(word)
+		}
 		words = append(words, strings.ToLower(strings.TrimSpace(word)))
 	}
 	return words

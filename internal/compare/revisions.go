@@ -40,12 +40,8 @@ func (v Revisions) Report(input string) Report {
 }
 
 func (r *Report) misreadings(codec unit.Codec, kind Kind, what string, all []result.Difference) {
-	var paths []string
 	for _, d := range all {
-		if !slices.Contains(paths, d.Path) {
-			paths = append(paths, d.Path)
-			r.find(codec.String(), kind, d.Path, "%s: %s", what, d.AsStored())
-		}
+		r.find(codec.String(), kind, d.Path, "%s: %s", what, d.AsStored())
 	}
 }
 

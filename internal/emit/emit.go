@@ -42,6 +42,9 @@ type Package struct {
 	// Generate, if set, runs the library's own generator once Files are in
 	// place, and returns the files to add.
 	Generate func(run Runner) (Files, error)
+	// Extend, if set, runs a generator whose files go into other packages, for this build
+	// only. Each is named by its package's import path.
+	Extend func(run Runner) (Files, error)
 }
 
 // A Runner runs the Go program pkg in the adapter's folder, and returns what it

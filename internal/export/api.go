@@ -52,6 +52,7 @@ type api struct {
 
 	Generations    int
 	GenerationFile string
+	Snapshot       string // the function that takes one
 }
 
 type rootAPI struct {
@@ -77,11 +78,15 @@ func (d *draft) newAPI(shape string, generations int) api {
 		Generations:    generations,
 		GenerationFile: generationFile,
 	}
+	if a.Snapshot = "snapshot.Take"; d.input.Type.Message != nil {
+		a.Snapshot = schema.Qualify(workerPath+"snapshot/protosnap", "Take")
+	}
 	for _, tag := range e.Traits().ShapeTags() {
 		a.ShapeArguments += ", " + strconv.Quote(tag)
 	}
 	// A library that goes by reflection and json tags neither drops a new field nor exposes one.
-	if e.Generated() || !e.ReadsJSONTags() {
+	// Nor does one that goes by a descriptor.
+	if (e.Generated() || !e.ReadsJSONTags()) && !e.Adapter.ByDescriptor {
 		a.Shape = shape
 	}
 	if z, ok := e.Compressor(d.Compression); ok {

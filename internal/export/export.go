@@ -80,7 +80,7 @@ func Run(ctx context.Context, r run.Runner, b *build.Builder, c Config) (Result,
 	if err := x.load(ctx); err != nil {
 		return Result{}, err
 	}
-	l, err := x.fit(c.Entry)
+	l, err := x.fit(x.Entry)
 	if err != nil {
 		return Result{}, err
 	}
@@ -115,6 +115,10 @@ func Run(ctx context.Context, r run.Runner, b *build.Builder, c Config) (Result,
 		return done, x.folder.check(files)
 	}
 	done.Files, done.Notes = slices.Sorted(maps.Keys(files)), slices.Concat(l.Notes, warnings)
+	if x.Source.AsStruct && x.input.IsMessage && x.Entry.Format.As == "proto" {
+		done.Notes = append(done.Notes, "warning: this folder keeps the schema that an earlier export wrote, whose bytes proto.Unmarshal misreads; "+
+			"a new folder gets the message's own")
+	}
 	for _, value := range proof.CannotHold {
 		done.Notes = append(done.Notes, fmt.Sprintf("warning: %s %s", c.Entry.Codec, value))
 	}
@@ -135,8 +139,20 @@ func (x *exporter) load(ctx context.Context) (err error) {
 	case last.Shapes != nil && last.Format != x.Entry.Format.Name:
 		return fmt.Errorf("%s holds an export in %s, whose bytes %s could not read; export to a new folder", x.Dir, last.Format, x.Entry.Codec)
 	}
+	// Bytes may have been stored under the schema that an earlier export wrote for a message.
+	x.Source.AsStruct = last.Shapes != nil && last.Message == ""
 	if x.input, err = x.runner.Load(ctx, x.Source); err != nil {
 		return err
+	}
+	x.Entry = catalog.ForInput([]catalog.Entry{x.Entry}, x.input.Type, nil)[0]
+	switch {
+	case last.Message != "" && x.input.Type.Message == nil:
+		return fmt.Errorf("%s holds an export of the protobuf message %s, and the type is none; export to a new folder", x.Dir, last.Message)
+	case x.Entry.Refusal(x.input.Type) != "" && !x.Entry.ViaTwin: // verifying will say why
+	case x.Entry.ViaTwin:
+		return fmt.Errorf("%s would need a second Go type for the message's oneofs, which export does not write", x.Entry.Codec)
+	case x.Entry.Adopt != "":
+		return fmt.Errorf("there is nothing to export yet for %s: %s", x.Entry.Codec, x.Entry.Adopt)
 	}
 	if x.input.Program {
 		return errors.New("the type is in package main, which no package can import; move it to another first")
@@ -150,6 +166,9 @@ func (x *exporter) fit(e catalog.Entry) (layout.Layout, error) {
 	roots := schema.RecordRoots(x.input.Type)
 	if e.IsTable() {
 		roots = roots[:1]
+	}
+	if e.Adapter.ByDescriptor { // which has the numbers; the bytes of earlier exports will show a change
+		return layout.Layout{Schema: schema.New(roots...), Memory: layout.Memory{Shapes: map[string]layout.Shape{}}}, nil
 	}
 	l, err := layout.Fit(e, schema.New(roots...), x.folder.last.Memory, x.folder.hadJSONKey())
 	if err != nil {
@@ -181,6 +200,9 @@ func (x *exporter) files(d *draft, l layout.Layout, proof protocol.Proof) (emit.
 		return nil, err
 	}
 	m := manifest{Codec: x.row().String(), Format: x.Entry.Format.Name, Generations: len(generations), Memory: l.Memory}
+	if message := x.input.Type.Message; message != nil {
+		m.Message = string(message.Descriptor.FullName())
+	}
 	files[manifestName], err = m.listing(files)
 	return files, err
 }

@@ -30,13 +30,14 @@ import (
 const manifestName = "serbench.json"
 
 // manifestVersion goes up with a change that an older serbench must not export over.
-const manifestVersion = 2
+const manifestVersion = 3
 
 type manifest struct {
 	About       string            `json:"about"`
 	Version     int               `json:"version"`
 	Codec       string            `json:"codec"`
 	Format      string            `json:"format"`
+	Message     string            `json:"message,omitempty"` // the type's name in protobuf, if it is a message
 	Generations int               `json:"generations"`
 	Files       map[string]string `json:"files"` // the SHA-256 of each
 	layout.Memory

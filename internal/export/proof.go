@@ -74,13 +74,11 @@ func stranded(row unit.Row, why string) error {
 }
 
 func brokenWords(broken []protocol.Difference) string {
-	var parts, paths []string
-	for _, d := range broken {
-		if slices.Contains(paths, d.Path) {
-			continue
+	var parts []string
+	for i, d := range broken { // each generation may show the same
+		if slices.IndexFunc(broken, func(o protocol.Difference) bool { return o.Path == d.Path }) == i {
+			parts = append(parts, d.AsStored())
 		}
-		paths = append(paths, d.Path)
-		parts = append(parts, d.AsStored())
 	}
 	return printable.List(parts, 4)
 }

@@ -20,7 +20,8 @@ type Package struct {
 	Standard    bool
 	Stale       bool // only set by [Scratch.Stale]
 	StaleReason string
-	Module      *struct{ Path, Version, GoVersion string }
+	Module      *struct{ Path, Version, GoVersion, Dir string }
+	Imports     []string
 
 	GoFiles, CgoFiles, CFiles, HFiles, SFiles, EmbedFiles []string
 }
@@ -41,7 +42,7 @@ func (s *Scratch) List(ctx context.Context, offline bool, packages ...string) ([
 	if offline {
 		c.Env = []string{"GOPROXY=off", "GONOPROXY=none"}
 	}
-	return s.list(ctx, c, "ImportPath,Dir,Standard,Module,GoFiles,CgoFiles,CFiles,HFiles,SFiles,EmbedFiles", packages)
+	return s.list(ctx, c, "Name,ImportPath,Dir,Standard,Module,Imports,GoFiles,CgoFiles,CFiles,HFiles,SFiles,EmbedFiles", packages)
 }
 
 // Stale returns the libraries that building the given ones would compile.

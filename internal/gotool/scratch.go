@@ -106,6 +106,30 @@ func (s *Scratch) Overlay(files map[string][]byte) error {
 	return os.WriteFile(filepath.Join(s.temp, "overlay.json"), index, 0o600)
 }
 
+// Replace makes the go command take a module from a folder.
+func (s *Scratch) Replace(ctx context.Context, module, dir string) error {
+	file := "mod"
+	if s.joined {
+		file = "work"
+	}
+	_, err := s.Go(ctx, Command{Args: []string{file, "edit", "-replace=" + module + "=" + dir}})
+	return err
+}
+
+// Checkpoint returns a function that undoes all later calls of [Scratch.Overlay] and [Scratch.Replace].
+func (s *Scratch) Checkpoint() (undo func() error) {
+	overlay, files := maps.Clone(s.overlay), map[string][]byte{}
+	for _, name := range []string{"go.mod", "go.work"} {
+		if data, err := os.ReadFile(filepath.Join(s.Dir, name)); err == nil {
+			files[name] = data
+		}
+	}
+	return func() error {
+		s.overlay = maps.Clone(overlay)
+		return errors.Join(s.Write(files), s.Overlay(nil))
+	}
+}
+
 // Environ returns the environment in which the go command works on the module.
 func (s *Scratch) Environ() []string {
 	work := "off"
@@ -131,6 +155,13 @@ type Command struct {
 	Stdin []byte
 	Env   []string
 	Watch func(line string) // is given each line of standard error
+}
+
+// Runner returns a function that runs a Go program in a folder below the module's.
+func (s *Scratch) Runner(ctx context.Context, dir string) func(stdin []byte, pkg string, args ...string) ([]byte, error) {
+	return func(stdin []byte, pkg string, args ...string) ([]byte, error) {
+		return s.Go(ctx, Command{Args: append([]string{"run", pkg}, args...), Dir: dir, Stdin: stdin})
+	}
 }
 
 // Go runs the go command, and returns its standard output. If it fails, the

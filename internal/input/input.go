@@ -3,25 +3,21 @@ package input
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"serbench/internal/emit"
 	"serbench/internal/emit/gotypes"
 	"serbench/internal/gotool"
-	"serbench/internal/input/gotype"
 	"serbench/internal/input/sample"
 	"serbench/internal/printable"
 	"serbench/internal/progress"
 	"serbench/internal/schema"
-	"serbench/internal/suggest"
 	"serbench/worker/records"
 )
 
@@ -50,6 +46,13 @@ type Input struct {
 	Dir     string // the folder of its package
 	Program bool   // the type is in package main
 
+	// Codecs are the user's own.
+	Codecs []schema.Codec
+
+	// IsMessage is set if protoc-gen-go made the type, though it be taken for a struct.
+	IsMessage bool
+	// IsFake is set if the records are made up.
+	IsFake bool
 	// IsJSON is set if the records at Path are the user's own JSON, and not made from a table.
 	IsJSON bool
 
@@ -74,6 +77,8 @@ type Options struct {
 	Encoding   string
 	Table      sample.Table
 	Libraries  schema.Libraries
+	// AsStruct takes a protobuf message for a struct like any other.
+	AsStruct bool
 
 	Stdin    io.Reader
 	Temp     string // a private folder that lasts for the run
@@ -86,120 +91,13 @@ type Options struct {
 func (s Spec) Load(ctx context.Context, o Options) (*Input, error) {
 	in := new(Input)
 	var err error
-	if !s.inferred {
-		err = s.loadType(ctx, in, o)
+	if !s.inferred || len(s.Codecs) > 0 {
+		err = s.loadGo(ctx, in, o)
 	}
 	if s.file != "" && err == nil {
 		err = s.loadFile(ctx, in, o)
 	}
 	return in, err
-}
-
-func (s Spec) loadType(ctx context.Context, in *Input, o Options) error {
-	scratch, err := o.Scratch()
-	if err != nil {
-		return err
-	}
-	stage := o.Progress.Start("reading the type", 0)
-	defer stage.End()
-	if w := s.workload; w != nil {
-		in.Records, in.Values, in.Model = o.Count, "generated from the seed", w.ref("").Package
-		if s.folder != "" {
-			in.Records, in.Values, in.Path = 0, "from the files in "+Shown(s.folder), s.folder
-		}
-		_, err := o.readType(ctx, scratch, in, w.ref(w.typ), new(w.ref(w.generate)), false)
-		return err
-	}
-
-	if scratch.Env.InModule() {
-		err = scratch.Join()
-	} else if first, _, _ := strings.Cut(s.goType.Package, "/"); s.goType.IsFolder() || strings.Contains(first, ".") {
-		err = fmt.Errorf("%s is looked up from the current module, but there is no go.mod in this folder or above it", s.Name)
-	}
-	var l *gotype.Loader
-	if err == nil {
-		l, err = o.readType(ctx, scratch, in, *s.goType, s.function, true)
-	}
-	if missing, ok := errors.AsType[*gotype.NotFoundError](err); ok {
-		err = fmt.Errorf("%w%s", err, suggest.Hint(missing.Name, missing.Others))
-	}
-	if tool, ok := errors.AsType[*gotool.Error](err); ok && tool.Offline() {
-		return fmt.Errorf("cannot download modules (check the network and GOPROXY): %w", tool)
-	} else if err != nil {
-		return &Error{err}
-	}
-
-	if note := notCompared(in.Type); note != "" {
-		in.Notes = append(in.Notes, note)
-	}
-	in.Ref = gotype.Ref{Package: l.ImportPath(s.goType.Package), Name: s.goType.Name}.String()
-	in.Dir = l.Dir(s.goType.Package)
-	in.Fakes, in.Program = fakeSource(in.Type, l.Constants), l.IsProgram(s.goType.Package)
-	if s.function != nil {
-		in.Values = "returned by " + s.function.String()
-	} else if s.file == "" {
-		in.Source, in.Records = in.Fakes, o.Count
-		in.Values = "fake values made up from the seed; give real ones with -data"
-	}
-	return nil
-}
-
-// readType sets the input's type, and its source if a function gives the values.
-func (o Options) readType(ctx context.Context, scratch *gotool.Scratch, in *Input, typ gotype.Ref, function *gotype.Ref, nest bool) (*gotype.Loader, error) {
-	refs := []gotype.Ref{typ}
-	if function != nil {
-		refs = append(refs, *function)
-	}
-	l, err := gotype.Load(ctx, scratch, nest, refs...)
-	if err != nil {
-		return nil, err
-	}
-	l.Conventions = o.Libraries.Conventions
-	if in.Type, err = l.Type(typ); err != nil {
-		return nil, err
-	}
-	if t := in.Type; t.Is != "" {
-		return nil, fmt.Errorf("%s is %s; name a type that holds data", typ, t.Is)
-	} else if t.Kind == schema.Struct && len(t.Fields) == 0 {
-		return nil, fmt.Errorf("%s has no exported fields, so there is nothing to serialize", typ)
-	}
-	if function != nil {
-		if in.Source, err = l.Function(*function, typ); err != nil {
-			return nil, err
-		}
-	}
-	return l, l.Expose()
-}
-
-func fakeSource(t *schema.Type, constants map[string][]string) string {
-	var source strings.Builder
-	fmt.Fprintf(&source, "%s[%s](map[string][]string{\n", schema.Qualify("serbench/worker/fake", "Source"), t.Go)
-	for _, name := range slices.Sorted(maps.Keys(constants)) {
-		fmt.Fprintf(&source, "%q: %s,\n", name, strings.TrimPrefix(fmt.Sprintf("%#v", constants[name]), "[]string"))
-	}
-	return source.String() + "})"
-}
-
-// notCompared lists the fields that aren't data, or returns "".
-func notCompared(root *schema.Type) string {
-	var fields []string
-	schema.Walk(root, []string{"json"}, func(path string, t *schema.Type) bool {
-		prefix := strings.TrimPrefix(path+".", "(record).")
-		for _, name := range t.Unexported {
-			if len(t.Fields) == 0 {
-				break // with nothing else to it, the value is compared whole
-			}
-			fields = append(fields, prefix+name+" (unexported)")
-		}
-		for _, f := range t.Ignored {
-			fields = append(fields, prefix+f.Name+` (json:"-")`)
-		}
-		return true
-	})
-	if len(fields) == 0 {
-		return ""
-	}
-	return "Not compared in the round trips, since they are hidden from JSON: " + printable.List(fields, 20) + "."
 }
 
 // modelDir is where an inferred type is declared in the scratch module.
@@ -208,7 +106,7 @@ const modelDir = "worker/model"
 func (s Spec) loadFile(ctx context.Context, in *Input, o Options) error {
 	options := sample.Options{
 		Count: o.Count, Bytes: defaultBudget, Seed: o.Seed, Records: o.Records, Encoding: o.Encoding, Table: o.Table,
-		Target: in.Type, Package: gotool.ScratchName + "/" + modelDir, Libraries: o.Libraries,
+		Target: in.Type, Package: cmp.Or(in.Model, gotool.ScratchName+"/"+modelDir), Libraries: o.Libraries,
 	}
 	if o.CountGiven {
 		options.Bytes = largestBudget
@@ -220,6 +118,14 @@ func (s Spec) loadFile(ctx context.Context, in *Input, o Options) error {
 
 	in.Source = fmt.Sprintf("%s[%s](%t)", schema.Qualify("serbench/worker/records", "FromJSON"), read.Type.Go, s.inferred)
 	in.IsJSON = read.IsJSON
+	if t := read.Type; t.Message != nil {
+		load := "FromJSON"
+		if read.IsBinary {
+			load = "FromBinary"
+		}
+		in.Source = asMessages(t, schema.Qualify(messagePackage, load)+"["+t.Go+"]")
+		in.IsJSON = false // protojson is not for encoding/json to read
+	}
 	in.Notes = append(in.Notes, read.Notes...)
 	in.Values = "all that are in " + Shown(name)
 	if kept := len(read.Records); kept < read.Total {
@@ -245,7 +151,11 @@ func (s Spec) loadFile(ctx context.Context, in *Input, o Options) error {
 	}
 	w := bufio.NewWriter(f)
 	for _, r := range read.Records {
-		_, _ = w.Write(records.Line(fmt.Sprintf("%s:%d", name, r.Line), []byte(r.JSON))) // Flush reports it
+		place := fmt.Sprintf("%s:%d", name, r.Line)
+		if read.IsBinary {
+			place = fmt.Sprintf("%s, message %d", name, r.Line)
+		}
+		_, _ = w.Write(records.Line(place, []byte(r.JSON))) // Flush reports it
 	}
 	return errors.Join(w.Flush(), f.Close())
 }

@@ -29,11 +29,17 @@ type Spec struct {
 	// What gives the type: exactly one is set.
 	workload *Workload
 	goType   *gotype.Ref
+	proto    *protoRef
 	inferred bool
 	// What gives the values: at most one is set.
 	file     string
 	folder   string
 	function *gotype.Ref
+
+	// Codecs are the user's own, which are loaded along with the type.
+	Codecs []Codec
+	// ProtoPath holds the folders in which a .proto file's imports are.
+	ProtoPath []string
 }
 
 // Parse works out what the INPUT argument and the -data flag name. commands are
@@ -60,6 +66,9 @@ func parse(arg, data string, commands []string) (Spec, error) {
 		}
 	}
 
+	if s.proto = parseProtoRef(arg); s.proto != nil {
+		return s.withData(data)
+	}
 	var err error
 	if s.goType, err = fileOrRef(arg); errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(arg, `./\`) {
 		if hint := suggest.Hint(arg, commands); strings.Contains(hint, "did you mean") {
@@ -70,22 +79,32 @@ func parse(arg, data string, commands []string) (Spec, error) {
 		return s, err
 	}
 
-	switch {
-	case s.goType == nil:
-		s.inferred, s.file = true, arg
-		if arg == "-" {
-			s.Name = sample.Stdin
-		}
-		return s, s.refuseData(data)
-	case data == "":
+	if s.goType != nil {
+		return s.withData(data)
+	}
+	s.inferred, s.file = true, arg
+	if arg == "-" {
+		s.Name = sample.Stdin
+	}
+	return s, s.refuseData(data)
+}
+
+// withData gives a type its values.
+func (s Spec) withData(data string) (_ Spec, err error) {
+	if data == "" {
 		s.Counts = []int{fakeCount}
-	default:
-		if s.function, err = fileOrRef(data); s.function == nil {
-			s.file = data
-		}
+		return s, nil
+	}
+	if s.function, err = fileOrRef(data); s.function == nil {
+		s.file = data
+	} else if s.proto != nil {
+		err = fmt.Errorf("-data %s: no such file; a function can give values only for a Go type", data)
 	}
 	return s, err
 }
+
+// IsProtoFile reports whether the type is a message in a .proto file.
+func (s Spec) IsProtoFile() bool { return s.proto != nil }
 
 func (s Spec) refuseData(data string) error {
 	if data != "" {

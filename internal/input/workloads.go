@@ -2,6 +2,7 @@ package input
 
 import (
 	"serbench/internal/input/gotype"
+	"serbench/internal/schema"
 	"serbench/worker/unit"
 	"serbench/workloads/images"
 )
@@ -25,6 +26,8 @@ type Defaults struct {
 	Reuse  bool
 	// CompareFiles runs only the catalog's comparison of file formats.
 	CompareFiles bool
+	// Type is that of the records, once it is known.
+	Type *schema.Type
 }
 
 // Workloads returns the built-in inputs, the default first.

@@ -31,6 +31,9 @@ func Write(out io.Writer, entries []catalog.Entry) error {
 		if e.IsTable() {
 			variants = append(variants, "files only")
 		}
+		if e.Only != nil {
+			variants = append(variants, "for a type that has it")
+		}
 		for _, v := range entries {
 			if v.Codec.Plain() == e.Codec && v.Codec != e.Codec {
 				variants = append(variants, ":"+string(v.Codec.Variant))
@@ -42,7 +45,7 @@ func Write(out io.Writer, entries []catalog.Entry) error {
 	for _, c := range catalog.Compressors() {
 		fmt.Fprintf(w, "  %s\t%s\t%s\n", c.Name, c.Module, pinned[c.Module])
 	}
-	writeTraits(w, libraries)
+	writeTraits(w, slices.DeleteFunc(libraries, func(e catalog.Entry) bool { return e.Adapter.Kind == catalog.Own }))
 	return w.Flush()
 }
 

@@ -122,6 +122,8 @@ func shorten(reason string) string {
 func Probe(u unit.Unit, v protocol.Verdict) result.Probe {
 	p := result.Probe{Codec: u.Codec, Probe: u.Probe, Verdict: result.Kept}
 	switch {
+	case v.NotRun:
+		p.Verdict, p.Detail = result.NotRun, v.Err
 	case v.Err != "":
 		p.Verdict, p.Detail = result.Error, shorten(v.Err)
 	case len(v.Changes) > 0:

@@ -50,7 +50,7 @@ type Plan struct {
 
 // New returns the plan for an input with the given defaults.
 func New(c Config, defaults input.Defaults, entries []catalog.Entry) (Plan, error) {
-	p := Plan{Baseline: cmp.Or(c.Baseline, catalog.DefaultBaseline()), Modes: c.Modes, config: c, compareFiles: defaults.CompareFiles}
+	p := Plan{Baseline: cmp.Or(c.Baseline, catalog.DefaultBaseline(defaults.Type)), Modes: c.Modes, config: c, compareFiles: defaults.CompareFiles}
 	p.BaselineEntry, _ = catalog.Find(entries, p.Baseline.Codec)
 	if why := (Task{p.Baseline.In(unit.Message), p.BaselineEntry}).Refusal(); why != "" {
 		return p, &Error{why}
@@ -127,6 +127,16 @@ func (p Plan) WithoutRedis() Plan {
 // Without returns the plan less one codec.
 func (p Plan) Without(c unit.Codec) Plan {
 	p.Codecs = slices.DeleteFunc(slices.Clone(p.Codecs), func(e catalog.Entry) bool { return e.Codec == c })
+	return p
+}
+
+// With returns the plan with another entry for one of its codecs.
+func (p Plan) With(e catalog.Entry) Plan {
+	p.Codecs = slices.Clone(p.Codecs)
+	p.Codecs[slices.IndexFunc(p.Codecs, func(o catalog.Entry) bool { return o.Codec == e.Codec })] = e
+	if e.Codec == p.Baseline.Codec {
+		p.BaselineEntry = e
+	}
 	return p
 }
 

@@ -8,7 +8,12 @@ import (
 	"serbench/worker/unit"
 )
 
-func mark(v result.Verdict) string { return tick(v == result.Kept) }
+func mark(v result.Verdict) string {
+	if v == result.NotRun {
+		return "not run"
+	}
+	return tick(v == result.Kept)
+}
 
 func (p *page) nilProbes(d *result.Document, heading string) {
 	rows := [][]cell{cells(faint, "codec", "empty slice", "empty map", "nil slice", "nil map")}
@@ -63,7 +68,7 @@ func (p *page) allProbes(d *result.Document) {
 		}
 		p.paragraph(plain, 0, "%s", name)
 		for _, o := range outcomes {
-			verb := map[result.Verdict]string{result.Changed: "changed by", result.Error: "error in"}[o.Verdict]
+			verb := map[result.Verdict]string{result.Changed: "changed by", result.Error: "error in", result.NotRun: "not run for"}[o.Verdict]
 			p.paragraph(plain, 2, "%s %s: %s", verb, strings.Join(codecs[o.Detail], ", "), o.Detail)
 		}
 	}

@@ -75,6 +75,12 @@ type Codec struct {
 	SelfDescribing bool   `json:"self_describing"`
 	Deprecated     string `json:"deprecated,omitempty"` // the evidence
 	Reference      bool   `json:"reference,omitempty"`  // a yardstick, not a library to adopt
+
+	Own           bool `json:"own,omitempty"`            // it is the user's, and not in the catalog
+	UnknownFormat bool `json:"unknown_format,omitempty"` // so CrossLanguage and SelfDescribing are unknown too
+	ViaTwin       bool `json:"via_twin,omitempty"`       // it carries a copy of a message, without oneofs
+	// Adopt says how to start using it, if that isn't by export.
+	Adopt string `json:"adopt,omitempty"`
 }
 
 // A Status sums up a row's round trips.
@@ -175,6 +181,7 @@ const (
 	Kept    Verdict = "kept"
 	Changed Verdict = "changed"
 	Error   Verdict = "error"
+	NotRun  Verdict = "not-run" // it can't apply to a codec of the user's
 )
 
 // A Probe is what one library did with one awkward value.

@@ -69,7 +69,10 @@ func (s *session) addFindings(row *result.Row, verdicts map[unit.Unit]protocol.V
 	e, _ := catalog.Find(s.plan.Codecs, row.Codec)
 	of := func(check unit.Check) protocol.Verdict { return verdicts[unit.Unit{Codec: row.Codec, Check: check}] }
 	measure.Inspected(row, of(unit.Inspect))
-	if !e.Format.CrossLanguage {
+	if e.VariesByBuild && row.Deterministic != nil {
+		row.Deterministic = new(false)
+	}
+	if !e.Format.CrossLanguage && !e.Format.Unknown {
 		row.NotPortable = "no other language has a library for " + e.Format.Name
 	}
 

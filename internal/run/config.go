@@ -45,6 +45,7 @@ type Source struct {
 	Records  string // the path to them in a JSON envelope
 	Encoding string // of a sample's text
 	Table    sample.Table
+	AsStruct bool // as in [input.Options]
 }
 
 func (s Source) counts() []int {

@@ -13,7 +13,6 @@ import (
 	"github.com/klauspost/cpuid/v2"
 
 	"serbench/internal/catalog"
-	"serbench/internal/emit/gotypes"
 	"serbench/internal/gotool"
 	"serbench/internal/input"
 	"serbench/internal/printable"
@@ -53,6 +52,7 @@ func (s *session) startDocument(env gotool.Env) {
 	}
 	s.note(s.input.Notes...)
 	s.noteOwnMethods()
+	s.noteAdapters()
 }
 
 func (s *session) environment(env gotool.Env) result.Environment {
@@ -95,12 +95,16 @@ func describeCodec(e catalog.Entry) result.Codec {
 		SelfDescribing: e.Format.SelfDescribing,
 		Deprecated:     e.Upkeep.Deprecated(),
 		Reference:      e.Module == catalog.OwnModule,
+		Own:            e.Adapter.Kind == catalog.Own,
+		UnknownFormat:  e.Format.Unknown,
+		ViaTwin:        e.ViaTwin,
+		Adopt:          e.Adopt,
 	}
 }
 
 // describeRecords adds what only a worker can tell about the input.
 func (s *session) describeRecords(d protocol.Description) {
-	declarations, _ := gotypes.Describe(s.input.Type) // text that can't be formatted hashes as well
+	declarations, _ := describeType(s.input.Type) // text that can't be formatted hashes as well
 	s.doc.Input.Records = d.Records
 	s.doc.Environment.Go = cmp.Or(d.Go, s.doc.Environment.Go)
 	s.doc.Input.Fingerprint = fmt.Sprintf("%.4x", sha256.Sum256(fmt.Append(nil, declarations, d.Bytes)))
@@ -116,6 +120,34 @@ func (s *session) note(notes ...string) {
 		if !slices.Contains(s.doc.Notes, note) {
 			s.doc.Notes = append(s.doc.Notes, note)
 		}
+	}
+}
+
+// noteAdapters says which rows do more than call their library.
+func (s *session) noteAdapters() {
+	var inBatch, inFile, twinned []string
+	for _, e := range s.plan.Codecs {
+		if e.Codec.Variant != unit.Plain && !s.config.Plan.Named() || e.Adapter.Prefixed && e.Refusal(s.input.Type) != "" {
+			continue
+		}
+		if e.Adapter.Prefixed {
+			inBatch = append(inBatch, e.Name())
+		}
+		if e.Adapter.Kind == catalog.Own {
+			inFile = append(inFile, e.Name())
+		}
+		if e.ViaTwin {
+			twinned = append(twinned, e.Name())
+		}
+	}
+	if inBatch != nil && (slices.Contains(s.plan.Modes, unit.Batch) || slices.Contains(s.plan.Modes, unit.RedisBatch)) {
+		s.note("In a batch, these encode one record at a time, each behind a varint length prefix: " + strings.Join(inBatch, ", ") + ".")
+	}
+	if inFile != nil && slices.Contains(s.plan.Modes, unit.File) {
+		s.note("In a file, these put each record behind a varint length prefix: " + strings.Join(inFile, ", ") + ".")
+	}
+	if twinned != nil {
+		s.note("These carry a oneof as optional fields, in a copy of the message whose making is timed too: " + strings.Join(twinned, ", ") + ".")
 	}
 }
 

@@ -5,14 +5,28 @@ import (
 	"encoding/json"
 	"fmt"
 	"runtime"
+	"slices"
 
 	"serbench/internal/build"
+	"serbench/internal/catalog"
 	"serbench/internal/measure"
 	"serbench/internal/plan"
 	"serbench/internal/result"
 	"serbench/worker/protocol"
 	"serbench/worker/unit"
 )
+
+// probed returns the entries for the prober. A listed library is given the probes' own types,
+// so it is as the catalog has it.
+func (s *session) probed() []catalog.Entry {
+	entries := slices.Clone(s.plan.Codecs)
+	for i, e := range entries {
+		if listed, ok := catalog.Find(s.Catalog, e.Codec); ok {
+			entries[i] = listed
+		}
+	}
+	return entries
+}
 
 // probe puts the codecs through the probes. Those don't depend on the input, and the hostile
 // ones take seconds, so the verdicts are kept with the prober that gave them.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"serbench/internal/build"
@@ -80,7 +81,8 @@ func (r Runner) Beside(ctx context.Context, c Config, earlier Runner, checkout *
 }
 
 // openEarlier opens and prepares the earlier revision. That may lack the function that -data
-// names, or refuse today's file; it then starts from fakes.
+// names, or refuse today's file; it then starts from fakes. If it lacks a codec of the user's,
+// that row is new.
 func (s *side) openEarlier(ctx context.Context) error {
 	load := func() (*input.Input, error) { return s.Load(ctx, s.config.Source) }
 	err := s.open(ctx, load)
@@ -89,13 +91,27 @@ func (s *side) openEarlier(ctx context.Context) error {
 	}
 	_, isInput := errors.AsType[*input.Error](err)
 	_, isRecords := errors.AsType[*measure.InputError](err)
-	if !s.config.Source.Spec.HasData() || !isInput && !isRecords {
+	switch lacking, isCodec := errors.AsType[*input.CodecError](err); {
+	case isCodec:
+		s.config = s.config.without(lacking.Name)
+	case s.config.Source.Spec.HasData() && (isInput || isRecords):
+		s.config.Source.Spec = s.config.Source.Spec.WithoutData()
+	default:
 		return err
 	}
 	s.close()
-	s.config.Source.Spec = s.config.Source.Spec.WithoutData()
 	s.session = s.newSession(s.config)
 	return s.openEarlier(ctx)
+}
+
+// without returns c less one of the user's codecs.
+func (c Config) without(name string) Config {
+	codec := unit.Codec{Library: name}
+	c.Source.Spec.Codecs = slices.DeleteFunc(slices.Clone(c.Source.Spec.Codecs), func(o input.Codec) bool { return o.Name == name })
+	if c.Plan.Baseline.Codec == codec {
+		c.Plan.Baseline = unit.Row{}
+	}
+	return c // the plan passes over a name that no entry has
 }
 
 func (s *side) ownValues() string { return filepath.Join(s.Temp, "values.json") }
@@ -107,6 +123,9 @@ func (s *side) prepare(ctx context.Context) (err error) {
 	}
 	job := protocol.Job{Task: protocol.Leave, Input: s.records(s.config.Source.mostRecords())}
 	if _, err := measure.Describe(ctx, s.executor(s.worker), job.Input); err != nil {
+		return err
+	}
+	if err := s.identify(ctx, s.worker); err != nil {
 		return err
 	}
 	job.Exchange.Values = s.ownValues()

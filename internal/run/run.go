@@ -74,6 +74,7 @@ func (r Runner) Load(ctx context.Context, s Source) (*input.Input, error) {
 		Records:    s.Records,
 		Encoding:   s.Encoding,
 		Table:      s.Table,
+		AsStruct:   s.AsStruct,
 		Libraries:  catalog.Libraries(r.Catalog),
 		Stdin:      r.Stdin,
 		Temp:       r.Temp,
@@ -117,7 +118,9 @@ func (r Runner) newSession(c Config) *session {
 
 // open does all that comes before building.
 func (s *session) open(ctx context.Context, load func() (*input.Input, error)) (err error) {
-	if s.plan, err = plan.New(s.config.Plan, s.config.Source.Spec.Defaults, s.Catalog); err != nil {
+	// A first plan shows the faults of the flags, and whether to start a server.
+	spec := s.config.Source.Spec
+	if s.plan, err = plan.New(s.config.Plan, spec.Defaults, catalog.ForInput(s.Catalog, nil, spec.CodecNames())); err != nil {
 		return err
 	}
 	if err := s.connect(ctx); err != nil {
@@ -126,7 +129,12 @@ func (s *session) open(ctx context.Context, load func() (*input.Input, error)) (
 	if s.input, err = load(); err != nil {
 		return err
 	}
+	spec.Type = s.input.Type
+	if s.plan, err = plan.New(s.config.Plan, spec.Defaults, catalog.ForInput(s.Catalog, s.input.Type, s.input.Codecs)); err != nil {
+		return err
+	}
 	if s.noRedis != nil {
+		s.plan = s.plan.WithoutRedis()
 		s.Progress.Note("The Redis modes are left out: %v.", s.noRedis)
 	}
 	return s.makeFolders()
@@ -139,6 +147,9 @@ func (s *session) stages(ctx context.Context) error {
 		return err
 	}
 	debug.FreeOSMemory() // loading and generating are over, and the workers need it more
+	if err := s.identify(ctx, worker); err != nil {
+		return err
+	}
 	s.startDocument(worker.Env)
 	for _, count := range s.config.Source.counts() {
 		if err := s.verify(ctx, worker, count); err != nil {
@@ -166,7 +177,7 @@ func (s *session) build(ctx context.Context) (worker, prober *build.Worker, err 
 	}
 	worker, err = s.Builder.Build(ctx, program, s.plan.Linked())
 	if err == nil && s.config.Probed {
-		prober, err = s.Builder.Prober(ctx, s.plan.Codecs)
+		prober, err = s.Builder.Prober(ctx, s.probed())
 	}
 	if err == nil && s.keptDir != "" {
 		err = s.Builder.Keep(worker, s.keptDir)
@@ -235,6 +246,11 @@ func (s *session) records(count int) protocol.Input {
 // job returns what all of the run's jobs have in common.
 func (s *session) job() protocol.Job {
 	job := protocol.Job{Dir: s.filesDir.Path, Sync: s.config.Fsync}
+	for _, e := range s.plan.Linked() {
+		if e.Adapter.Kind == catalog.Own && e.Adapter.Prefixed {
+			job.Prefixed = append(job.Prefixed, e.Codec)
+		}
+	}
 	if s.server != nil {
 		job.Redis = s.server.Config
 	}

@@ -12,6 +12,7 @@ import (
 	"serbench/internal/input"
 	"serbench/internal/measure"
 	"serbench/internal/printable"
+	"serbench/internal/protoc"
 	"serbench/internal/schema"
 	"serbench/worker/protocol"
 )
@@ -24,7 +25,10 @@ func (r Runner) Schema(ctx context.Context, c Config, language string) (string, 
 		return "", err
 	}
 	if i := slices.IndexFunc(r.Catalog, func(e catalog.Entry) bool { return e.Format.As == language }); i >= 0 && language != "" {
-		e := r.Catalog[i]
+		e := catalog.ForInput(r.Catalog, in.Type, nil)[i]
+		if e.Adapter.ByDescriptor {
+			return describeType(in.Type)
+		}
 		if why := e.Refusal(in.Type); why != "" {
 			return "", fmt.Errorf("%s cannot express the type: %s", e.Format.Name, why)
 		}
@@ -39,7 +43,7 @@ func (r Runner) Schema(ctx context.Context, c Config, language string) (string, 
 		in.Records = d.Records
 		in.Notes = append(in.Notes, d.Notes...)
 	}
-	declarations, err := gotypes.Describe(in.Type)
+	declarations, err := describeType(in.Type)
 	if err != nil {
 		return "", err
 	}
@@ -48,6 +52,14 @@ func (r Runner) Schema(ctx context.Context, c Config, language string) (string, 
 	}
 	count := strings.ReplaceAll(printable.Count(in.Records, "record"), ",", "") // for scripts to read
 	return fmt.Sprintf("// %s: %s\n\n%s", count, printable.Line(in.Values), declarations), nil
+}
+
+// describeType returns a type for a person to read.
+func describeType(t *schema.Type) (string, error) {
+	if t.Message != nil {
+		return protoc.Describe(t.Message), nil
+	}
+	return gotypes.Describe(t)
 }
 
 // describe asks a worker with no rows about records that only it can load.

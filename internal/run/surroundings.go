@@ -29,7 +29,6 @@ func (s *session) connect(ctx context.Context) (err error) {
 	}
 	s.server, err = redisserver.Start(ctx, s.Temp)
 	if errors.Is(err, redisserver.ErrNotInstalled) && !s.config.NeedsRedis {
-		s.plan = s.plan.WithoutRedis()
 		s.noRedis = err
 		return nil
 	}

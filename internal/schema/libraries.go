@@ -23,3 +23,13 @@ const (
 	OmitNil    // a nil slice or map, but not an empty one
 	OmitNilAny // an any that holds nothing
 )
+
+// A Codec is a Marshal and an Unmarshal that the user has named.
+type Codec struct {
+	Name   string // of its row
+	Source string // the import path of its package, and the name of its value if it is one
+	Module string // "" for the standard library
+	// Spell returns two function literals, func(v *T) ([]byte, error) and
+	// func(data []byte, v *T) error, if the codec takes the type t.
+	Spell func(t *Type) (marshal, unmarshal string, ok bool)
+}

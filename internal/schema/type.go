@@ -58,6 +58,9 @@ type Type struct {
 	Shadowed   []string // Struct: fields of an unexported embedded struct that another hides
 	Unexported []string // Struct: the names of the rest
 
+	Cases   []Case   // a [Oneof]'s
+	Message *Message // set for a record that is one
+
 	Methods        Methods
 	LibraryMethods []Convention
 }
@@ -73,6 +76,8 @@ const (
 	Complex         Other = "a complex number"
 	RawPointer      Other = "a raw pointer"
 	EmbeddedPointer Other = "an embedded pointer to an unexported struct"
+	Oneof           Other = "a oneof, and the library cannot tell which of its types to read a value into"
+	ClosedMessage   Other = "a message in protobuf's opaque API, whose fields are private"
 )
 
 var aliasPrefix = regexp.MustCompile(`\bSerbench\d+_`)

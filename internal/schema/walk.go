@@ -29,6 +29,10 @@ func Walk(root *Type, tags []string, visit func(path string, t *Type) bool) {
 			walk(path+"[]", t.Elem)
 		case Optional:
 			walk(path, t.Elem)
+		case Unsupported:
+			for _, c := range t.Cases {
+				walk(path+"."+c.Name, c.Type)
+			}
 		case Struct:
 			for _, f := range slices.Concat(t.Fields, t.Ignored) {
 				if !slices.ContainsFunc(tags, func(tag string) bool { return f.Tag.Get(tag) == "-" }) {

@@ -58,7 +58,7 @@ func (r readings) mean(b benchmark) float64 {
 
 // ratio returns a benchmark's time over the baseline's.
 func (r readings) ratio(b benchmark) float64 {
-	return r.mean(b) / r.mean(benchmark{catalog.DefaultBaseline().String(), b.op})
+	return r.mean(b) / r.mean(benchmark{catalog.DefaultBaseline(nil).String(), b.op})
 }
 
 func agree(l *lab, t trial) error {

@@ -7,7 +7,7 @@ import (
 
 	"serbench/worker/protocol"
 	"serbench/worker/restore"
-	"serbench/worker/snapshot"
+	"serbench/worker/values"
 	"serbench/worker/verify"
 )
 
@@ -20,7 +20,7 @@ func (s Side) Keep(data []byte) (protocol.Kept, error) {
 	if got.err != nil {
 		return protocol.Kept{}, got.err
 	}
-	return protocol.Kept{Data: data, Value: snapshot.Take(got.value)}, nil
+	return protocol.Kept{Data: data, Value: values.Snapshot(got.value)}, nil
 }
 
 // KeepValue is [Side.Keep] of what s writes for an addressable value.
@@ -32,7 +32,8 @@ func (s Side) KeepValue(v reflect.Value) (protocol.Kept, error) {
 	return s.Keep(data)
 }
 
-// ReadKept returns the values that s's type still has, and that s loses, changes or refuses.
+// ReadKept returns the values that s's type still has, and that s loses, changes or refuses:
+// the worst difference at each path.
 func (s Side) ReadKept(kept []protocol.Kept) []protocol.Difference {
 	c := &comparison{row: s, values: verify.Comparer{WithHidden: true}}
 	if len(s.Tags) > 0 {
@@ -53,5 +54,11 @@ func (s Side) ReadKept(kept []protocol.Kept) []protocol.Difference {
 		c.readings(protocol.Reading, want, s.read(k.Data))
 		all.add(c.in, c.found)
 	}
-	return slices.DeleteFunc(all.differences(), func(d protocol.Difference) bool { return d.SameValue })
+	var found []protocol.Difference
+	for _, d := range all.differences() {
+		if !d.SameValue && !slices.ContainsFunc(found, func(o protocol.Difference) bool { return o.Path == d.Path }) {
+			found = append(found, d)
+		}
+	}
+	return found
 }

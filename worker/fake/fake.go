@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"math/rand/v2"
 	"net/url"
 	"reflect"
 	"slices"
@@ -15,23 +14,20 @@ import (
 	"strings"
 	"time"
 
-	"github.com/brianvoe/gofakeit/v7"
-
 	"serbench/worker/protocol"
 	"serbench/worker/records"
 	"serbench/worker/values"
 )
 
-// valuesPerRecord is where a record stops growing, however wide its type.
-const valuesPerRecord = 2000
+// ValuesPerRecord is where a record stops growing, however wide its type.
+const ValuesPerRecord = 2000
 
 // Source returns made-up records. constants holds the declared values of named
 // scalar types, by import path and name.
 func Source[T any](constants map[string][]string) records.Source[T] {
 	return func(in protocol.Input) (records.Loaded[T], error) {
 		f := &filler{
-			rng:       rand.New(rand.NewPCG(in.Seed, 1)),
-			faker:     gofakeit.NewFaker(rand.NewPCG(in.Seed, 2), false),
+			Maker:     NewMaker(in.Seed),
 			constants: constants,
 			open:      map[reflect.Type]int{},
 			parsers:   map[reflect.Type]parser{},
@@ -39,7 +35,7 @@ func Source[T any](constants map[string][]string) records.Source[T] {
 		}
 		all := make([]T, in.Count)
 		for i := range all {
-			f.left = valuesPerRecord
+			f.left = ValuesPerRecord
 			f.fill(reflect.ValueOf(&all[i]).Elem(), "", 1)
 		}
 		return records.Loaded[T]{Records: all, Audit: f.notes}, nil
@@ -47,8 +43,7 @@ func Source[T any](constants map[string][]string) records.Source[T] {
 }
 
 type filler struct {
-	rng       *rand.Rand
-	faker     *gofakeit.Faker
+	Maker
 	constants map[string][]string
 	parsers   map[reflect.Type]parser
 	unfilled  map[string]bool // the types that stay zero
@@ -76,17 +71,17 @@ func (f *filler) fill(v reflect.Value, name string, odds float64) {
 	t := v.Type()
 	switch kind := v.Kind(); {
 	case kind == reflect.Bool:
-		v.SetBool(f.rng.IntN(2) == 0)
+		v.SetBool(f.Rand.IntN(2) == 0)
 	case v.CanInt():
-		v.SetInt(f.integer(name, t.Bits()-1))
+		v.SetInt(f.Integer(name, t.Bits()-1))
 	case v.CanUint():
-		v.SetUint(uint64(f.integer(name, t.Bits())))
+		v.SetUint(uint64(f.Integer(name, t.Bits())))
 	case v.CanFloat():
-		v.SetFloat(f.float(name))
+		v.SetFloat(f.Float(name))
 	case v.CanComplex():
-		v.SetComplex(complex(f.float(name), f.float(name)))
+		v.SetComplex(complex(f.Float(name), f.Float(name)))
 	case kind == reflect.String:
-		v.SetString(f.text(name))
+		v.SetString(f.Text(name))
 	case kind == reflect.Struct:
 		f.structure(v)
 	case kind == reflect.Array:
@@ -103,7 +98,7 @@ func (f *filler) fill(v reflect.Value, name string, odds float64) {
 	case kind == reflect.Slice, kind == reflect.Map:
 		f.collection(v, name)
 	case kind == reflect.Interface && t.NumMethod() == 0:
-		v.Set(reflect.ValueOf([]any{f.text(name), f.float(name), f.rng.IntN(2) == 0}[f.rng.IntN(3)]))
+		v.Set(reflect.ValueOf([]any{f.Text(name), f.Float(name), f.Rand.IntN(2) == 0}[f.Rand.IntN(3)]))
 	case kind == reflect.Chan && t.ChanDir() == reflect.BothDir:
 		v.Set(reflect.MakeChan(t, 0)) // so that a library which skips it is seen to
 	case kind == reflect.Func:
@@ -121,22 +116,22 @@ func (f *filler) special(v reflect.Value, name string) bool {
 	case !v.CanSet(): // an unexported embedded struct
 		return v.Kind() != reflect.Struct
 	case values.IsTime(t):
-		v.Set(reflect.ValueOf(f.time()).Convert(t))
+		v.Set(reflect.ValueOf(f.Time()).Convert(t))
 	case t == reflect.TypeFor[time.Duration]():
-		v.SetInt(int64(1+f.rng.IntN(600_000)) * int64(time.Millisecond))
+		v.SetInt(int64(1+f.Rand.IntN(600_000)) * int64(time.Millisecond))
 	case t == reflect.TypeFor[json.Number]():
-		v.SetString(strconv.FormatInt(f.integer(name, 63), 10))
+		v.SetString(strconv.FormatInt(f.Integer(name, 63), 10))
 	case t == reflect.TypeFor[json.RawMessage]():
 		v.SetBytes(f.object())
 	case t == reflect.TypeFor[url.URL]():
-		return unmarshal(v, f.text("URL"))
+		return unmarshal(v, f.Text("URL"))
 	case len(known) > 0 && v.Kind() == reflect.String:
-		v.SetString(known[f.rng.IntN(len(known))])
+		v.SetString(known[f.Rand.IntN(len(known))])
 	case len(known) > 0 && v.CanInt():
-		n, _ := strconv.ParseInt(known[f.rng.IntN(len(known))], 10, 64)
+		n, _ := strconv.ParseInt(known[f.Rand.IntN(len(known))], 10, 64)
 		v.SetInt(n)
 	case len(known) > 0 && v.CanUint():
-		n, _ := strconv.ParseUint(known[f.rng.IntN(len(known))], 10, 64)
+		n, _ := strconv.ParseUint(known[f.Rand.IntN(len(known))], 10, 64)
 		v.SetUint(n)
 	default:
 		return f.parsed(v, name)
@@ -172,7 +167,7 @@ func (f *filler) deeper(t reflect.Type, odds float64) bool {
 	for t.Kind() == reflect.Pointer && t.Name() == "" {
 		t = t.Elem()
 	}
-	return f.left > 0 && f.rng.Float64() < odds*0.9*math.Pow(0.6, float64(f.depth))/float64(1+f.open[t])
+	return f.left > 0 && f.Rand.Float64() < odds*0.9*math.Pow(0.6, float64(f.depth))/float64(1+f.open[t])
 }
 
 // element fills a value that is to be there: if it is a pointer, it is not nil.
@@ -197,8 +192,8 @@ func (f *filler) element(v reflect.Value, name string) {
 func (f *filler) collection(v reflect.Value, name string) {
 	t, n := v.Type(), 0
 	if f.deeper(t.Elem(), 1) {
-		n = 1 + f.rng.IntN(max(2, 4-f.depth))
-	} else if f.rng.IntN(2) == 0 {
+		n = 1 + f.Rand.IntN(max(2, 4-f.depth))
+	} else if f.Rand.IntN(2) == 0 {
 		return // real data has both nil and empty
 	}
 	f.depth++
@@ -216,7 +211,7 @@ func (f *filler) collection(v reflect.Value, name string) {
 	case t.Elem().Kind() == reflect.Uint8:
 		v.Set(reflect.MakeSlice(t, 16*n, 16*n))
 		for i := range v.Len() {
-			v.Index(i).SetUint(uint64(f.rng.IntN(256)))
+			v.Index(i).SetUint(uint64(f.Rand.IntN(256)))
 		}
 	default:
 		v.Set(reflect.MakeSlice(t, n, n))
@@ -227,5 +222,5 @@ func (f *filler) collection(v reflect.Value, name string) {
 }
 
 func (f *filler) object() []byte {
-	return fmt.Appendf(nil, `{"id":%d,"label":%q}`, f.rng.IntN(10_000), f.word())
+	return fmt.Appendf(nil, `{"id":%d,"label":%q}`, f.Rand.IntN(10_000), f.word())
 }

@@ -97,22 +97,24 @@ func marshalsToLiteral(pointer reflect.Value) bool {
 // literals returns makers of the kinds of text that types commonly parse.
 func (f *filler) literals() []func(name string) string {
 	return []func(string) string{
-		f.text,
+		f.Text,
 		func(string) string { return f.faker.UUID() },
-		func(string) string { return f.time().Format(time.RFC3339) },
-		func(string) string { return f.time().Format(time.DateOnly) },
-		func(string) string { return f.time().Format(time.TimeOnly) },
+		func(string) string { return f.Time().Format(time.RFC3339) },
+		func(string) string { return f.Time().Format(time.DateOnly) },
+		func(string) string { return f.Time().Format(time.TimeOnly) },
 		func(string) string { return f.faker.IPv4Address() },
 		func(string) string { return f.faker.IPv4Address() + "/24" },
 		func(string) string { return f.faker.IPv4Address() + ":8080" },
 		func(string) string { return f.faker.MacAddress() },
-		func(string) string { return fmt.Sprintf("%d.%d%d", f.rng.IntN(1000), f.rng.IntN(10), 1+f.rng.IntN(9)) },
-		func(string) string { return strconv.Itoa(1 + f.rng.IntN(1_000_000_000)) },
-		func(string) string { return (time.Duration(1+f.rng.IntN(3600)) * time.Second).String() },
+		func(string) string {
+			return fmt.Sprintf("%d.%d%d", f.Rand.IntN(1000), f.Rand.IntN(10), 1+f.Rand.IntN(9))
+		},
+		func(string) string { return strconv.Itoa(1 + f.Rand.IntN(1_000_000_000)) },
+		func(string) string { return (time.Duration(1+f.Rand.IntN(3600)) * time.Second).String() },
 		func(string) string { return f.faker.AppVersion() },
 		func(string) string { return f.faker.Email() },
-		func(string) string { return fmt.Sprintf("%016x%08x", f.rng.Uint64(), f.rng.Uint32()) },
-		func(string) string { return fmt.Sprintf("%013d%013d", f.rng.Int64N(1e12), f.rng.Int64N(1e13)) },
+		func(string) string { return fmt.Sprintf("%016x%08x", f.Rand.Uint64(), f.Rand.Uint32()) },
+		func(string) string { return fmt.Sprintf("%013d%013d", f.Rand.Int64N(1e12), f.Rand.Int64N(1e13)) },
 	}
 }
 
@@ -143,7 +145,7 @@ func sets(v reflect.Value, set func(pointer any) error) bool {
 // it has a name for.
 func (f *filler) smallNumber(v reflect.Value, _ string) bool {
 	for range 20 {
-		v.Set(reflect.ValueOf(f.rng.IntN(6)).Convert(v.Type()))
+		v.Set(reflect.ValueOf(f.Rand.IntN(6)).Convert(v.Type()))
 		if survives(v) {
 			return true
 		}

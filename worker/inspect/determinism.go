@@ -54,6 +54,13 @@ func (in *Inspector) unstable(row cross.Side) string {
 			}
 		}
 	}
+	if m, ok := values.Message(row.Type); ok { // whose maps may be private, or in a oneof
+		for path, record := range m.Crowded(in.set.Small[0], mapKeys) {
+			if !stable(row, record, repeats) {
+				return path
+			}
+		}
+	}
 	for i := range min(recordsTried, in.records.Len()) {
 		if !stable(row, in.records.Index(i).Addr(), 1) {
 			return values.Path("")

@@ -40,7 +40,9 @@ func New(records reflect.Value, set *specimen.Set, baseline cross.Side) *Inspect
 // Inspect returns what there is to say about a codec.
 func (in *Inspector) Inspect(row cross.Side) protocol.Inspection {
 	var found protocol.Inspection
-	found.Exposes, found.LeftOut = in.fields(row)
+	if !row.ByDescriptor || !in.baseline.ByDescriptor { // which have the same fields
+		found.Exposes, found.LeftOut = in.fields(row)
+	}
 	found.NotDeterministic = in.unstable(row)
 	if row.CrossLanguage {
 		found.NotPortable, found.GoNames = in.portability(row)

@@ -82,9 +82,9 @@ func (r *reader) visit(key, value *document.Node, at *document.Place) {
 	}
 }
 
-// jsonKey returns the key that a json tag gives a field, unless the row's own tag gives one.
+// jsonKey returns the key that a json tag gives a field, unless the row's own tag or a descriptor gives one.
 func (r *reader) jsonKey(f reflect.StructField) string {
-	if len(r.row.Tags) > 0 && values.Key(f, r.row.Tags[0]) != "" {
+	if r.row.ByDescriptor || len(r.row.Tags) > 0 && values.Key(f, r.row.Tags[0]) != "" {
 		return ""
 	}
 	return values.Key(f, "json")

@@ -30,6 +30,8 @@ type Row struct {
 	Tag      string
 	Adapters []codec.Dynamic
 	Refusals map[string]string // by type name: why there is no adapter
+	// IsOwn is set for a codec of the user's, which may know only the user's type.
+	IsOwn bool
 }
 
 // Main serves one job with the given rows, which are keyed by name, and exits.
@@ -45,11 +47,28 @@ func Main(cases []Case, rows map[string]Row) {
 		}
 		for _, u := range job.Units {
 			send(protocol.Event{Unit: u})
-			c := cases[slices.IndexFunc(cases, func(c Case) bool { return c.Name == u.Probe })]
-			send(protocol.Event{Unit: u, Verdict: new(c.Run(rows[u.Codec.String()]))})
+			send(protocol.Event{Unit: u, Verdict: new(try(cases, u.Probe, rows[u.Codec.String()]))})
 		}
 		return nil
 	})
+}
+
+// try runs a case, if it can apply to the row.
+func try(cases []Case, name unit.Probe, row Row) protocol.Verdict {
+	find := func(name unit.Probe) Case {
+		return cases[slices.IndexFunc(cases, func(c Case) bool { return c.Name == name })]
+	}
+	c := find(name)
+	if !row.IsOwn {
+		return c.Run(row)
+	}
+	if plainest := (Case{Value: find(unit.FieldAdded).Value}).Run(row); plainest.Err != "" {
+		return protocol.Verdict{NotRun: true, Err: "it takes only your type"}
+	}
+	if valid := (Case{Value: c.Value}); slices.Contains(unit.HostileProbes(), name) && valid.Run(row).Err != "" {
+		return protocol.Verdict{NotRun: true, Err: "it cannot carry the value whose bytes would be damaged"}
+	}
+	return c.Run(row)
 }
 
 // Run tries the case on one library.

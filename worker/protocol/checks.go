@@ -11,6 +11,17 @@ import (
 type Checking struct {
 	Baseline unit.Codec
 	Codecs   map[unit.Codec]Traits // the baseline's among them
+	// Order holds the codecs that one may be [Identity.Like], each before those that may be like it.
+	Order []unit.Codec
+}
+
+// An Identity is what a user's own codec turned out to be.
+type Identity struct {
+	// At most one of these is set.
+	Syntax document.Syntax
+	Like   unit.Codec // it writes what this one does
+
+	TakesSlice bool
 }
 
 // Traits are the facts about a codec that come from the catalog.
@@ -20,6 +31,7 @@ type Traits struct {
 	Syntax         document.Syntax
 	CrossLanguage  bool
 	SelfDescribing bool
+	ByDescriptor   bool // it goes by a message's own descriptor
 }
 
 // ShapeTags returns the struct tags that bear on what the codec writes.

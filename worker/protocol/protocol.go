@@ -22,6 +22,7 @@ type Task string
 // The tasks.
 const (
 	Describe Task = "describe" // load the records and report on them; runs no library
+	Identify Task = "identify" // find out what the user's own codecs are
 	Verify   Task = "verify"   // round-trip every record through each unit
 	Check    Task = "check"    // hold each unit against the baseline
 	Prove    Task = "prove"    // try an exported package
@@ -36,6 +37,8 @@ type Job struct {
 	Task  Task
 	Units []unit.Unit
 	Input Input
+	// Prefixed names the codecs whose batches are their messages, each behind its length.
+	Prefixed []unit.Codec
 
 	Round   int              // Time: which round this is; it varies the order
 	RowTime time.Duration    // Time: how long to spend on each unit
@@ -44,7 +47,7 @@ type Job struct {
 
 	Lane                   int               // Verify: which of the processes that run side by side this is
 	Keep                   map[string]string // Verify: by unit, where to leave its bytes
-	Checking               Checking          // Check
+	Checking               Checking          // Check, Identify
 	Proving                Proving           // Prove
 	Exchange               Exchange          // Leave, Collect
 	CPUProfile, MemProfile string            // Profile: the files to write, or ""
@@ -124,6 +127,7 @@ type Description struct {
 type Verdict struct {
 	Err         string // the library's error or panic; nothing else is set with it
 	Unsupported bool   // Err is about a value that the format can't express
+	NotRun      bool   // Err says why a probe can't apply
 	NeedsCopy   bool   // the decoder keeps or overwrites its input, so it gets a copy
 	NoRoom      string // if Err is a [NoRoomError], that alone
 	TimedOut    bool   // so it might go better another time
@@ -133,6 +137,7 @@ type Verdict struct {
 	Changes     []Change
 
 	// A check or a proof sets one of these, and nothing else.
+	Identity   *Identity   `json:",omitempty"`
 	Inspection *Inspection `json:",omitempty"`
 	Crossing   *Crossing   `json:",omitempty"`
 	Proof      *Proof      `json:",omitempty"`

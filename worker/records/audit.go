@@ -18,7 +18,7 @@ import (
 // Inference is built to make that so; this catches it being wrong.
 func matchFile[T any](path string, records []T) error {
 	next := 0
-	return eachLine(path, func(text []byte) error {
+	return EachLine(path, func(text []byte) error {
 		var want, got any
 		again, err := json.Marshal(&records[next])
 		next++
@@ -77,7 +77,7 @@ func sameValue(want, got any) (path string, same bool) {
 // unknownKeys returns a note on the keys of the file at path that T has no field for.
 func unknownKeys[T any](path string) ([]string, error) {
 	k := &keyChecker{unknown: map[string]bool{}, fields: map[reflect.Type]map[string]reflect.Type{}}
-	err := eachLine(path, func(text []byte) error {
+	err := EachLine(path, func(text []byte) error {
 		var v any
 		err := decode(text, &v)
 		k.check("", v, reflect.TypeFor[T]())

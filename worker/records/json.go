@@ -27,7 +27,7 @@ func FromJSON[T any](inferred bool) Source[T] {
 	return func(in protocol.Input) (Loaded[T], error) {
 		var all []T
 		var texts [][]byte
-		err := eachLine(in.Path, func(text []byte) error {
+		err := EachLine(in.Path, func(text []byte) error {
 			var record T
 			if err := decode(text, &record); err != nil {
 				return err
@@ -47,7 +47,8 @@ func FromJSON[T any](inferred bool) Source[T] {
 	}
 }
 
-func eachLine(path string, f func(text []byte) error) error {
+// EachLine calls f with each record in a file of [Line]s, and adds its place to an error.
+func EachLine(path string, f func(text []byte) error) error {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return err

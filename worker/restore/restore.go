@@ -79,6 +79,10 @@ func (r *restorer) list(v reflect.Value, items []any, path string) bool {
 }
 
 func (r *restorer) object(v reflect.Value, snap map[string]any, path string) bool {
+	if m, ok := values.Message(v.Type()); ok {
+		m.Restore(v, snap, func(v reflect.Value, snap any, steps string) { r.set(v, snap, path+steps) })
+		return true
+	}
 	entries, isMap := snap[snapshot.Entries].([]any)
 	if !isMap && v.Kind() == reflect.Struct && !values.IsTime(v.Type()) {
 		r.fields(v, snap, path)

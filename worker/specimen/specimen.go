@@ -183,7 +183,7 @@ func (s Site) fields() []Site {
 func isLeaf(t reflect.Type) bool {
 	switch t.Kind() {
 	case reflect.Struct:
-		return values.IsTime(t) || values.IsOpaque(t)
+		return values.IsTime(t) || values.IsOpaque(t) || values.IsClosedMessage(t)
 	case reflect.Slice, reflect.Array:
 		return t.Elem().Kind() == reflect.Uint8
 	}

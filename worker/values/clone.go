@@ -16,8 +16,8 @@ func Clone[T any](v T) T {
 func detach(v reflect.Value) {
 	switch v.Kind() {
 	case reflect.Struct:
-		for _, f := range FieldsOf(v.Type()) {
-			detach(v.Field(f.Index[0]))
+		for _, field := range parts(v) {
+			detach(field)
 		}
 	case reflect.Array:
 		detachElems(v)

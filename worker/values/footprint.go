@@ -44,9 +44,9 @@ func (w *walker) walk(v reflect.Value) bool {
 			return w.walk(v.Elem())
 		}
 	case reflect.Struct:
-		for _, f := range FieldsOf(v.Type()) {
-			if !w.walk(v.Field(f.Index[0])) {
-				return w.passed("." + f.Name)
+		for name, field := range parts(v) {
+			if !w.walk(field) {
+				return w.passed("." + name)
 			}
 		}
 	case reflect.Array:

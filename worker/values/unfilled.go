@@ -5,6 +5,9 @@ import "reflect"
 // Unfilled returns the first path to each field that is zero or empty wherever a slice of
 // records has it. The records must have no cycles.
 func Unfilled(records reflect.Value) []string {
+	if m, ok := Message(records.Type().Elem()); ok {
+		return m.Unfilled(records)
+	}
 	type field struct {
 		owner reflect.Type
 		index int

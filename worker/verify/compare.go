@@ -204,7 +204,27 @@ func (c *Comparer) info(t reflect.Type) *typeInfo {
 	return info
 }
 
+// messages compares as proto.Equal does.
+func (c *Comparer) messages(m values.Messages, was, got reflect.Value) {
+	m.Diff(values.Addressable(was), values.Addressable(got), func(steps string, was, got reflect.Value) {
+		c.path = append(c.path, steps)
+		switch {
+		case !got.IsValid():
+			c.report(dropped, was, got)
+		case !was.IsValid():
+			c.report(nilToValue, was, got)
+		default:
+			c.compare(was, got)
+		}
+		c.path = c.path[:len(c.path)-1]
+	})
+}
+
 func (c *Comparer) structures(was, got reflect.Value) {
+	if m, ok := values.Message(was.Type()); ok {
+		c.messages(m, was, got)
+		return
+	}
 	info := c.info(was.Type())
 	if info.time && was.CanInterface() {
 		c.times(was, got)

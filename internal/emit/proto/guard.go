@@ -94,11 +94,11 @@ func (g *guard) field(f *emit.File, m emit.Member, inOneof bool) {
 	case entryList:
 		holds = g.number(message{t, true})
 	case nativeMap:
-		f.P("%d: {Holds: %d, IsMap: true, Key: %s, Value: %s},", m.Index+1, g.number(message{t: carrier(t.Elem)}), wireType(t.Key), wireType(t.Elem))
+		f.P("{Number: %d, Holds: %d, IsMap: true, Key: %s, Value: %s},", m.Index+1, g.number(message{t: carrier(t.Elem)}), wireType(t.Key), wireType(t.Elem))
 		return
 	}
 	if holds > 0 {
-		f.P("%d: {Holds: %d},", m.Index+1, holds)
+		f.P("{Number: %d, Holds: %d},", m.Index+1, holds)
 	}
 }
 

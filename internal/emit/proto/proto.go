@@ -2,22 +2,16 @@ package proto
 
 import (
 	"cmp"
-	"context"
-	"errors"
 	"fmt"
 	"path"
 	"strings"
 
-	"github.com/bufbuild/protocompile"
-	"google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/reflect/protodesc"
-	"google.golang.org/protobuf/types/pluginpb"
-
 	"serbench/internal/emit"
+	"serbench/internal/protoc"
 	"serbench/internal/schema"
 )
 
-// A Flavor is one generator of Go code for protobuf. All write the same bytes.
+// A Flavor is one generator of Go code for protobuf. All but [JSON] write the same bytes.
 type Flavor struct {
 	library string
 	// plugins are the programs to run, each with its options.
@@ -35,9 +29,12 @@ type Flavor struct {
 }
 
 const (
-	goPlugin  = "google.golang.org/protobuf/cmd/protoc-gen-go"
-	goRuntime = "google.golang.org/protobuf/proto"
-	goTime    = "google.golang.org/protobuf/types/known/timestamppb"
+	goPlugin    = protoc.GoPlugin
+	vt          = "github.com/planetscale/vtprotobuf"
+	vtPlugin    = vt + "/cmd/protoc-gen-go-vtproto"
+	jsonRuntime = "google.golang.org/protobuf/encoding/protojson"
+	goRuntime   = "google.golang.org/protobuf/proto"
+	goTime      = "google.golang.org/protobuf/types/known/timestamppb"
 )
 
 // Go is google.golang.org/protobuf.
@@ -61,12 +58,21 @@ func Sorted() Flavor {
 	return f
 }
 
+// JSON is [Go] in protobuf's JSON form.
+func JSON() Flavor {
+	f := Go()
+	f.library, f.runtime = jsonRuntime, []string{goRuntime, jsonRuntime}
+	f.marshal = "return protojson.Marshal(m)"
+	f.reuse = "buf, err = protojson.MarshalOptions{}.MarshalAppend(buf[:0], m)"
+	f.unmarshal = "protojson.Unmarshal(data, m)"
+	return f
+}
+
 // VT is [Go] with the methods that planetscale/vtprotobuf adds.
 func VT() Flavor {
-	const vt = "github.com/planetscale/vtprotobuf"
 	return Flavor{
 		library:   "planetscale/vtprotobuf",
-		plugins:   [][2]string{{goPlugin}, {vt + "/cmd/protoc-gen-go-vtproto", "features=marshal+unmarshal+size,"}},
+		plugins:   [][2]string{{goPlugin}, {vtPlugin, "features=marshal+unmarshal+size"}},
 		runtime:   []string{goRuntime, vt + "/protohelpers", vt + "/types/known/timestamppb"},
 		timestamp: goTime, trusting: true,
 		marshal: "return m.MarshalVT()", reuse: sizedBuffer("VT"), unmarshal: "m.UnmarshalVT(data)",
@@ -78,7 +84,7 @@ func Gogo() Flavor {
 	const gogo = "github.com/gogo/protobuf"
 	return Flavor{
 		library:   "gogo/protobuf",
-		plugins:   [][2]string{{gogo + "/protoc-gen-gogofaster", "M" + timestampFile + "=" + gogo + "/types,"}},
+		plugins:   [][2]string{{gogo + "/protoc-gen-gogofaster", "M" + timestampFile + "=" + gogo + "/types"}},
 		runtime:   []string{gogo + "/proto"},
 		timestamp: gogo + "/types", oneofOptional: true, trusting: true,
 		marshal: "return m.Marshal()", reuse: sizedBuffer(""), unmarshal: "m.Unmarshal(data)",
@@ -115,7 +121,7 @@ func (f Flavor) Emit(r emit.Request) (emit.Package, error) {
 	}
 	l := newLayout(r.Schema, strings.Join(pkgName, "."), f.oneofOptional)
 
-	imports := []string{"time", goRuntime, "timestamppb=" + f.timestamp, r.Path + "/pb", r.SupportPath("convert"), guardPackage}
+	imports := []string{"time", goRuntime, jsonRuntime, "timestamppb=" + f.timestamp, r.Path + "/pb", r.SupportPath("convert"), guardPackage}
 	c := converter{File: r.NewFile(f.library, imports...), schema: r.Schema, oneofOptional: f.oneofOptional}
 	for _, root := range r.Schema.Roots {
 		message, name, v := c.message(root.Type), r.Schema.Name(root.Type), emit.Expr("*v").Pointer(root.Type)
@@ -143,55 +149,22 @@ func (f Flavor) Emit(r emit.Request) (emit.Package, error) {
 	source := l.source()
 	pkg.Files["schema.proto"] = []byte(source)
 	pkg.Generate = func(run emit.Runner) (emit.Files, error) {
-		request, err := compile(file, source)
+		compiled, err := protoc.CompileText(file, source)
+		if err != nil {
+			return nil, err
+		}
 		files := emit.Files{}
 		for _, plugin := range f.plugins {
-			if err == nil {
-				err = generate(run, plugin[0], request, fmt.Sprintf("%sM%s=%s/pb", plugin[1], file, r.Path), files)
+			job := protoc.Job{Files: protoc.WithImports(compiled), Generate: []string{file}, Packages: map[string]string{file: r.Path + "/pb"}, Options: plugin[1]}
+			written, err := job.Run(run, plugin[0])
+			if err != nil {
+				return nil, err
+			}
+			for name, text := range written {
+				files["pb/"+path.Base(name)] = text
 			}
 		}
-		return files, err
+		return files, nil
 	}
 	return pkg, nil
-}
-
-// compile does the work of protoc: it turns a .proto file into a plugin's input.
-func compile(file, source string) (*pluginpb.CodeGeneratorRequest, error) {
-	compiler := protocompile.Compiler{Resolver: protocompile.WithStandardImports(&protocompile.SourceResolver{
-		Accessor: protocompile.SourceAccessorFromMap(map[string]string{file: source}),
-	})}
-	compiled, err := compiler.Compile(context.Background(), file)
-	if err != nil {
-		return nil, err
-	}
-	request := &pluginpb.CodeGeneratorRequest{FileToGenerate: []string{file}}
-	for imports, i := compiled[0].Imports(), 0; i < imports.Len(); i++ {
-		request.ProtoFile = append(request.ProtoFile, protodesc.ToFileDescriptorProto(imports.Get(i)))
-	}
-	request.ProtoFile = append(request.ProtoFile, protodesc.ToFileDescriptorProto(compiled[0]))
-	return request, nil
-}
-
-// generate runs a protoc plugin, and adds what it wrote to the pb package.
-func generate(run emit.Runner, plugin string, request *pluginpb.CodeGeneratorRequest, options string, files emit.Files) error {
-	request.Parameter = &options
-	in, err := proto.Marshal(request)
-	if err != nil {
-		return err
-	}
-	out, err := run(in, plugin)
-	if err != nil {
-		return err
-	}
-	var response pluginpb.CodeGeneratorResponse
-	if err := proto.Unmarshal(out, &response); err != nil {
-		return err
-	}
-	if response.Error != nil {
-		return errors.New(response.GetError())
-	}
-	for _, f := range response.GetFile() {
-		files["pb/"+path.Base(f.GetName())] = []byte(f.GetContent())
-	}
-	return nil
 }

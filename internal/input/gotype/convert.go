@@ -103,6 +103,10 @@ func (l *Loader) structure(model *schema.Type, t types.Type, s *types.Struct) {
 		model.Kind = schema.Time // defined from time.Time
 		return
 	}
+	if l.inMessage && s.NumFields() > 0 && values.IsClosingTag(reflect.StructTag(s.Tag(0))) {
+		model.Kind, model.Is = schema.Unsupported, schema.ClosedMessage
+		return
+	}
 	data, hidden := 0, 0
 	for i := range s.NumFields() {
 		named, _ := types.Unalias(s.Field(i).Type()).(*types.Named)
@@ -148,6 +152,9 @@ func (l *Loader) fields(model *schema.Type, outer types.Type, s *types.Struct) {
 			model.Fields = append(model.Fields, field)
 		case !f.Exported():
 			model.Unexported = append(model.Unexported, f.Name())
+		case l.inMessage && field.Tag.Get("protobuf_oneof") != "":
+			field.Type = l.oneof(f.Type())
+			model.Fields = append(model.Fields, field)
 		case selected != f:
 			if isData(s, i) {
 				model.Shadowed = append(model.Shadowed, f.Name())

@@ -24,7 +24,7 @@ func (l *Loader) Function(ref, of Ref) (string, error) {
 		ref, types.TypeString(sig, (*types.Package).Name), of.Name)
 	params, results := sig.Params(), sig.Results()
 	if params.Len() > 3 || sig.TypeParams().Len() > 0 || results.Len() == 0 || results.Len() > 2 ||
-		results.Len() == 2 && reflected(results.At(1).Type()) != "error" {
+		results.Len() == 2 && !isError(results.At(1).Type()) {
 		return "", misfit
 	}
 
@@ -66,15 +66,14 @@ func (l *Loader) Function(ref, of Ref) (string, error) {
 
 // collector names the function of package records that turns a got into a []want.
 func collector(got, want types.Type) (name string, ok bool) {
-	is := func(t, want types.Type) bool { return reflected(t) == reflected(want) }
 	list, isList := got.Underlying().(*types.Slice)
 	switch {
-	case isList && is(list.Elem(), want):
+	case isList && same(list.Elem(), want):
 		return "Values", true
-	case isList && is(list.Elem(), types.NewPointer(want)):
+	case isList && same(list.Elem(), types.NewPointer(want)):
 		return "Pointers", true
-	case is(got, want):
+	case same(got, want):
 		return "Value", true
 	}
-	return "Pointer", is(got, types.NewPointer(want))
+	return "Pointer", same(got, types.NewPointer(want))
 }

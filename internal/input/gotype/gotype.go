@@ -62,6 +62,7 @@ func (r Ref) IsFolder() bool {
 type Loader struct {
 	scratch *gotool.Scratch
 	dirs    map[string]string            // by import path, for all but the standard library
+	listed  map[string]gotool.Package    // likewise
 	loaded  map[string]*packages.Package // by Ref.Package
 	aliases aliases
 	types   map[string]*schema.Type
@@ -71,28 +72,32 @@ type Loader struct {
 	// asking for a type.
 	Conventions []schema.Convention
 
+	// AsStruct takes a protobuf message for a struct like any other.
+	AsStruct  bool
+	inMessage bool
+
 	// Constants holds the declared values of each named scalar type that was
 	// read, by import path and name, as text.
 	Constants map[string][]string
 }
 
 // Load type-checks the packages of refs. If nest is set, the scratch module moves
-// below the first, so that it may import the same internal packages.
+// below one of them, so that it may import the internal packages that they are and use.
 func Load(ctx context.Context, s *gotool.Scratch, nest bool, refs ...Ref) (*Loader, error) {
 	l := &Loader{
-		scratch: s, dirs: map[string]string{}, loaded: map[string]*packages.Package{},
+		scratch: s, dirs: map[string]string{}, listed: map[string]gotool.Package{}, loaded: map[string]*packages.Package{},
 		types: map[string]*schema.Type{}, Constants: map[string][]string{},
 	}
 	var paths []string
 	for _, ref := range refs {
 		path, err := l.resolve(ctx, ref)
 		if err != nil {
-			return nil, err
+			return nil, &LoadError{ref, err}
 		}
 		paths = append(paths, path)
 	}
-	if nest && l.dirs[paths[0]] != "" {
-		if err := s.NestUnder(paths[0]); err != nil {
+	if under := l.nest(paths); nest && under != "" {
+		if err := s.NestUnder(under); err != nil {
 			return nil, err
 		}
 	}
@@ -115,6 +120,19 @@ func Load(ctx context.Context, s *gotool.Scratch, nest bool, refs ...Ref) (*Load
 		}
 	}
 	return l, nil
+}
+
+// nest returns the first of the user's packages that may import all of paths, or else the first.
+func (l *Loader) nest(paths []string) string {
+	theirs := slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
+		return l.dirs[path] == "" || strings.HasPrefix(l.dirs[path], l.scratch.Runtime)
+	})
+	for _, from := range theirs {
+		if !slices.ContainsFunc(paths, func(path string) bool { return !CanImport(from, path) }) {
+			return from
+		}
+	}
+	return append(theirs, "")[0]
 }
 
 // resolve returns the import path of a package, and downloads what it needs.
@@ -140,7 +158,7 @@ func (l *Loader) resolve(ctx context.Context, ref Ref) (string, error) {
 	}
 	for _, p := range listed {
 		if !p.Standard {
-			l.dirs[p.ImportPath] = p.Dir
+			l.dirs[p.ImportPath], l.listed[p.ImportPath] = p.Dir, p
 		}
 	}
 	return listed[len(listed)-1].ImportPath, nil
@@ -149,10 +167,19 @@ func (l *Loader) resolve(ctx context.Context, ref Ref) (string, error) {
 // Dir returns the folder of a package that has been loaded, unless it is a standard one.
 func (l *Loader) Dir(pkg string) string { return l.dirs[l.ImportPath(pkg)] }
 
+// A LoadError says that the package of a Ref can't be had.
+type LoadError struct {
+	Ref Ref
+	Err error
+}
+
+func (e *LoadError) Error() string { return e.Err.Error() }
+func (e *LoadError) Unwrap() error { return e.Err }
+
 // A NotFoundError says that a package has no such name.
 type NotFoundError struct {
 	Ref
-	What   string   // "type" or "function"
+	What   string   // "type", "function" or "variable"
 	Others []string // those that it does have
 }
 
@@ -207,7 +234,13 @@ func (l *Loader) Type(ref Ref) (*schema.Type, error) {
 		return nil, err
 	}
 	l.owners = []*types.Package{l.loaded[ref.Package].Types}
+	l.inMessage = !l.AsStruct && isMessage(t)
 	model := l.convert(t)
+	if l.inMessage {
+		if model.Message, err = l.message(types.Unalias(t).(*types.Named)); err != nil {
+			return nil, err
+		}
+	}
 	if model.Sealed {
 		return nil, fmt.Errorf("%s is private to a dependency, so no program can name it", ref)
 	}

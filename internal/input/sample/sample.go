@@ -6,6 +6,7 @@
 package sample
 
 import (
+	"bufio"
 	"context"
 	"fmt"
 	"io"
@@ -74,8 +75,10 @@ type Sample struct {
 	Records []Record // in the file's order
 	Total   int      // how many the file has
 	IsJSON  bool     // the records are as the file has them, but for white space
-	Type    *schema.Type
-	Notes   []string
+	// IsBinary is set if they are protobuf's bytes, in base64. A Line is then a record's number.
+	IsBinary bool
+	Type     *schema.Type
+	Notes    []string
 }
 
 // A Record is one record as compact JSON.
@@ -103,11 +106,19 @@ func (e *Error) Error() string {
 
 // Read reads the file called name from r.
 func Read(ctx context.Context, name string, r io.Reader, o Options) (*Sample, error) {
-	src, err := open(ctx, name, r, o.Encoding)
+	src := &source{ctx: ctx, name: name, close: func() {}, line: 1, column: 1}
+	raw, err := src.decompress(bufio.NewReader(r))
 	if err != nil {
-		return nil, err
+		return nil, src.fault(0, "%v", err)
 	}
 	defer src.close()
+	in := bufio.NewReader(raw)
+	if o.Target != nil && o.Target.Message != nil && o.Encoding == "" && isBinary(name, in) {
+		return readMessages(src, in, o)
+	}
+	if err := src.openText(in, o.Encoding); err != nil {
+		return nil, err
+	}
 
 	start := strings.TrimSpace(src.head)
 	if start == "" && src.whole {
@@ -148,7 +159,7 @@ func extension(name string) string {
 // LooksLikeFile reports whether name ends as a data file's would.
 func LooksLikeFile(name string) bool {
 	others := []string{".gz", ".zst", ".txt", ".log", ".out", ".dat", ".xlsx", ".xml", ".yaml", ".yml", ".go"}
-	return slices.Contains(slices.Concat(jsonExtensions(), csvExtensions(), others), strings.ToLower(filepath.Ext(name)))
+	return slices.Contains(slices.Concat(jsonExtensions(), csvExtensions(), binaryExtensions(), others), strings.ToLower(filepath.Ext(name)))
 }
 
 // list joins the first few items for a note.

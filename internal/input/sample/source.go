@@ -37,18 +37,13 @@ type source struct {
 	line, column int   // of pending[0], from 1
 }
 
-func open(ctx context.Context, name string, r io.Reader, label string) (*source, error) {
-	s := &source{ctx: ctx, name: name, close: func() {}, line: 1, column: 1}
-	raw, err := s.decompress(bufio.NewReader(r))
-	if err != nil {
-		return nil, s.fault(0, "%v", err)
-	}
-
+// openText starts on the bytes of raw, which are in the encoding with the given label.
+func (s *source) openText(raw io.Reader, label string) error {
 	var decoder transform.Transformer = transform.Nop
 	if label != "" {
 		enc, err := htmlindex.Get(label)
 		if err != nil {
-			return nil, fmt.Errorf("unknown -encoding %q; try windows-1252, shift_jis or utf-16le", label)
+			return fmt.Errorf("unknown -encoding %q; try windows-1252, shift_jis or utf-16le", label)
 		}
 		if enc != unicode.UTF8 { // whose decoder would replace bad bytes
 			decoder = enc.NewDecoder()
@@ -59,12 +54,11 @@ func open(ctx context.Context, name string, r io.Reader, label string) (*source,
 	head, err := io.ReadAll(io.LimitReader(text, headBytes))
 	s.head, s.whole = string(head), err == nil && len(head) < headBytes
 	if start := head[:min(len(head), 1000)]; bytes.Count(start, []byte{0}) > 1+len(start)/200 {
-		s.close()
-		return nil, s.fault(1, "this is a binary file, not JSON or CSV; if it is UTF-16 text, add -encoding utf-16le")
+		return s.fault(1, "this is a binary file, not JSON or CSV; if it is UTF-16 text, add -encoding utf-16le")
 	}
 	// A failure recurs when text is read on from here.
 	s.text = transform.NewReader(io.MultiReader(bytes.NewReader(head), text), encoding.UTF8Validator)
-	return s, nil
+	return nil
 }
 
 func (s *source) decompress(r *bufio.Reader) (io.Reader, error) {

@@ -8,11 +8,12 @@ import (
 	"serbench/worker/guard"
 )
 
-// A Message is the fields of one type that need checking, by number.
+// A Message is the fields of one type that need checking.
 type Message []Field
 
-// A Field is a message, a map or both. Its zero value is neither.
+// A Field is a message, a map or both.
 type Field struct {
+	Number uint64
 	// Holds is one more than the index of the message that it or its map's values are, if
 	// that needs checking.
 	Holds int
@@ -70,9 +71,8 @@ func check(data []byte, messages []Message, of Field, depth int) error {
 
 		var inner Field
 		switch {
-		case !of.IsMap && number < uint64(len(messages[of.Holds-1])):
-			inner = messages[of.Holds-1][number]
 		case !of.IsMap:
+			inner = messages[of.Holds-1].field(number)
 		case number == 1 && wireType != of.Key, number == 2 && wireType != of.Value:
 			return guard.ErrSyntax
 		case number == 2:
@@ -86,6 +86,16 @@ func check(data []byte, messages []Message, of Field, depth int) error {
 		data = data[size:]
 	}
 	return nil
+}
+
+// field returns the zero Field for one that needs no checking.
+func (m Message) field(number uint64) Field {
+	for i := range m {
+		if m[i].Number == number {
+			return m[i]
+		}
+	}
+	return Field{}
 }
 
 func varint(data []byte) (uint64, int) {

@@ -1,0 +1,121 @@
+package proto
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"serbench/internal/emit"
+	"serbench/internal/protoc"
+	"serbench/internal/schema"
+)
+
+// This file is for a record that is a message already. It needs no schema and no conversion.
+
+// EmitMessage writes the adapter for such a record. In a batch, each is behind its length.
+func (f Flavor) EmitMessage(r emit.Request) (emit.Package, error) {
+	file := r.NewFile(f.library, goRuntime, jsonRuntime, "serbench/worker/frame", "serbench/worker/guard/messageguard")
+	record, batch := r.Schema.Roots[0], r.Schema.Roots[1]
+	emit.Marshal(file, record, "m := v\n%s", f.marshal)
+	emit.Reuse(file, record, "var buf []byte", "m := v\n%s\nreturn buf, err", f.reuse)
+	emit.Unmarshal(file, record, "m := v\nreturn %s", f.unmarshal)
+
+	encoder := fmt.Sprintf("var buf []byte\nencode := func(m *%s) (_ []byte, err error) {\n%s\nreturn buf, err\n}", record.Type.Go, f.reuse)
+	emit.Marshal(file, batch, "%s\nreturn frame.Append(nil, *v, encode)", encoder)
+	emit.Reuse(file, batch, encoder+"\nvar all []byte", "all, err = frame.Append(all[:0], *v, encode)\nreturn all, err")
+	emit.Unmarshal(file, batch, "return frame.Split(data, v, func(data []byte, m *%s) error { return %s })", record.Type.Go, f.unmarshal)
+	if f.trusting {
+		file.P(`
+			var check = messageguard.For(new(%s).ProtoReflect().Descriptor())
+
+			// Check returns an error if data could harm the generated decoder.
+			func Check(data []byte) error { return check(data) }
+
+			// CheckBatch does so for each message in a batch.
+			func CheckBatch(data []byte) error {
+				return frame.Split(data, new([]struct{}), func(data []byte, _ *struct{}) error { return check(data) })
+			}`, record.Type.Go)
+	}
+
+	pkg, err := r.Adapter(file)
+	if m := record.Type.Message; f.trusting && !HasVT(m) {
+		pkg.Extend = func(run emit.Runner) (emit.Files, error) { return vtJob(m).Run(run, vtPlugin) }
+	}
+	return pkg, err
+}
+
+// MessageNeeds is [Flavor.Needs] for [Flavor.EmitMessage].
+func (f Flavor) MessageNeeds(m *schema.Message) []string {
+	if !f.trusting {
+		return f.runtime
+	}
+	if HasVT(m) {
+		return nil
+	}
+	return append(slices.Clip(f.runtime), vtPlugin)
+}
+
+// HasVT reports whether a message has the methods that vtprotobuf's row calls.
+func HasVT(m *schema.Message) bool { return len(lackingVT(m)) == 0 }
+
+// lackingVT returns the plugin's features that a message is without.
+func lackingVT(m *schema.Message) []string {
+	var features []string
+	for _, feature := range []string{"Marshal", "Unmarshal", "Size"} {
+		if !slices.Contains(m.Methods, feature+"VT") {
+			features = append(features, strings.ToLower(feature))
+		}
+	}
+	return features
+}
+
+// vtJob returns the run of the plugin that a team would make: on the files of the message's
+// module. Messages from elsewhere go through protobuf's own code.
+func vtJob(m *schema.Message) protoc.Job {
+	root := m.Descriptor.ParentFile()
+	job := protoc.Job{Files: protoc.WithImports(root), Packages: map[string]string{}, Options: "features=" + strings.Join(lackingVT(m), "+")}
+	for name, file := range m.Files {
+		job.Packages[name] = file.Package + ";" + file.PackageName
+	}
+	hasSome := func(f schema.GeneratedFile) bool {
+		return slices.Contains(f.Neighbours, strings.TrimSuffix(f.Name, ".pb.go")+"_vtproto.pb.go")
+	}
+	own := m.Files[root.Path()]
+	for _, d := range m.Messages() {
+		name := d.ParentFile().Path()
+		file := m.Files[name]
+		isAlike := file.Module == own.Module && hasSome(file) == hasSome(own) && (path.Dir(name) != "google/protobuf" || file.Package == own.Package)
+		if isAlike && !slices.Contains(job.Generate, name) {
+			job.Generate = append(job.Generate, name)
+		}
+	}
+	return job
+}
+
+// RefuseVT says why vtprotobuf can't be used on a message, or returns "".
+func RefuseVT(t *schema.Type) string {
+	switch {
+	case HasVT(t.Message):
+		return ""
+	case t.Is == schema.ClosedMessage:
+		return "its generator needs the open API, and the message has the opaque one"
+	case t.Message.Descriptor.Syntax() == protoreflect.Editions:
+		return "its generator knows proto2 and proto3, and no edition"
+	}
+	return ""
+}
+
+// RefuseGroups says so if a message has a group, which the guard can't read.
+func RefuseGroups(t *schema.Type) string {
+	for _, d := range t.Message.Messages() {
+		for _, f := range schema.MessageFields(d) {
+			if f.Kind() == protoreflect.GroupKind {
+				return fmt.Sprintf("%s is a group, which its guard does not read", f.FullName())
+			}
+		}
+	}
+	return ""
+}

@@ -1,0 +1,91 @@
+package worker
+
+import (
+	"bytes"
+	"reflect"
+	"slices"
+
+	"serbench/worker/codec"
+	"serbench/worker/cross"
+	"serbench/worker/document"
+	"serbench/worker/protocol"
+	"serbench/worker/specimen"
+	"serbench/worker/unit"
+	"serbench/worker/values"
+	"serbench/worker/verify"
+)
+
+// The catalog has nothing to say of a user's own codec, so what it is gets found by running it.
+
+func (w worker[T]) identify(records []T) {
+	small := specimen.New(reflect.ValueOf(records), w.job.Input.Seed).Small
+	for _, u := range w.job.Units {
+		w.send(protocol.Event{Unit: u})
+		found := protocol.Identity{TakesSlice: takesSlice(w.row(u.Codec).Batch, records[0])}
+		found.Syntax, found.Like = w.format(u.Codec, small)
+		w.send(protocol.Event{Unit: u, Verdict: &protocol.Verdict{Identity: &found}})
+	}
+}
+
+// takesSlice reports whether two records come back as two. A function may take any, and yet
+// know only one type, or like encoding/xml read only the first of a slice.
+func takesSlice[T any](c codec.Codec[[]T], record T) bool {
+	var got []T
+	return c.Marshal != nil && verify.Guard(func() error {
+		data, err := c.Marshal(new(values.Clone([]T{record, record})))
+		if err != nil {
+			return err
+		}
+		return c.Unmarshal(data, &got)
+	}) == nil && len(got) == 2
+}
+
+// A writing is a record, and the bytes that a codec gave it.
+type writing struct {
+	record reflect.Value
+	data   []byte
+}
+
+// format returns the syntax of a codec's bytes or, for one that takes a schema to read, an
+// earlier row that writes the same.
+func (w worker[T]) format(c unit.Codec, records []reflect.Value) (document.Syntax, unit.Codec) {
+	var all []writing
+	for _, record := range records {
+		if data, err := w.side(c).Write(record.Addr()); err == nil && len(data) > 0 {
+			all = append(all, writing{record, data})
+		}
+	}
+	if len(all) == 0 {
+		return "", unit.Codec{}
+	}
+	// A map in MessagePack starts as a list does in CBOR, so maps are tried first.
+	for _, kind := range []document.Kind{document.Map, document.List} {
+		for _, syntax := range []document.Syntax{document.JSON, document.MessagePack, document.CBOR, document.BSON} {
+			parser := document.Parser{Syntax: syntax}
+			if !slices.ContainsFunc(all, func(x writing) bool { n, err := parser.Parse(x.data); return err != nil || n.Kind != kind }) {
+				return syntax, unit.Codec{}
+			}
+		}
+	}
+	for _, other := range w.job.Checking.Order[:slices.Index(w.job.Checking.Order, c)] {
+		if side := w.side(other); !slices.ContainsFunc(all, func(x writing) bool { return !x.isAsBy(side) }) {
+			return "", other
+		}
+	}
+	return "", unit.Codec{}
+}
+
+// isAsBy reports whether another codec could have written it. Only protobuf is given the
+// bytes to read, as it leaves the order of fields open, and no bytes can harm it.
+func (x writing) isAsBy(other cross.Side) bool {
+	if data, err := other.Write(x.record.Addr()); err != nil || bytes.Equal(data, x.data) {
+		return err == nil
+	}
+	if other.Syntax != document.Protobuf || !other.ByDescriptor {
+		return false
+	}
+	got, err := other.Read(x.data)
+	var c verify.Comparer
+	c.Values(x.record, got)
+	return err == nil && len(c.Changes()) == 0
+}
