@@ -49,9 +49,11 @@ func goGet(t *testing.T, dir, printed string) {
 
 // enterReleased moves into a module that holds what a release exported, for every codec that
 // it had. Its main program reports on the bytes that those packages wrote.
-func enterReleased(t *testing.T) string {
+func enterReleased(t *testing.T) string { return enterArchive(t, "export-133e44d.zip") }
+
+func enterArchive(t *testing.T, name string) string {
 	t.Helper()
-	archive, err := zip.OpenReader("testdata/released/export-133e44d.zip")
+	archive, err := zip.OpenReader("testdata/released/" + name)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -185,4 +187,17 @@ func carry(name string, marshal func(*order.Order) ([]byte, error), unmarshal fu
 	wantRefusal(t, "flatbuffers", "flatbuffers", "was not written by serbench")
 	edit("Note   string", "Note int")
 	wantRefusal(t, "protobuf", "protobuf", "would not read the bytes")
+}
+
+// The folders hold the bytes that they wrote, which each export reads first. One is of a message,
+// under a schema of that release's own making.
+func TestFoldersOfVersion2StillOpen(t *testing.T) {
+	dir := enterArchive(t, "export-9b00afd.zip")
+	call{}.ok(t, "export", "-codec=msgp+zstd", "./order.Order", "-output=packed")
+	schema := read(t, "field/schema.proto")
+	out := call{}.ok(t, "export", "-codec=protobuf", "google.golang.org/protobuf/types/known/typepb.Field", "-output=field")
+	if read(t, "field/schema.proto") != schema || !strings.Contains(out.stderr, "a new folder gets the message's own") {
+		t.Errorf("got %+v", out)
+	}
+	runTool(t, dir, "", "go", "test", "./...")
 }

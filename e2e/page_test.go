@@ -1,102 +1,133 @@
 package e2e
 
 import (
-	"context"
-	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
-	"serbench/internal/printable"
-
-	"github.com/chromedp/cdproto/log"
-	"github.com/chromedp/cdproto/network"
-	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
+
+	"serbench/internal/printable"
+	"serbench/internal/result"
+	"serbench/worker/unit"
 )
 
 const released = "../internal/result/testdata/v1.json"
 
-func TestThePageInABrowser(t *testing.T) {
-	page := filepath.Join(t.TempDir(), "report.html")
-	write(t, page, call{}.ok(t, "report", released, "-format=html").stdout)
-
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(tool(t, "chromium")), chromedp.WindowSize(390, 800),
-		chromedp.WSURLReadTimeout(2*time.Minute), chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND"), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
-	ctx, stop := chromedp.NewExecAllocator(context.Background(), options...)
-	defer stop()
-	var mu sync.Mutex
-	var faults []string
-	requests := 0
-	ctx, closeTab := chromedp.NewContext(ctx, chromedp.WithListener(func(event any) {
-		mu.Lock()
-		defer mu.Unlock()
-		switch e := event.(type) {
-		case *runtime.EventExceptionThrown:
-			faults = append(faults, e.ExceptionDetails.Exception.Description)
-		case *log.EventEntryAdded:
-			faults = append(faults, e.Entry.Text)
-		case *network.EventRequestWillBeSent:
-			if requests++; !strings.HasSuffix(e.Request.URL, "/report.html") && !strings.HasPrefix(e.Request.URL, "data:") {
-				faults = append(faults, "a request for "+e.Request.URL)
-			}
+func TestThePageAdvisesAsTheCommandDoes(t *testing.T) {
+	b := newBrowser(t)
+	saved := b.open(parse(t, read(t, released)))
+	picks := map[string]bool{}
+	for _, s := range [][3]string{{"125", "1"}, {"0.5", "1"}, {"10000", "0", "no-codegen"}, {"40", "100", "exact"}} {
+		args := []string{"report", saved, "-bandwidth", s[0] + "MB/s", "-reads", s[1]}
+		b.each("#requirements :checked", "e.click()")
+		if s[2] != "" {
+			args = append(args, "-require", s[2])
+			b.with("[name="+s[2]+"]", "e.click()")
 		}
-	}))
-	defer closeTab()
-	do := func(actions ...chromedp.Action[chromedp.Void]) {
-		t.Helper()
-		if err := chromedp.Do(ctx, actions...); err != nil {
-			t.Fatal(err)
-		}
-	}
-	enterText := func(selector, text string) chromedp.Action[chromedp.Void] {
-		return chromedp.Evaluate[chromedp.Void](fmt.Sprintf(`{ const e = document.querySelector(%q); e.value = %q; e.dispatchEvent(new Event("input", {bubbles: true})) }`, selector, text))
-	}
-	texts := func(selector, property string) []string {
-		t.Helper()
-		found, err := chromedp.Run(ctx, chromedp.Evaluate[[]string](fmt.Sprintf(`[...document.querySelectorAll(%q)].map(e => e.%s)`, selector, property)))
-		if err != nil {
-			t.Fatal(err)
-		}
-		return found
-	}
-	do(chromedp.Navigate("file://" + filepath.ToSlash(page)))
-
-	orders := map[string]bool{}
-	for _, s := range [][2]string{{"125", "1"}, {"0.5", "1"}, {"10000", "0"}, {"40", "100"}} {
-		for _, a := range (call{}).document(t, "report", released, "-bandwidth", s[0]+"MB/s", "-reads", s[1]).Advice {
-			section := "#ranking-" + a.Use
-			do(enterText(section+" [name=bandwidth]", s[0]), enterText(section+" [name=reads]", s[1]))
-			got := texts(section+" tbody tr:not(.barred)", "dataset.name")
-			if orders[a.Use+fmt.Sprint(got)] = true; !slices.Equal(got, printable.Strings(a.Ranking)) {
+		for _, a := range (call{}).document(t, args...).Advice {
+			card := "#ranking-" + a.Use
+			b.enter(card+" [name=bandwidth]", s[0])
+			b.enter(card+" [name=reads]", s[1])
+			if got := b.each(card+" tbody tr:not(.barred)", "e.dataset.name"); !slices.Equal(got, printable.Strings(a.Ranking)) {
 				t.Errorf("%s at %v: the page ranks %v, and the command %v", a.Use, s, got, a.Ranking)
 			}
+			pick := unit.Row{Codec: a.Codec, Compression: a.Compression}.String()
+			says := b.text(card + " .answer")
+			if picks[pick] = true; !strings.HasSuffix(b.text(card+" .pick"), " "+pick) && len(a.Ranking) > 0 || b.text(card+" .command") != a.Command ||
+				strings.Contains(says, "A tie with") != (a.Ties != nil) || !strings.Contains(says, strings.Join(printable.Strings(a.Ties), ", ")) {
+				t.Errorf("%s at %v: the page says %s, and the command %+v", a.Use, s, says, a)
+			}
 		}
 	}
-	if len(orders) <= 3 {
-		t.Errorf("the controls changed no order: %v", orders)
+	if len(picks) < 3 {
+		t.Errorf("the controls gave only %v", picks)
 	}
 
-	do(chromedp.Evaluate[chromedp.Void](`document.querySelector(".sortable th:nth-child(2) button").click()`))
-	if names := texts("details:first-of-type > details .sortable td:nth-child(2)", "textContent"); len(names) < 3 || !slices.IsSorted(names) {
-		t.Errorf("sorted by name: %q", names)
+	b.each("#requirements :checked", "e.click()")
+	b.with("[name=drop-in]", "e.click()")
+	b.enter("#ranking-cache [name=bandwidth]", "-1")
+	for _, when := range []string{"at first", "after going back"} {
+		if got := b.text(".pick"); got != "Stay with json\nStay with json" || !strings.Contains(b.text("#ranking-cache .alert"), "above 0") {
+			t.Errorf("%s, with no drop-in and a bad number: %s", when, b.text(".answer"))
+		}
+		b.wantAll("#ranking-cache [name=bandwidth]", `e.value === "-1" && e.ariaInvalid === "true" && document.querySelector("[name=drop-in]").checked`, when)
+		b.do(chromedp.Navigate("about:blank"))
+		b.with("body", "setTimeout(() => history.back())")
+		for tries := 0; tries < 200; tries++ {
+			if back, _ := chromedp.Run(b.ctx, chromedp.Evaluate[bool](`document.querySelector(".has-script") !== null`)); back {
+				break
+			}
+			time.Sleep(50 * time.Millisecond)
+		}
 	}
-	do(enterText("#filter", "PROTO"))
-	if names := texts(".bars tr:not([hidden])", "textContent"); len(names) == 0 || slices.ContainsFunc(names, func(n string) bool { return !strings.Contains(n, "proto") }) {
-		t.Errorf("filtered: %q", names)
+}
+
+// troubled returns a result that was cut short in a sweep over two CPU counts, with a row that failed.
+func troubled(t *testing.T) *result.Document {
+	d := parse(t, read(t, released))
+	d.Interrupted = true
+	d.Rows = slices.DeleteFunc(d.Rows, func(r result.Row) bool { return r.Mode != unit.Message && r.Mode != unit.File })
+	for _, r := range slices.Clone(d.Rows) {
+		if r.CPU *= 2; r.Mode == unit.File {
+			r.Ops = nil
+		}
+		d.Rows = append(d.Rows, r)
 	}
-	do(chromedp.EmulateViewport(390, 800))
-	if fits := texts("html", "scrollWidth <= innerWidth ? 'yes' : 'no'"); fits[0] != "yes" {
-		t.Error("the page is too wide for a phone")
+	failed := result.Row{Codec: unit.ParseCodec("broken"), Compression: unit.None, Setting: d.Rows[0].Setting, Status: result.Failed, Reason: "died: <script>"}
+	differing := &d.Rows[slices.IndexFunc(d.Rows, func(r result.Row) bool { return r.Codec != d.Baseline.Codec })]
+	differing.Deterministic = new(true)
+	differing.Switch = result.NewSwitch(true, []result.Difference{{Path: "Closed", Step: "writes", Effect: "silent", Records: 3, Was: "absent", Got: "null"}})
+	d.Rows, d.Advice = append(d.Rows, failed), nil
+	return d
+}
+
+func TestThePageCanBeRead(t *testing.T) {
+	b := newBrowser(t)
+	b.open(troubled(t))
+	b.each("details", "e.open = !e.matches('.remark')")
+	if got := b.text("header"); !strings.Contains(got, "cut short") {
+		t.Errorf("the header is %s", got)
 	}
-	mu.Lock()
-	defer mu.Unlock()
-	if len(faults) > 0 || requests == 0 {
-		t.Errorf("the browser reports %d requests, and %q", requests, faults)
+	b.wantAll("a[href^='#']", "document.querySelector(e.hash) !== null", "a link leads nowhere")
+	for mark, want := range map[string]string{"lossy": " → ", "failed": "died: <script>", "differs": "Closed"} {
+		b.with("a.status."+mark, "e.click()")
+		if got := b.text(":target"); !strings.Contains(got, want) {
+			t.Errorf("%s leads to %s", mark, got)
+		}
 	}
+	b.wantAll("svg", "[...e.querySelectorAll('.axis')].filter(title => title.textContent).length === 2", "an axis has no title")
+	b.wantAll(".multiples svg", "e.querySelectorAll('.step').length === 2", "a sweep's points are not marked")
+	const apart = `[...e.closest("svg").querySelectorAll(".point > :not(title)")].every(o => {
+		const [a, b] = [e, o].map(x => x.getBoundingClientRect());
+		return o === e || a.right <= b.left + 2 || b.right <= a.left + 2 || a.bottom <= b.top + 3 || b.bottom <= a.top + 3 })`
+	b.wantAll(".point > :not(title)", apart, "a point or its name is hidden")
+
+	const places = "e.dataset.row + e.cells[0].textContent"
+	b.with(".section", "e.id = 'first'")
+	before := b.each("#first .sortable tbody tr", places)
+	b.with("#first .sortable th:nth-child(2) button", "e.click()")
+	if after := b.each("#first .sortable tbody tr", places); slices.Equal(before, after) || !slices.Equal(slices.Sorted(slices.Values(before)), slices.Sorted(slices.Values(after))) {
+		t.Errorf("sorted by name, the places %q are %q", before, after)
+	}
+	b.enter("#filter", "PROTO")
+	b.wantAll(".bars tr:not([hidden])", "e.textContent.includes('proto')", "the filter lets through")
+	if b.enter("#filter", "nothing like it"); !strings.Contains(b.text("#matches"), "No row matches") {
+		t.Error("a filter that matches nothing doesn't say so")
+	}
+	b.enter("#filter", "")
+
+	b.do(chromedp.EmulateViewport(390, 800))
+	b.wantAll("html", "e.scrollWidth <= innerWidth", "the page is too wide for a phone")
+	b.each(".scroll", "e.scrollLeft = 1000")
+	b.wantAll("#first .sortable td.name", "e.closest('.scroll').scrollLeft > 0 && e.getBoundingClientRect().left >= 0", "a row's name scrolls away")
+
+	b.do(chromedp.EmulateViewport(700, 1000))
+	if _, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: "print"}); err != nil {
+		t.Fatal(err)
+	}
+	b.wantAll("table, svg", "e.getBoundingClientRect().right <= 700", "a column is cut in print")
+	b.wantAll(".encode", "getComputedStyle(e).printColorAdjust === 'exact'", "a bar is not printed")
 }

@@ -25,12 +25,12 @@ func (w worker[T]) ops(u unit.Unit, records []T, store Store) []timing.Op {
 	case unit.File:
 		return fileOps(w.file(u, known.NeedsCopy), load[T]{records, primer})
 	case unit.Message:
-		ops, _ := memoryOps(asTimed(row.Message, known, w.Compressors[u.Compression]), load[T]{records, records[:1]})
+		ops, _ := memoryOps(asTimed(row.Message, known, w.compressor(u)), load[T]{records, records[:1]})
 		return ops
 	case unit.Redis:
-		return redisKeyOps(store, asTimed(row.Message, known, w.Compressors[u.Compression]), load[T]{records, primer})
+		return redisKeyOps(store, asTimed(row.Message, known, w.compressor(u)), load[T]{records, primer})
 	}
-	c := asTimed(row.Batch, known, w.Compressors[u.Compression])
+	c := asTimed(row.Batch, known, w.compressor(u))
 	if !slices.Contains(w.job.Units, u.In(unit.Batch)) {
 		c.Native, c.Access = codec.Native[[]T]{}, codec.Access{}
 	}

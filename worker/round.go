@@ -66,6 +66,9 @@ func (w worker[T]) round(units []unit.Unit, records []T) (timing.Round, error) {
 			w.send(protocol.Event{Unit: units[i], Waits: w.job.Paced})
 		}
 	}
+	if slices.ContainsFunc(units, func(u unit.Unit) bool { return u.Compression == unit.Dictionary }) {
+		records = fold(records, w.job.Round%2) // which [protocol.Known.Dictionary] has not seen
+	}
 	set, portions, err := portionsFor(units[0].Mode, records, rng)
 	if err != nil {
 		return round, err

@@ -87,29 +87,40 @@ func sum(op unit.Op, a, b protocol.Timing) protocol.Timing {
 	}
 }
 
+// idleKey is the one that holds no bytes.
+const idleKey = protocol.RedisKeys - 1
+
 // redisKeyOps returns the operations of one turn with a key for each value.
 func redisKeyOps[T any](s Store, c codec.Codec[T], l load[T]) []timing.Op {
 	encode, encoded, target := c.Encoder(), make([][]byte, len(l.values)), new(T)
-	op := func(name unit.Op, one func(i int) error) timing.Op {
-		latencies := make([]time.Duration, 0, 4*len(l.values))
-		return timing.Op{Name: name, Steady: true, Waits: true, Latencies: &latencies, Run: func(laps int) error {
+	// op returns an operation that makes one request for each value, with some work before and after.
+	op := func(name unit.Op, r request, before, after func(i int) error) timing.Op {
+		room := func() []time.Duration { return make([]time.Duration, 0, 4*len(l.values)) }
+		calls := &timing.Calls{Request: r.name, Whole: room(), Waits: room(), Idle: func() error { return r.send(idleKey, new([]byte)) }}
+		return timing.Op{Name: name, Steady: true, Waits: true, Calls: calls, Run: func(laps int) error {
 			for n := range laps * len(l.values) {
-				start := time.Now()
-				if err := one(n % len(l.values)); err != nil {
+				i, start := n%len(l.values), time.Now()
+				if err := before(i); err != nil {
 					return err
 				}
-				latencies = append(latencies, time.Since(start))
+				sent := time.Now()
+				if err := r.send(i, &encoded[i]); err != nil {
+					return err
+				}
+				calls.Waits, calls.Bytes = append(calls.Waits, time.Since(sent)), calls.Bytes+len(encoded[i])
+				if err := after(i); err != nil {
+					return err
+				}
+				calls.Whole = append(calls.Whole, time.Since(start))
 			}
 			return nil
 		}}
 	}
-	set := op(unit.Set, func(i int) error {
-		data, err := encode(&l.values[i])
-		if err != nil {
-			return err
-		}
-		return s.Set(i, data)
-	})
+	put := request{"SET", func(key int, value *[]byte) error { return s.Set(key, *value) }}
+	get := request{"GET", func(key int, value *[]byte) (err error) { *value, err = s.Get(key); return err }}
+	nothing := func(int) error { return nil }
+
+	set := op(unit.Set, put, func(i int) (err error) { encoded[i], err = encode(&l.values[i]); return err }, nothing)
 	set.Prepare = func() error {
 		sizes := make([]int64, len(l.values))
 		for i := range l.values {
@@ -118,18 +129,16 @@ func redisKeyOps[T any](s Store, c codec.Codec[T], l load[T]) []timing.Op {
 		}
 		return cmp.Or(s.Clear(), s.Room(sizes...), l.prime(c)())
 	}
-	return []timing.Op{
-		set,
-		op(unit.Get, func(i int) error {
-			data, err := s.Get(i)
-			if err != nil {
-				return err
-			}
-			var zero T
-			*target = zero
-			return c.Unmarshal(data, target)
-		}),
-		op(unit.GetIO, func(i int) (err error) { encoded[i], err = s.Get(i); return err }),
-		op(unit.SetIO, func(i int) error { return s.Set(i, encoded[i]) }),
+	decode := func(i int) error {
+		var zero T
+		*target = zero
+		return c.Unmarshal(encoded[i], target)
 	}
+	return []timing.Op{set, op(unit.Get, get, nothing, decode), op(unit.GetIO, get, nothing, nothing), op(unit.SetIO, put, nothing, nothing)}
+}
+
+// A request is a command, which sends a key's value or sets it.
+type request struct {
+	name string
+	send func(key int, value *[]byte) error
 }

@@ -8,6 +8,7 @@ import (
 	"runtime/debug"
 
 	"serbench/worker/codec"
+	"serbench/worker/compress"
 	"serbench/worker/protocol"
 	"serbench/worker/unit"
 	"serbench/worker/values"
@@ -52,13 +53,19 @@ func (w worker[T]) verify(records []T) error {
 
 func (w worker[T]) prove(u unit.Unit, records []T) proof {
 	p := proof{unit: u}
-	switch row := w.row(u.Codec); u.Mode {
-	case unit.File:
+	switch row, z := w.row(u.Codec), w.Compressors[u.Compression]; {
+	case u.Mode == unit.File:
 		p.Verdict, p.err = w.verifyFile(u, records)
-	case unit.Batch:
-		p.Verdict, p.encoded, p.err = verifyValues(w, u, row.Batch, records, [][]T{records}, verify.Slices[T])
+	case u.Mode == unit.Batch:
+		p.Verdict, p.encoded, p.err = verifyValues(row, row.Batch, records, []part[[]T]{{[][]T{records}, z}}, verify.Slices[T])
+	case u.Compression == unit.Dictionary:
+		parts, dictionaries, err := trained(row.Message, z(), records)
+		if p.err = err; err == nil {
+			p.Verdict, p.encoded, p.err = verifyValues(row, row.Message, records, parts, verify.Compare[T])
+			p.Dictionaries = dictionaries
+		}
 	default:
-		p.Verdict, p.encoded, p.err = verifyValues(w, u, row.Message, records, records, verify.Compare[T])
+		p.Verdict, p.encoded, p.err = verifyValues(row, row.Message, records, []part[T]{{records, z}}, verify.Compare[T])
 	}
 	return p
 }
@@ -78,29 +85,44 @@ func (w worker[T]) deliver(u unit.Unit, p proof) (protocol.Verdict, error) {
 		}
 	}
 	if name := w.job.Keep[u.String()]; name != "" {
-		return p.Verdict, protocol.Halt(os.WriteFile(name, p.encoded[0], 0o600))
+		err := os.WriteFile(name, p.encoded[0], 0o600)
+		if err == nil && p.Dictionaries != nil {
+			err = os.WriteFile(name+".dictionary", p.Dictionaries[0], 0o600)
+		}
+		return p.Verdict, protocol.Halt(err)
 	}
 	return p.Verdict, nil
 }
 
-// verifyValues verifies a unit that carries the records as the values originals.
-func verifyValues[T, V any](w worker[T], u unit.Unit, c codec.Codec[V], records []T, originals []V, compare func(*verify.Comparer, *V, *V)) (protocol.Verdict, [][]byte, error) {
-	row, newCompressor := w.row(u.Codec), w.Compressors[u.Compression]
+// A part is some values, and what makes their compressor if they have one.
+type part[V any] struct {
+	originals     []V
+	newCompressor func() compress.Compressor
+}
+
+// verifyValues verifies a unit that carries the records as the values in parts.
+func verifyValues[T, V any](row Row[T], c codec.Codec[V], records []T, parts []part[V], compare func(*verify.Comparer, *V, *V)) (protocol.Verdict, [][]byte, error) {
 	var encoded [][]byte
 	var raw int64
-	verdict, err := verify.Judge(row.Tag, func(cmp *verify.Comparer, copying bool) (err error) {
-		raw = 0
-		c := c.CopyingIf(copying)
-		if unmarshal := c.Unmarshal; newCompressor != nil {
-			c.Unmarshal = func(data []byte, v *V) error {
-				raw += int64(len(data))
-				defer verify.Scramble(data) // the decompressor will reuse it
-				return unmarshal(data, v)
+	verdict, err := verify.Judge(row.Tag, func(cmp *verify.Comparer, copying bool) error {
+		encoded, raw = nil, 0
+		for _, p := range parts {
+			c := c.CopyingIf(copying)
+			if unmarshal := c.Unmarshal; p.newCompressor != nil {
+				c.Unmarshal = func(data []byte, v *V) error {
+					raw += int64(len(data))
+					defer verify.Scramble(data) // the decompressor will reuse it
+					return unmarshal(data, v)
+				}
+				c = c.Compressed(p.newCompressor())
 			}
-			c = c.Compressed(newCompressor())
+			more, err := verify.RoundTrips(c, p.originals, func(was, got *V) { compare(cmp, was, got) })
+			if err != nil {
+				return err
+			}
+			encoded = append(encoded, more...)
 		}
-		encoded, err = verify.RoundTrips(c, originals, func(was, got *V) { compare(cmp, was, got) })
-		return err
+		return nil
 	})
 	if err != nil {
 		return verdict, nil, err
@@ -109,7 +131,7 @@ func verifyValues[T, V any](w worker[T], u unit.Unit, c codec.Codec[V], records 
 	for _, data := range encoded {
 		verdict.Bytes += int64(len(data))
 	}
-	if c.Access.Read != nil && newCompressor == nil {
+	if c.Access.Read != nil && parts[0].newCompressor == nil {
 		err = verify.Access(verdict, func() (reflect.Value, error) { return c.Access.Read(encoded) }, records, row.Field)
 	}
 	return verdict, encoded, err

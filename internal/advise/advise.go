@@ -23,6 +23,7 @@ type Options struct {
 	Bandwidth float64  // bytes per second
 	Reads     *float64 // for each write
 	Require   []result.Trait
+	Uses      []string // the only ones to advise on
 }
 
 // A use is a job that serializing does.
@@ -33,7 +34,8 @@ type use struct {
 	bandwidth float64
 	stores    bool // the bytes travel once to be stored, besides once for each read
 	// evolves is set if old and new code run side by side, with no schema beside the bytes.
-	evolves bool
+	evolves  bool
+	inMemory bool // so that the smallest row is of interest too
 }
 
 func uses() []use {
@@ -41,9 +43,40 @@ func uses() []use {
 	return []use{
 		{name: "rpc", modes: []unit.Mode{unit.Message}, reads: 1, bandwidth: gigabit, evolves: true},
 		// A round trip to Redis costs every row the same, and only adds noise.
-		{name: "cache", modes: []unit.Mode{unit.Message, unit.Redis}, reads: 10, bandwidth: gigabit, stores: true, evolves: true},
+		{name: "cache", modes: []unit.Mode{unit.Message, unit.Redis}, reads: 10, bandwidth: gigabit, stores: true, evolves: true, inMemory: true},
 		{name: "archive", modes: []unit.Mode{unit.File, unit.Batch, unit.RedisBatch}, reads: 1, bandwidth: disk, stores: true},
 	}
+}
+
+// Uses returns their names.
+func Uses() []string {
+	var names []string
+	for _, u := range uses() {
+		names = append(names, u.name)
+	}
+	return names
+}
+
+// Modes returns the best mode for each of some uses.
+func Modes(names []string) []unit.Mode {
+	var modes []unit.Mode
+	for _, u := range (Options{Uses: names}).uses() {
+		modes = append(modes, u.modes[0])
+	}
+	return slices.Compact(modes)
+}
+
+func (o Options) uses() []use {
+	return slices.DeleteFunc(uses(), func(u use) bool { return o.Uses != nil && !slices.Contains(o.Uses, u.name) })
+}
+
+// assumed returns the advice for a use, before anything is decided.
+func (o Options) assumed(u use, s result.Setting) result.Advice {
+	a := result.Advice{Use: u.name, Setting: s, Reads: u.reads, Bandwidth: cmp.Or(o.Bandwidth, u.bandwidth), Require: o.Require}
+	if o.Reads != nil {
+		a.Reads = *o.Reads
+	}
+	return a
 }
 
 func useOf(a result.Advice) use {
@@ -63,19 +96,16 @@ func Stores(a result.Advice) float64 {
 	return 0
 }
 
+// InMemory reports whether the advice names the smallest row too.
+func InMemory(a result.Advice) bool { return useOf(a).inMemory }
+
 // For returns the advice on a result.
 func For(d *result.Document, o Options) []result.Advice {
 	advice := []result.Advice{}
-	for _, u := range uses() {
-		g, ok := measured(d, u.modes)
-		if !ok {
-			continue
+	for _, u := range o.uses() {
+		if g, ok := measured(d, u.modes); ok {
+			advice = append(advice, decide(d, o.assumed(u, g.Setting)).advice())
 		}
-		a := result.Advice{Use: u.name, Setting: g.Setting, Reads: u.reads, Bandwidth: cmp.Or(o.Bandwidth, u.bandwidth), Require: o.Require}
-		if o.Reads != nil {
-			a.Reads = *o.Reads
-		}
-		advice = append(advice, decide(d, a))
 	}
 	return advice
 }
@@ -142,47 +172,64 @@ func (c Candidate) costs(a result.Advice) []float64 {
 	return costs
 }
 
+// TieMargin is how near two costs must come to be a tie. It is what a ratio moves by from one
+// run to the next, so a pick that is no tie is that of the next run too.
+const TieMargin = 0.04
+
 // A decision is advice that is being worked out and put into words.
 type decision struct {
 	result.Advice
+	doc      *result.Document
 	baseline unit.Row
 	ranked   []Candidate
-	field    []Candidate // each library's best row that can be recommended
+	field    []Candidate // those that can be recommended
 	// today is the baseline's row. It has only its identity if that wasn't timed.
 	today Candidate
 }
 
-func decide(d *result.Document, a result.Advice) result.Advice {
-	v := decision{Advice: a, baseline: d.Baseline, ranked: Rank(d, a)}
+func decide(d *result.Document, a result.Advice) decision {
+	v := decision{Advice: a, doc: d, baseline: d.Baseline, ranked: Rank(d, a)}
 	v.today = Candidate{Row: result.Row{Codec: d.Baseline.Codec, Compression: d.Baseline.Compression}}
-	v.Ranking = []unit.Row{}
+	v.Ranking, v.Ties = []unit.Row{}, nil
 	for _, c := range v.ranked {
 		if c.ID() == d.Baseline {
 			v.today = c
 		}
-		if len(c.Bars) > 0 {
-			continue
-		}
-		v.Ranking = append(v.Ranking, c.ID())
-		// Only a library's best row competes: its variants are no second opinion.
-		if !slices.ContainsFunc(v.field, func(o Candidate) bool { return o.Codec.Library == c.Codec.Library }) {
-			v.field = append(v.field, c)
-		}
-	}
-	if len(v.field) > 0 {
-		best := v.field[0]
-		v.Codec, v.Compression = best.Codec, best.Compression
-		for _, c := range v.field[1:] {
-			if !stats.Tie(c.costs(a), best.costs(a)) {
-				break
-			}
-			v.Ties = append(v.Ties, c.ID())
+		if len(c.Bars) == 0 {
+			v.Ranking, v.field = append(v.Ranking, c.ID()), append(v.field, c)
 		}
 	}
 	if c, found := v.dropIn(); found {
 		v.DropIn = c.ID()
 	}
-	v.Lines = slices.DeleteFunc(v.lines(), func(line string) bool { return line == "" })
-	v.Why = strings.Join(v.Lines, " ")
-	return v.Advice
+	if len(v.field) == 0 {
+		return v
+	}
+	best := v.field[0]
+	v.Codec, v.Compression, v.Command = best.Codec, best.Compression, v.command(best)
+	for _, c := range v.field[1:] {
+		if stats.TieWithin(c.costs(a), best.costs(a), TieMargin) {
+			v.Ties = append(v.Ties, c.ID())
+		}
+	}
+	if useOf(a).inMemory {
+		v.LeastMemory = v.smallest().ID()
+	}
+	return v
+}
+
+// smallest returns the row of the field that has the fewest bytes. Of those that are as good as
+// level, it takes the cheapest.
+func (v decision) smallest() Candidate {
+	least := slices.MinFunc(v.field, func(a, b Candidate) int { return cmp.Compare(a.Bytes, b.Bytes) }).Bytes
+	return v.field[slices.IndexFunc(v.field, func(c Candidate) bool { return c.Bytes <= 1.01*least })]
+}
+
+func (v decision) advice() result.Advice {
+	a := v.Advice
+	for _, p := range v.points() {
+		a.Lines = append(a.Lines, p.Text)
+	}
+	a.Why = strings.Join(a.Lines, " ")
+	return a
 }

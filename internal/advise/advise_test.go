@@ -182,3 +182,41 @@ func TestNothingQualifies(t *testing.T) {
 		t.Errorf("got %+v", a)
 	}
 }
+
+// compressed adds a row that is another with a dictionary.
+func compressed(d *result.Document, of int, bytes int64) {
+	r := d.Rows[of]
+	r.Compression, r.TotalBytes, r.DictionaryBytes = unit.Dictionary, bytes*int64(r.Records), 16_000
+	d.Rows = append(d.Rows, r)
+}
+
+func TestADictionaryIsAdvisedOnlyOnRealValues(t *testing.T) {
+	d := contest()
+	d.Input.Args, d.Input.DataArgs = "./order.Order", "-data=orders.jsonl"
+	compressed(d, reader, 40)
+	a := For(d, Options{Uses: []string{"cache"}})
+	if len(a) != 1 || a[0].LeastMemory.String() != "reader+zstd-dict" || a[0].Command != "serbench export -codec reader+zstd-dict -output wire ./order.Order -data=orders.jsonl" {
+		t.Fatalf("got %+v", a)
+	}
+	wantWords(t, a[0], "Use reader+zstd-dict", "a dictionary of 16 kB", "Least memory: reader+zstd-dict, at 40 bytes a record to json's 500.")
+
+	d.Input.MadeUp = true
+	wantWords(t, For(d, Options{})[1], "Use reader:", "Least memory: small", "reader+zstd-dict has a dictionary of made-up values")
+}
+
+func TestScreeningKeepsWhatCouldBeNamed(t *testing.T) {
+	d := contest()
+	got := printable.Strings(Contenders(d, Options{Uses: []string{"rpc"}}, d.Rows[json].Setting, 1.05))
+	if slices.Sort(got); !slices.Equal(got, []string{"json", "quickjson", "reader", "writer"}) {
+		t.Errorf("the contenders are %v", got)
+	}
+	d.Codecs[small].Format = "its own"
+	got = printable.Strings(Finalists(d, Options{}))
+	if slices.Sort(got); !slices.Equal(slices.Compact(got), []string{"json", "quickjson", "reader", "small", "writer"}) {
+		t.Errorf("the finalists are %v", got)
+	}
+}
+
+func TestTheRunnerUpSaysWhyItIsNotSecond(t *testing.T) {
+	wantWords(t, For(contest(), Options{})[0], "Runner-up: reader, which costs 20% more. Faster rows are passed over.")
+}

@@ -74,6 +74,9 @@ func bars(d *result.Document, a result.Advice, c Candidate) []Bar {
 	if c.Traits.Reference {
 		bar(Unwanted, "is not a library")
 	}
+	if c.Compression == unit.Dictionary && d.Input.MadeUp {
+		bar(Unwanted, "has a dictionary of made-up values, which says nothing of real ones")
+	}
 	if c.Traits.ViaTwin {
 		bar(Unwanted, "needs a second Go type for the oneofs")
 	}

@@ -25,12 +25,16 @@ func (v decision) rivals() []Candidate {
 // dropIn returns the best row that can take the baseline's place with no silent difference.
 func (v decision) dropIn() (Candidate, bool) {
 	for _, c := range v.rivals() {
-		newLoss := slices.ContainsFunc(c.Changes, func(change result.Change) bool { return change.Lossy && !v.todayToo(change) })
-		if c.Switch.DropsIn() && !newLoss {
+		if v.dropsIn(c) {
 			return c, true
 		}
 	}
 	return Candidate{}, false
+}
+
+// dropsIn reports whether one of the rivals can.
+func (v decision) dropsIn(c Candidate) bool {
+	return c.Switch.DropsIn() && !slices.ContainsFunc(c.Changes, func(change result.Change) bool { return change.Lossy && !v.todayToo(change) })
 }
 
 // todayToo reports whether the baseline makes the same change.

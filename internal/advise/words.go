@@ -13,11 +13,37 @@ import (
 	"serbench/worker/unit"
 )
 
-func (v decision) lines() []string {
+// A Point is one thing that advice says.
+type Point struct {
+	Topic Topic
+	Text  string
+}
+
+// A Topic is what a point is about.
+type Topic int
+
+// The topics, from the one that matters most.
+const (
+	Pick Topic = iota
+	Price
+	DropIn
+	LeastMemory
+	RunnerUp
+	PassedOver
+)
+
+// Points returns the [result.Advice.Lines] with their topics.
+func Points(d *result.Document, a result.Advice) []Point { return decide(d, a).points() }
+
+func (v decision) points() []Point {
 	if len(v.field) == 0 {
-		return []string{"Nothing qualifies: " + reasons(v.ranked) + ".", v.dropInLine()}
+		return []Point{{Pick, "Nothing qualifies: " + reasons(v.ranked) + "."}, {DropIn, v.dropInLine()}}
 	}
-	return []string{v.pick(), v.price(), v.runnerUp(), v.dropInLine(), v.passedOver()}
+	all := []Point{
+		{Pick, v.pick()}, {Price, v.priceLine()}, {RunnerUp, v.runnerUpLine()},
+		{DropIn, v.dropInLine()}, {LeastMemory, v.memoryLine()}, {PassedOver, v.passedOver()},
+	}
+	return slices.DeleteFunc(all, func(p Point) bool { return p.Text == "" })
 }
 
 func (v decision) pick() string {
@@ -31,6 +57,24 @@ func (v decision) pick() string {
 	}
 	if gain := v.gain(best); gain != "" {
 		text += fmt.Sprintf(": %s than %s", gain, v.baseline)
+	}
+	if best.Screened {
+		text += fmt.Sprintf(". It had only %s, so run again with these assumptions", printable.Count(best.Rounds(), "round"))
+	}
+	return text + "."
+}
+
+func (v decision) memoryLine() string {
+	if !useOf(v.Advice).inMemory {
+		return ""
+	}
+	c := v.smallest()
+	text := fmt.Sprintf("Least memory: %s, at %.0f bytes a record", c.Name(), c.Bytes)
+	if v.today.Bytes > 0 && c.ID() != v.baseline {
+		text += fmt.Sprintf(" to %s's %.0f", v.baseline, v.today.Bytes)
+	}
+	if i := slices.IndexFunc(v.doc.Rows, func(r result.Row) bool { return r.ID() == c.ID() && r.Mode == unit.Redis && r.RedisBytes > 0 }); i >= 0 {
+		text += fmt.Sprintf(", or %.0f a key in Redis", float64(v.doc.Rows[i].RedisBytes)/float64(v.doc.Rows[i].Records))
 	}
 	return text + "."
 }
@@ -54,72 +98,67 @@ func change(ratio float64, less string) string {
 	}
 }
 
-// price lists what the pick costs that the baseline doesn't.
-func (v decision) price() string {
-	best, today := v.field[0], v.today
-	if best.ID() == v.baseline {
+func (v decision) priceLine() string {
+	best := v.field[0]
+	switch price := v.price(best); {
+	case best.ID() == v.baseline:
 		return ""
-	}
-	var costs []string
-	add := func(applies bool, cost string) {
-		if applies && cost != "" && !slices.Contains(costs, cost) {
-			costs = append(costs, cost)
-		}
-	}
-	switch s := best.Switch; {
-	case s == nil:
-	case s.Verdict == result.OtherFormat:
-		add(true, "moving stored bytes and clients to another format")
-	case !s.DropsIn():
-		add(true, "it "+whatDiffers(s))
-	}
-	add(best.Traits.Generated && !today.Traits.Generated, "generated code")
-	add(portability(today) == "" || today.Traits.CrossLanguage && !best.Traits.CrossLanguage, portability(best))
-	add(best.GoNames != "" && today.GoNames == "", "keys that are Go's names, not the json ones")
-	add(best.Traits.Guarded && !today.Traits.Guarded, "a guard against damaged bytes, which export writes")
-	add(best.Traits.Options != "" && best.Codec != today.Codec, "options to set")
-	add(best.Codec.Variant == unit.Reuse && today.Codec.Variant != unit.Reuse, "a buffer to keep")
-	add(best.unprobed, "no probe of added fields or damaged bytes, since those could not be run on it")
-	inWords := map[string]string{
-		"empty-to-nil": "nil for empty",
-		"nil-to-empty": "empty for nil",
-		"dynamic-type": "other Go types inside any",
-		"time-zone":    "times in another zone",
-		"zone-name":    "no zone names",
-	}
-	for _, c := range best.Changes {
-		add(!v.todayToo(c), inWords[c.Kind])
-	}
-	if len(costs) == 0 {
+	case len(price) == 0:
 		return fmt.Sprintf("On these records, it costs you nothing that %s doesn't.", v.baseline)
+	default:
+		return "It costs you: " + strings.Join(price, "; ") + "."
 	}
-	return "It costs you: " + strings.Join(costs, "; ") + "."
 }
 
-// portability says what keeps other languages from reading a row's bytes, or returns "".
-func portability(c Candidate) string {
-	switch {
-	case c.Traits.UnknownFormat:
-		return "a format that serbench cannot vouch for in other languages"
-	case c.Traits.Format != "" && !c.Traits.CrossLanguage:
-		return "Go only"
-	case c.NotPortable != "":
-		return "bytes that other languages cannot read (" + c.NotPortable + ")"
+// runnerUp returns the cheapest row of another library that is no tie. The pick's own variants
+// and compressors are no second opinion.
+func (v decision) runnerUp() (Candidate, bool) {
+	i := slices.IndexFunc(v.field, func(c Candidate) bool {
+		return c.Codec.Library != v.Codec.Library && !slices.ContainsFunc(v.Ties, func(tie unit.Row) bool { return tie.Codec.Library == c.Codec.Library })
+	})
+	if i < 0 {
+		return Candidate{}, false
 	}
-	return ""
+	return v.field[i], true
 }
 
-func (v decision) runnerUp() string {
-	next := 1 + len(v.Ties)
-	if next >= len(v.field) {
+func (v decision) runnerUpLine() string {
+	c, found := v.runnerUp()
+	if !found {
 		return ""
 	}
-	best, c := v.field[0], v.field[next]
+	best := v.field[0]
 	text := fmt.Sprintf("Runner-up: %s, which costs %s", c.Name(), change(c.Cost/best.Cost, "less"))
 	if min(c.Rounds(), best.Rounds()) < stats.MinRounds {
 		text += "; there were too few rounds to rule out a tie"
 	}
-	return text + "."
+	return text + "." + v.whyNotSecond(c)
+}
+
+// whyNotSecond explains a runner-up that the table doesn't have second.
+func (v decision) whyNotSecond(c Candidate) string {
+	var why []string
+	add := func(reason string) {
+		if !slices.Contains(why, reason) {
+			why = append(why, reason)
+		}
+	}
+	for _, o := range v.ranked {
+		switch {
+		case o.ID() == c.ID() || o.ID() == v.field[0].ID() || o.RoundTrip() >= c.RoundTrip():
+		case len(o.Bars) > 0:
+			add("are passed over")
+		case o.Cost > c.Cost:
+			add("cost more with bytes and reads counted")
+		default:
+			add("are of a library named above")
+		}
+	}
+	if why == nil {
+		return ""
+	}
+	slices.Sort(why)
+	return " Faster rows " + strings.Join(why, ", or ") + "."
 }
 
 // passedOver names the rows that are cheaper than the pick, and the unsafe ones that are faster.
@@ -147,8 +186,12 @@ func reasons(barred []Candidate) string {
 		if codecs[reason] == nil {
 			order = append(order, reason)
 		}
-		if !slices.Contains(codecs[reason], c.Codec.String()) {
-			codecs[reason] = append(codecs[reason], c.Codec.String())
+		name := c.Codec.String()
+		if c.Compression == unit.Dictionary && c.Bars[0].Kind == Unwanted { // the codec alone may be fine
+			name = c.Name()
+		}
+		if !slices.Contains(codecs[reason], name) {
+			codecs[reason] = append(codecs[reason], name)
 		}
 	}
 	var parts []string

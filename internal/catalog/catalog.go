@@ -210,6 +210,7 @@ func libraries() []Entry {
 			RefuseRoot:     refuseAllButStructs,
 			Compressions:   []unit.Compression{unit.None, "snappy", "lz4", "zstd", "gzip", "brotli"},
 			FileComparison: []unit.Compression{"snappy", "zstd"},
+			Archive:        []unit.Compression{"snappy", "zstd"},
 		},
 		{
 			Codec: plain("arrow"), Label: "Arrow", Module: "github.com/apache/arrow-go/v18",

@@ -27,6 +27,7 @@ func Compressors() []Compressor {
 		{"zstd-fastest", klauspost, ".zst", "zstd", "Fastest"},
 		{"zstd-better", klauspost, ".zst", "zstd", "Better"},
 		{"zstd-best", klauspost, ".zst", "zstd", "Best"},
+		{unit.Dictionary, klauspost, ".dict.zst", "zstd", "Trainable"},
 		{"gzip", klauspost, ".gz", "gzip", "New"},
 		{"brotli", "github.com/andybalholm/brotli", ".br", "brotli", "New"},
 		{"xz", "github.com/ulikunitz/xz", ".xz", "xz", "New"},
@@ -36,6 +37,11 @@ func Compressors() []Compressor {
 // Constructor spells the function that makes the compressor in a worker.
 func (c Compressor) Constructor() string {
 	return schema.Qualify("serbench/worker/compress/"+c.pkg, c.function)
+}
+
+// ConstructorWith is [Compressor.Constructor] for [unit.Dictionary], given an expression for one.
+func (c Compressor) ConstructorWith(dictionary string) string {
+	return schema.Qualify("serbench/worker/compress/"+c.pkg, "With") + "(" + dictionary + ")"
 }
 
 // Compressions returns the names that -compress takes.
@@ -56,6 +62,17 @@ func (e Entry) Compressor(name unit.Compression) (Compressor, bool) {
 		return Compressor{}, false
 	}
 	return all[i], true
+}
+
+// WeighedCompressions returns those that advice tries with the row, unasked.
+func (e Entry) WeighedCompressions() []unit.Compression {
+	switch {
+	case e.Archive != nil:
+		return e.Archive
+	case e.IsTable():
+		return e.UsualCompressions()
+	}
+	return []unit.Compression{unit.None, "zstd", unit.Dictionary}
 }
 
 // UsualCompressions returns those with which the row writes files by default.

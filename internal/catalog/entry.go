@@ -37,6 +37,9 @@ type Entry struct {
 	// workload that compares file formats.
 	FileComparison []unit.Compression
 
+	// Archive is set for a columnar format that advice tries unasked, with these compressions.
+	Archive []unit.Compression
+
 	// WroteAsPlain is set for a variant whose unversioned exports wrote the plain row's bytes.
 	WroteAsPlain bool
 

@@ -26,6 +26,9 @@ func (f *flagReader) advice() advise.Options {
 		o.Reads = &reads
 	}
 	o.Require = choose(f, "require", "trait", result.Traits())
+	if f.cmd.IsSet("for") {
+		o.Uses = choose(f, "for", "use", advise.Uses())
+	}
 	return o
 }
 

@@ -88,8 +88,10 @@ func (a *App) runAndShow(ctx context.Context, cmd *cli.Command, c run.Config) (d
 	format := "table"
 	if cmd.Bool("json") {
 		format = "json"
+	} else if c.Timed && !cmd.Bool("v") && !c.Source.Spec.IsWorkload() {
+		format = "brief"
 	}
-	printErr := a.print(d, format, report.Options{Color: a.color, Full: !c.Timed})
+	printErr := a.print(d, format, report.Options{Color: a.color, Full: !c.Timed || cmd.Bool("v")})
 	for _, path := range saved {
 		a.progress.Note("saved %s", printable.Line(path))
 	}

@@ -97,7 +97,7 @@ func (a *App) compareRevisions(ctx context.Context, cmd *cli.Command) (changes c
 		return changes, usage("-rev takes one -count")
 	}
 	c.Probed, c.Folders = false, run.Folders{Files: c.Folders.Files}
-	if len(c.Plan.Modes) == 0 {
+	if c.Plan.Weigh = nil; len(c.Plan.Modes) == 0 && c.Advice.Uses == nil {
 		c.Source.Spec.Modes = []unit.Mode{unit.Message}
 	}
 	err = a.withRunner(cmd, func(current run.Runner, _ *build.Builder) error {

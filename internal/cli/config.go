@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"slices"
 	"strconv"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"serbench/internal/advise"
 	"serbench/internal/catalog"
 	"serbench/internal/export"
 	"serbench/internal/input"
@@ -56,11 +56,28 @@ func (a *App) config(cmd *cli.Command, timed bool) (run.Config, error) {
 	cpus := f.positives("cpu", maxCPU)
 	if timed {
 		c.CPUs = cpus
+		c.Plan.Weigh = weighed(c)
 		c.Folders.Output = cmp.Or(c.Folders.Output, "results")
 	} else {
 		c.Plan.SkipRedis = true
 	}
+	if c.Advice.Uses != nil {
+		c.Source.Spec.Modes = advise.Modes(c.Advice.Uses)
+	}
+	c.Args, c.DataArgs = inputArgs(cmd, source.Spec)
 	return c, f.err
+}
+
+// weighed returns the modes of a run for advice, or nil for a run that is to do as its flags or
+// its workload say.
+func weighed(c run.Config) []unit.Mode {
+	switch {
+	case c.Advice.Uses != nil:
+		return advise.Modes(c.Advice.Uses)
+	case c.Source.Spec.IsWorkload() || len(c.Plan.Modes) > 0 || len(c.Plan.Compressions) > 0:
+		return nil
+	}
+	return []unit.Mode{unit.Message, unit.Batch, unit.File, unit.Redis}
 }
 
 func (a *App) exportConfig(cmd *cli.Command) (export.Config, error) {
@@ -99,16 +116,19 @@ func codecs(entries []catalog.Entry) []unit.Codec {
 
 func (f *flagReader) source() run.Source {
 	cmd := f.cmd
-	if cmd.NArg() > 1 {
-		f.fail("expected one INPUT, but got %s", printable.Int(cmd.NArg()))
-	}
 	var commands []string
 	for _, c := range cmd.Root().Commands {
 		commands = append(commands, c.Name)
 	}
+	if first := cmd.Args().First(); cmd.NArg() > 1 {
+		if hint := suggest.Hint(first, commands); cmd == cmd.Root() && !strings.ContainsAny(first, `./\`) && strings.Contains(hint, "did you mean") {
+			f.fail("unknown command %q%s", first, hint)
+		}
+		f.fail("expected one INPUT, but got %s", printable.Int(cmd.NArg()))
+	}
 	spec, err := input.Parse(cmp.Or(cmd.Args().First(), input.Workloads()[0].Name), cmd.String("data"), commands)
 	f.err = cmp.Or(f.err, err)
-	for _, name := range []string{"records", "encoding", "header", "separator", "null"} {
+	for _, name := range sampleFlags() {
 		if cmd.IsSet(name) && !spec.HasFile() {
 			f.fail("-%s is for a sample file, and none is given", name)
 		}
@@ -243,26 +263,4 @@ func (f *flagReader) redis() protocol.Redis {
 		}
 	}
 	return r
-}
-
-// commandLine returns a command that repeats the run. It leaves out where things were
-// saved, and all that is private about a Redis server.
-func commandLine(cmd *cli.Command) string {
-	omitted := []string{"output", "keep", "json", "cpuprofile", "memprofile"}
-	words := append(cmd.Path(), cmd.Args().Slice()...)
-	for _, f := range cmd.Root().Flags {
-		name := f.Names()[0]
-		if !f.IsSet() || strings.HasPrefix(name, "redis-") || slices.Contains(omitted, name) {
-			continue
-		}
-		value := fmt.Sprint(cmd.Value(name))
-		if list, ok := cmd.Value(name).([]string); ok {
-			value = strings.Join(list, ",")
-		}
-		words = append(words, strings.TrimSuffix("-"+name+"="+value, "=true"))
-	}
-	for i, word := range words {
-		words[i] = printable.ShellWord(word)
-	}
-	return printable.Line(strings.Join(words, " "))
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"serbench/internal/advise"
 	"serbench/internal/catalog"
 	"serbench/internal/measure"
 	"serbench/internal/printable"
@@ -21,8 +22,9 @@ func flags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringSliceFlag{Name: "codecs", Usage: "the rows to run, as `a,b`; ours=./pkg adds a package or value that has Marshal and Unmarshal", DefaultText: "all"},
 		&cli.StringFlag{Name: "baseline", Usage: "the `ROW` that you run today, as in msgpack or json+gzip; ratios and the switch check go by it", DefaultText: catalog.DefaultBaseline(nil).String() + "; protobuf for a message"},
-		&cli.StringSliceFlag{Name: "mode", Usage: "`message`, batch, file, redis, redis-batch or all", DefaultText: "the workload's; message,batch,redis for your data"},
-		&cli.StringSliceFlag{Name: "compress", Usage: "compress with `a,b`; see serbench list", DefaultText: "none; a few for files"},
+		&cli.StringSliceFlag{Name: "for", Usage: "measure only what these `USES` need, and advise on them: " + strings.Join(advise.Uses(), ", "), DefaultText: "all"},
+		&cli.StringSliceFlag{Name: "mode", Usage: "`message`, batch, file, redis, redis-batch or all", DefaultText: "the workload's; all but redis-batch for your data"},
+		&cli.StringSliceFlag{Name: "compress", Usage: "compress with `a,b`; see serbench list", DefaultText: "zstd and zstd-dict for your data, unless -mode is given; a few for files"},
 		&cli.StringSliceFlag{Name: "count", Usage: "`N` records to generate or to sample; a list sweeps", DefaultText: "the workload's; 10000 from a file; 1000 fakes"},
 		&cli.StringSliceFlag{Name: "cpu", Usage: "time with GOMAXPROCS set to `N`; a list sweeps", DefaultText: "Go's own"},
 		&cli.StringFlag{Name: "iterations", Usage: "`N` independent rounds; an interval needs 6", DefaultText: "6 to 30, by how long they take"},
@@ -42,6 +44,7 @@ func flags() []cli.Flag {
 		&cli.StringSliceFlag{Name: "require", Usage: "advise only rows with these `TRAITS`: " + strings.Join(printable.Strings(result.Traits()), ", ")},
 		&cli.StringFlag{Name: "output", Usage: "save the results in `DIR`", DefaultText: "./results; check saves nothing"},
 		&cli.StringFlag{Name: "keep", Usage: "keep the generated module, schemas and encoded bytes in `DIR`, or in a new folder there if it has files"},
+		&cli.BoolFlag{Name: "v", Usage: "print every table in full"},
 		&cli.BoolFlag{Name: "json", Usage: "print the result document instead of tables"},
 		&cli.DurationFlag{Name: "timeout", Usage: "fail a row that is silent for `TIME`", DefaultText: "1m, and more for large inputs"},
 		&cli.FloatFlag{Name: "memory", Usage: "fail a row that takes more than `GB` of memory", DefaultText: "4, and more for large inputs"},

@@ -47,10 +47,16 @@ func (a *App) report(_ context.Context, cmd *cli.Command) error {
 	if err != nil {
 		return err
 	}
+	d.SetPlaces()
 	if cmd.IsSet("baseline") {
 		return usage("a result keeps the baseline that it was run with, %s; run it again for another", d.Baseline)
 	}
-	if len(d.Advice) == 0 || slices.ContainsFunc([]string{"bandwidth", "reads", "require"}, cmd.IsSet) {
+	if len(d.Advice) == 0 || slices.ContainsFunc([]string{"bandwidth", "reads", "require", "for"}, cmd.IsSet) {
+		if assume.Uses == nil { // those that the run was for
+			for _, a := range d.Advice {
+				assume.Uses = append(assume.Uses, a.Use)
+			}
+		}
 		d.Advice = advise.For(d, assume)
 	}
 
@@ -58,15 +64,17 @@ func (a *App) report(_ context.Context, cmd *cli.Command) error {
 		format = "json"
 	}
 	timed := slices.ContainsFunc(d.Rows, func(r result.Row) bool { return r.Rounds() > 0 })
-	return a.print(d, format, report.Options{Color: a.color, Full: !timed})
+	return a.print(d, format, report.Options{Color: a.color, Full: !timed || cmd.Bool("v")})
 }
 
-// print writes a document in one of the [formats], or as "json".
+// print writes a document in one of the [formats], or as "json" or "brief".
 func (a *App) print(d *result.Document, format string, table report.Options) (err error) {
 	var text []byte
 	switch format {
 	case "json":
 		text, err = d.JSON()
+	case "brief":
+		text = []byte(report.Brief(d, table))
 	case "md":
 		text = report.Markdown(d)
 	case "csv":

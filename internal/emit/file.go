@@ -154,7 +154,7 @@ func (f *File) imports(qualifiers map[string]bool) string {
 // path either, so that usual test won't do.
 func isStandard(importPath string) bool {
 	first, _, _ := strings.Cut(importPath, "/")
-	return slices.Contains(strings.Fields("bufio bytes encoding errors fmt io maps math net os reflect slices strconv strings sync testing time"), first)
+	return slices.Contains(strings.Fields("bufio bytes embed encoding errors fmt io maps math net os reflect slices strconv strings sync testing time"), first)
 }
 
 // Qualifiers returns every identifier that stands before a dot in file.

@@ -39,6 +39,7 @@ type api struct {
 	Shape          string // what Marshal insists on
 	ShapeArguments string
 	Compressor     string
+	Dictionary     string // the file to embed
 	// FinishFile is given all the bytes of a file before they are written.
 	FinishFile string
 
@@ -91,6 +92,9 @@ func (d *draft) newAPI(shape string, generations int) api {
 	}
 	if z, ok := e.Compressor(d.Compression); ok {
 		a.Compressor = z.Constructor()
+		if d.Compression == unit.Dictionary {
+			a.Compressor, a.Dictionary = z.ConstructorWith("dictionary"), dictionaryFile
+		}
 	}
 	switch own := e.OwnCompressions(unit.File); {
 	case own == nil && a.Compressor != "":
@@ -158,7 +162,7 @@ func (a api) source(importPath, text string) ([]byte, error) {
 	if err := template.Must(template.New("").Parse(text)).Execute(&body, a); err != nil {
 		return nil, err
 	}
-	f := emit.NewFile(importPath, "bufio", "bytes", "encoding/json", "fmt", "io", "os", "reflect", "slices", "testing",
+	f := emit.NewFile(importPath, "bufio", "bytes", "embed", "encoding/json", "fmt", "io", "os", "reflect", "slices", "testing",
 		workerPath+"compress/bounded", workerPath+"frame", workerPath+"guard", workerPath+"shape", workerPath+"snapshot")
 	f.P("%s", body.String())
 	return f.Source()

@@ -39,7 +39,7 @@ type Config struct {
 	MemoryGB float64
 }
 
-func (c Config) row() unit.Row { return unit.Row{Codec: c.Entry.Codec, Compression: c.Compression} }
+func (c Config) row() unit.Row { return choice{Entry: c.Entry, Compression: c.Compression}.row() }
 
 // A Result says what was exported.
 type Result struct {
@@ -71,6 +71,8 @@ type exporter struct {
 	builder *build.Builder
 	folder  *folder
 	input   *input.Input
+
+	dictionary []byte
 }
 
 // Run verifies the row on the input's type, tries its package on the bytes of earlier
@@ -115,6 +117,10 @@ func Run(ctx context.Context, r run.Runner, b *build.Builder, c Config) (Result,
 		return done, x.folder.check(files)
 	}
 	done.Files, done.Notes = slices.Sorted(maps.Keys(files)), slices.Concat(l.Notes, warnings)
+	if x.dictionary != nil {
+		done.Notes = append(done.Notes, "warning: "+dictionaryFile+" holds pieces of your records, so share it only where you would share them. "+
+			"Bytes that were written with it cannot be read without it.")
+	}
 	if x.Source.AsStruct && x.input.IsMessage && x.Entry.Format.As == "proto" {
 		done.Notes = append(done.Notes, "warning: this folder keeps the schema that an earlier export wrote, whose bytes proto.Unmarshal misreads; "+
 			"a new folder gets the message's own")
@@ -157,6 +163,11 @@ func (x *exporter) load(ctx context.Context) (err error) {
 	if x.input.Program {
 		return errors.New("the type is in package main, which no package can import; move it to another first")
 	}
+	if x.Compression == unit.Dictionary {
+		if x.dictionary, err = x.loadDictionary(ctx); err != nil {
+			return err
+		}
+	}
 	x.input.Source, x.input.Path, x.input.IsJSON = cmp.Or(x.input.Fakes, x.input.Source), "", false
 	return nil
 }
@@ -182,6 +193,9 @@ func (x *exporter) try(ctx context.Context, c choice, l layout.Layout, proving p
 	d, err := newDraft(ctx, x.builder, c, x.input, l.Schema, x.folder.ImportPath)
 	if err != nil {
 		return nil, protocol.Proof{}, err
+	}
+	if c.Compression == unit.Dictionary {
+		d.files[dictionaryFile] = x.dictionary
 	}
 	proof, err := x.prove(ctx, d, proving)
 	proof.New.Codec = c.row().String()

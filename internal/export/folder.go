@@ -133,6 +133,15 @@ func (f *folder) at(name string) string { return filepath.Join(f.Dir, filepath.F
 
 func (f *folder) read(name string) ([]byte, error) { return os.ReadFile(f.at(name)) }
 
+// readUnedited returns a file of the last export.
+func (f *folder) readUnedited(name string) ([]byte, error) {
+	data, err := f.read(name)
+	if err == nil && sum(data) != f.last.Files[name] {
+		err = errors.New(name + " has been edited")
+	}
+	return data, err
+}
+
 // check returns an error unless the folder holds files.
 func (f *folder) check(files emit.Files) error {
 	var stale []string

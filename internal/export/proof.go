@@ -3,7 +3,6 @@ package export
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"path"
@@ -88,10 +87,7 @@ func (f *folder) generations() ([]protocol.Generation, error) {
 	var all []protocol.Generation
 	for n := 1; n <= f.last.Generations; n++ {
 		name := fmt.Sprintf(generationFile, n)
-		data, err := f.read(name)
-		if err == nil && sum(data) != f.last.Files[name] {
-			err = errors.New(name + " has been edited")
-		}
+		data, err := f.readUnedited(name)
 		var g protocol.Generation
 		if err == nil {
 			err = json.Unmarshal(data, &g)

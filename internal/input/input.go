@@ -51,8 +51,8 @@ type Input struct {
 
 	// IsMessage is set if protoc-gen-go made the type, though it be taken for a struct.
 	IsMessage bool
-	// IsFake is set if the records are made up.
-	IsFake bool
+	// IsMadeUp is set if the records are fakes, or a workload's.
+	IsMadeUp bool
 	// IsJSON is set if the records at Path are the user's own JSON, and not made from a table.
 	IsJSON bool
 

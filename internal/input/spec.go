@@ -125,6 +125,9 @@ func Shown(name string) string {
 	return name
 }
 
+// IsWorkload reports whether the input is a built-in one.
+func (s Spec) IsWorkload() bool { return s.workload != nil }
+
 // IsGoType reports whether the type is the user's own.
 func (s Spec) IsGoType() bool { return s.goType != nil }
 

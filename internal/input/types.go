@@ -70,7 +70,7 @@ func (s Spec) join(scratch *gotool.Scratch) error {
 func (s Spec) loadWorkload(ctx context.Context, scratch *gotool.Scratch, in *Input, o Options) error {
 	w := s.workload
 	in.Records, in.Values, in.Model = o.Count, "generated from the seed", w.ref("").Package
-	if s.folder != "" {
+	if in.IsMadeUp = s.folder == ""; s.folder != "" {
 		in.Records, in.Values, in.Path = 0, "from the files in "+Shown(s.folder), s.folder
 	}
 	_, err := s.readType(ctx, scratch, in, o, new(w.ref(w.typ)), new(w.ref(w.generate)))
@@ -115,7 +115,7 @@ func (s Spec) loadType(ctx context.Context, scratch *gotool.Scratch, in *Input, 
 	if s.function != nil {
 		in.Source, in.Values = asMessages(in.Type, in.Source), "returned by "+s.function.String()
 	} else if s.file == "" {
-		in.Source, in.Records, in.IsFake = in.Fakes, o.Count, true
+		in.Source, in.Records, in.IsMadeUp = in.Fakes, o.Count, true
 		in.Values = "fake values made up from the seed; give real ones with -data"
 	}
 	return nil

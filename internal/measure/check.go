@@ -3,6 +3,7 @@ package measure
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"serbench/internal/result"
 	"serbench/worker/cross"
@@ -26,7 +27,8 @@ func Inspected(row *result.Row, v protocol.Verdict) {
 	var losses []result.Change
 	for _, omitted := range found.LeftOut {
 		shown := slices.ContainsFunc(row.Changes, func(c result.Change) bool {
-			return c.Lossy && (values.Within(omitted.Path, c.Path) || values.Within(c.Path, omitted.Path))
+			a, b := bare(omitted.Path), bare(c.Path)
+			return c.Lossy && (values.Within(a, b) || values.Within(b, a))
 		})
 		if !shown {
 			losses = append(losses, result.Change(omitted))
@@ -35,6 +37,9 @@ func Inspected(row *result.Row, v protocol.Verdict) {
 	}
 	row.Changes = slices.Insert(row.Changes, 0, losses...)
 }
+
+// bare makes a path alike in Go's names and in a message's own.
+func bare(path string) string { return strings.ToLower(strings.ReplaceAll(path, "_", "")) }
 
 // Switch returns the verdict on a codec that was crossed with the baseline, or nil if
 // that could not be done.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"testing"
 	"time"
@@ -128,7 +129,7 @@ func TestEachModeGetsTheRoundsThatFitItsTime(t *testing.T) {
 		all[i].Mode = mode
 	}
 	takes := map[unit.Mode]time.Duration{unit.Message: time.Second / 10, unit.Batch: 2 * time.Second, unit.Redis: time.Second / 4, unit.File: time.Hour}
-	schedule, got := groups(all, 0), map[unit.Mode]int{}
+	schedule, got := Timer{}.groups(all), map[unit.Mode]int{}
 	for g := next(schedule); g != nil; g = next(schedule) {
 		if g.finish(takes[g.Mode]); g.Mode == unit.File && g.done == 4 && (got[unit.Message] < 15 || got[unit.Message] > 20) {
 			t.Errorf("after half of the file rounds, message has had %d of 30", got[unit.Message])
@@ -138,7 +139,7 @@ func TestEachModeGetsTheRoundsThatFitItsTime(t *testing.T) {
 	if want := map[unit.Mode]int{unit.Message: 30, unit.Batch: 7, unit.Redis: 10, unit.File: 6}; !maps.Equal(got, want) {
 		t.Errorf("got %v", got)
 	}
-	alone := groups(all[1:3], 0)[0]
+	alone := Timer{}.groups(all[1:3])[0]
 	if alone.finish(takes[unit.Batch]); alone.rounds() != 12 {
 		t.Errorf("alone, batch gets %d rounds", alone.rounds())
 	}
@@ -158,5 +159,54 @@ func TestABatchOutlivesItsFailureInRedis(t *testing.T) {
 	}
 	if err := timer.Time(t.Context(), all); err != nil || all[0].Rounds() != mostRounds || all[1].Status != result.Failed {
 		t.Errorf("got %+v, %v", all, err)
+	}
+}
+
+func TestAScreenedRowKeepsItsRightTime(t *testing.T) {
+	all := rows("base", "ab", "abc", "fives", "twofolds")
+	for i := range all {
+		all[i].Records = 1
+	}
+	timer := timer(func(protocol.Job) error { return nil })
+	encodeOnly := timer.Run
+	timer.Run = func(ctx context.Context, job protocol.Job, cpu int, each func(protocol.Event)) error {
+		return encodeOnly(ctx, job, cpu, func(e protocol.Event) {
+			e.Timings = append(e.Timings, protocol.Timing{Op: unit.Decode, NS: e.Timings[0].NS})
+			each(e)
+		})
+	}
+	timer.Wanted = func(result.Setting, float64) []unit.Row { return []unit.Row{timer.Baseline} }
+	if err := timer.Time(t.Context(), all); err != nil {
+		t.Fatal(err)
+	}
+	// Its one round was the machine's fastest, by fifteen times.
+	base, screened := all[0], all[4]
+	if !screened.Screened || screened.Rounds() != 1 || math.Abs(screened.RoundTrip()/base.RoundTrip()-2) > 1e-9 {
+		t.Errorf("got %+v against %v", screened, base.RoundTrip())
+	}
+	if raw := screened.Encoding().SamplesNS[0] * screened.Drift[0]; all[3].Screened || all[3].Rounds() != mostRounds || math.Abs(raw-8) > 1e-9 {
+		t.Errorf("it measured %v ns, and the row before is %+v", raw, all[3])
+	}
+}
+
+func TestRowsOfTwoRevisionsGoOnUntilTheyAreSettled(t *testing.T) {
+	side := func(noise float64) Timer {
+		return Timer{Progress: func(float64, string) {}, Run: func(_ context.Context, job protocol.Job, _ int, each func(protocol.Event)) error {
+			for _, u := range job.Units {
+				ns := 100.0
+				if u.Codec.Library == "noisy" && job.Round < 40 {
+					ns += noise * float64(job.Round%2)
+				}
+				each(protocol.Event{Unit: u, Timings: []protocol.Timing{{Op: unit.Encode, NS: ns}, {Op: unit.Decode, NS: 100}}})
+			}
+			return nil
+		}}
+	}
+	before, after := rows("steady", "noisy"), rows("steady", "noisy")
+	if err := side(0).TimeBeside(t.Context(), before, side(30), after); err != nil {
+		t.Fatal(err)
+	}
+	if steady, noisy := after[0].Rounds(), after[1].Rounds(); steady != fewestPairedRounds || noisy <= 40 || noisy != before[1].Rounds() {
+		t.Errorf("they had %d and %d rounds", steady, noisy)
 	}
 }

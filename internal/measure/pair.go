@@ -30,7 +30,7 @@ const (
 // TimeBeside is [Timer.Time] for two workers. They take turns, so that a row's nth sample on
 // one side can be held against its nth on the other. Only the settings that both have are timed.
 func (t Timer) TimeBeside(ctx context.Context, rows []result.Row, other Timer, otherRows []result.Row) error {
-	own, others := groups(rows, 0), groups(otherRows, 0)
+	own, others := t.groups(rows), other.groups(otherRows)
 	for n, g := range own {
 		i := slices.IndexFunc(others, func(o *group) bool { return o.Setting == g.Setting })
 		if i < 0 {
@@ -44,8 +44,8 @@ func (t Timer) TimeBeside(ctx context.Context, rows []result.Row, other Timer, o
 				return err
 			}
 		}
-		summarizeAll(g.benchmarks, t.Baseline)
-		summarizeAll(others[i].benchmarks, t.Baseline)
+		summarizeAll(g.benchmarks, t.Baseline, nil)
+		summarizeAll(others[i].benchmarks, t.Baseline, nil)
 	}
 	return nil
 }

@@ -1,12 +1,15 @@
 package measure
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"serbench/internal/result"
+	"serbench/internal/stats"
 	"serbench/worker/protocol"
 	"serbench/worker/unit"
 )
@@ -21,13 +24,20 @@ type Timer struct {
 	// Budget is the time in all for a row that compresses or writes a file, or 0 to
 	// choose. A row that would overrun it sits out the remaining rounds.
 	Budget time.Duration
+	// RowTime is what a round spends on a row, or 0 to choose.
+	RowTime time.Duration
+	// Brisk shortens the time for each mode, as only a few rows will use it.
+	Brisk bool
+	// Wanted, if set, is asked after some early rounds which rows are to have more. It is to keep
+	// those that would win if they were so many times better.
+	Wanted func(s result.Setting, margin float64) []unit.Row
 	// Progress is told the fraction that is done and what is going on.
 	Progress func(done float64, detail string)
 }
 
 // Estimate guesses how long [Timer.Time] will take.
 func (t Timer) Estimate(rows []result.Row) time.Duration {
-	_, left := outlook(groups(rows, t.Rounds))
+	_, left := outlook(t.groups(rows))
 	return left
 }
 
@@ -35,10 +45,13 @@ func (t Timer) Estimate(rows []result.Row) time.Duration {
 // the rows of a setting take turns. If Time is cut short, the rows hold the rounds
 // that were finished.
 func (t Timer) Time(ctx context.Context, rows []result.Row) error {
-	all := groups(rows, t.Rounds)
+	all := t.groups(rows)
 	defer func() {
 		for _, g := range all {
-			summarizeAll(g.benchmarks, t.Baseline)
+			summarizeAll(g.benchmarks, t.Baseline, g.drift())
+			for _, b := range g.benchmarks {
+				b.Screened = b.retired && len(b.rounds) < g.done
+			}
 		}
 	}()
 	for g := next(all); g != nil; g = next(all) {
@@ -49,8 +62,36 @@ func (t Timer) Time(ctx context.Context, rows []result.Row) error {
 			return err
 		}
 		g.finish(time.Since(start))
+		if t.Wanted != nil {
+			t.screen(g)
+		}
 	}
 	return nil
+}
+
+// screen retires the rows that could not win, by a margin that narrows as the rounds tell more.
+func (t Timer) screen(g *group) {
+	margin, due := map[int]float64{1: 1.8, 2: 1.45, stats.MinRounds: 1.2}[g.done]
+	if !due {
+		return
+	}
+	summarizeAll(g.benchmarks, t.Baseline, g.drift())
+	wanted := t.Wanted(g.benchmarks[0].Setting, margin)
+	active := slices.DeleteFunc(slices.Clone(g.benchmarks), func(b *benchmark) bool { return b.retired || !b.Status.Works() })
+	// The leaders stay in any case: their rounds show the drift.
+	slices.SortStableFunc(active, func(a, b *benchmark) int { return cmp.Compare(a.RoundTrip(), b.RoundTrip()) })
+	var before, after time.Duration
+	spare := fewestForDrift - len(wanted)
+	for _, b := range active {
+		before += b.spent
+		if !slices.Contains(wanted, b.ID()) {
+			b.retired, spare = spare <= 0, spare-1
+		}
+		if !b.retired {
+			after += b.spent
+		}
+	}
+	g.each = time.Duration(float64(g.each) * float64(after) / float64(max(before, 1)))
 }
 
 // round runs a group's next round. If a row fails and takes others' figures with it, the
@@ -92,7 +133,7 @@ func (t Timer) round(ctx context.Context, g *group) error {
 		for _, event := range timed {
 			b := running[event.Unit]
 			b.rounds = append(b.rounds, event.Timings)
-			b.YardstickNS = append(b.YardstickNS, event.YardstickNS)
+			b.yardstick = append(b.yardstick, event.YardstickNS)
 			b.steady = event.Steady
 			b.spent += event.Spent
 		}
@@ -119,6 +160,10 @@ func (t Timer) job(task protocol.Task, records int) protocol.Job {
 // addRow adds a row to a job, with what its verification and earlier rounds found out.
 func addRow(job *protocol.Job, row result.Row, steady []unit.Op) unit.Unit {
 	u := row.ID().In(row.Mode)
-	job.Units, job.Known[u.String()] = append(job.Units, u), protocol.Known{NeedsCopy: row.InputCopied, Steady: steady}
+	known := protocol.Known{NeedsCopy: row.InputCopied, Steady: steady}
+	if row.Dictionaries != nil {
+		known.Dictionary = row.Dictionaries[job.Round%2]
+	}
+	job.Units, job.Known[u.String()] = append(job.Units, u), known
 	return u
 }

@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -33,12 +34,21 @@ func modeTime(mode unit.Mode) time.Duration {
 	return 24 * time.Second
 }
 
+// briskTime is [modeTime] for [Timer.Brisk]. It favours the modes that advice is drawn from.
+func briskTime(mode unit.Mode) time.Duration {
+	if mode == unit.Message || mode == unit.File {
+		return 5 * time.Second
+	}
+	return 3 * time.Second
+}
+
 // A benchmark is a row, and what its rounds have found so far.
 type benchmark struct {
 	*result.Row
-	rounds [][]protocol.Timing // by round, then by operation
-	steady []unit.Op
-	spent  time.Duration
+	rounds    [][]protocol.Timing // by round, then by operation
+	yardstick []float64
+	steady    []unit.Op
+	spent     time.Duration
 	// retired is set once it is to sit out the remaining rounds.
 	retired bool
 }
@@ -66,7 +76,7 @@ type group struct {
 	each  time.Duration // what the next round is expected to take
 }
 
-func groups(rows []result.Row, fixed int) []*group {
+func (t Timer) groups(rows []result.Row) []*group {
 	var all []*group
 	for i, row := range rows {
 		if !row.Status.Works() {
@@ -77,7 +87,7 @@ func groups(rows []result.Row, fixed int) []*group {
 		}
 		at := slices.IndexFunc(all, func(g *group) bool { return g.Setting == row.Setting })
 		if at < 0 {
-			at, all = len(all), append(all, &group{Setting: row.Setting, fixed: fixed, modeTime: modeTime(row.Mode), rowTime: rowTime(row.Mode)})
+			at, all = len(all), append(all, &group{Setting: row.Setting, fixed: t.Rounds, modeTime: modeTime(row.Mode), rowTime: cmp.Or(t.RowTime, rowTime(row.Mode))})
 		}
 		g := all[at]
 		g.benchmarks = append(g.benchmarks, &benchmark{Row: &rows[i]})
@@ -88,8 +98,10 @@ func groups(rows []result.Row, fixed int) []*group {
 			g.each += max(rowTime(row.Mode), time.Duration(max(row.TotalBytes, row.RawBytes))*perByte)
 		}
 	}
-	if len(all) > 1 { // so that a run of three modes stays within a minute
-		for _, g := range all {
+	for _, g := range all {
+		if t.Brisk {
+			g.modeTime = briskTime(g.Mode)
+		} else if len(all) > 1 { // so that a run of three modes stays within a minute
 			g.modeTime = g.modeTime * 5 / 8
 		}
 	}

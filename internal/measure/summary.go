@@ -10,12 +10,46 @@ import (
 	"serbench/worker/unit"
 )
 
+// fewestForDrift is how many rows it takes to tell the machine's doing from their own.
+const fewestForDrift = 4
+
+// drift returns how slow the machine was in each of a group's rounds, or nil if that can't be told.
+// A machine's speed may halve from one second to the next. The rows' medians would then each be of
+// other rounds, and those of a row with few rounds of no use at all.
+func (g *group) drift() []float64 {
+	var series [][]float64
+	for _, b := range g.benchmarks {
+		if encode, decode := b.Mode.Ops(); b.Status.Works() && len(b.rounds) == g.done && g.done > 0 {
+			series = append(series, b.samples(encode), b.samples(decode))
+		}
+	}
+	if len(series) < 2*fewestForDrift {
+		return nil
+	}
+	return stats.Drift(series)
+}
+
+// without returns a row's rounds with the drift taken out, and puts that in the row.
+func (b *benchmark) without(drift []float64) [][]protocol.Timing {
+	b.Drift, b.YardstickNS = drift[:min(len(drift), len(b.rounds))], slices.Clone(b.yardstick)
+	rounds := slices.Clone(b.rounds)
+	for i, slowness := range b.Drift {
+		b.YardstickNS[i] /= slowness
+		rounds[i] = slices.Clone(rounds[i])
+		for op := range rounds[i] {
+			rounds[i][op].NS /= slowness
+			rounds[i][op].CPUNS /= slowness
+		}
+	}
+	return rounds
+}
+
 // summarizeAll fills in the rows' Ops from their rounds.
-func summarizeAll(benchmarks []*benchmark, baseline unit.Row) {
+func summarizeAll(benchmarks []*benchmark, baseline unit.Row, drift []float64) {
 	bases := map[result.Setting]map[unit.Op]result.Timing{}
 	for _, b := range benchmarks {
 		if b.Status.Works() {
-			for op, rounds := range byOp(b.rounds) {
+			for op, rounds := range byOp(b.without(drift)) {
 				b.Ops[op] = summarize(rounds, b.Mode == unit.Redis)
 			}
 		}

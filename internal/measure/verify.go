@@ -93,6 +93,9 @@ func Verify(ctx context.Context, run Executor, job protocol.Job, each func(unit.
 func Judge(row *result.Row, v protocol.Verdict) {
 	row.Status, row.Reason, row.TotalBytes, row.InputCopied = result.Exact, shorten(schema.Unaliased(v.Err)), v.Bytes, v.NeedsCopy
 	row.RawBytes, row.RedisBytes = v.RawBytes, v.RedisBytes
+	if row.Dictionaries = v.Dictionaries; v.Dictionaries != nil {
+		row.DictionaryBytes = len(v.Dictionaries[0])
+	}
 	row.Changes, row.Ops = []result.Change{}, map[unit.Op]result.Timing{}
 	for _, c := range v.Changes {
 		row.Changes = append(row.Changes, result.Change(c))

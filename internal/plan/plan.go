@@ -26,6 +26,9 @@ type Config struct {
 	// Baseline is what the team runs today. If it is given, it is added to the rows.
 	Baseline unit.Row
 	Sorted   bool // whether to add each library's row that sorts maps
+	// Weigh makes it a run for advice, in the modes that it names unless Modes is set. Every
+	// codec has a row in message mode. Those that could win get the other modes, and compression.
+	Weigh []unit.Mode
 }
 
 // Named reports whether the codecs were chosen by name.
@@ -46,6 +49,7 @@ type Plan struct {
 
 	config       Config
 	compareFiles bool
+	noDictionary bool
 }
 
 // New returns the plan for an input with the given defaults.
@@ -57,6 +61,9 @@ func New(c Config, defaults input.Defaults, entries []catalog.Entry) (Plan, erro
 	}
 	if len(c.Modes) == 0 {
 		p.Modes = defaults.Modes
+		if c.Weigh != nil {
+			p.Modes = c.Weigh
+		}
 	}
 	if c.SkipRedis {
 		p = p.WithoutRedis()
@@ -80,6 +87,9 @@ func New(c Config, defaults input.Defaults, entries []catalog.Entry) (Plan, erro
 		return p, err
 	}
 	p.Codecs = slices.DeleteFunc(p.Codecs, func(e catalog.Entry) bool { return !p.runs(e) })
+	if slices.Equal(c.Compressions, []unit.Compression{unit.Dictionary}) && !slices.ContainsFunc(p.Modes, unit.Mode.PerRecord) {
+		return p, &Error{fmt.Sprintf("%s is for one record at a time, in -mode message or redis", unit.Dictionary)}
+	}
 	return p, nil
 }
 
@@ -95,6 +105,8 @@ func (p Plan) wants(e catalog.Entry) bool {
 		return false
 	case p.config.Named():
 		return p.config.AllCodecs
+	case p.config.Weigh != nil:
+		return !e.IsTable() || e.Archive != nil
 	}
 	return !p.compareFiles || e.FileComparison != nil
 }

@@ -140,3 +140,20 @@ func TestALibraryStaysInOneLane(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
+
+func TestWeighingKeepsToWhatWasNamed(t *testing.T) {
+	weigh := modes(unit.Message, unit.File)
+	p := newPlan(t, Config{Weigh: weigh, Codecs: codecs("gob")}, input.Defaults{})
+	if got := describe(p); got != "[message] gob gob+zstd gob+zstd-dict [file] gob gob+zstd" || p.HasHeat() {
+		t.Errorf("got %s", got)
+	}
+	if p.MayScreen(unit.ParseRow("gob"), unit.Message) || !p.MayScreen(unit.ParseRow("gob+zstd"), unit.Message) {
+		t.Error("only a row that nobody asked for may lose rounds")
+	}
+	if got := describe(newPlan(t, Config{Weigh: weigh, Codecs: codecs("gob"), Modes: modes(unit.Batch)}, input.Defaults{})); got != "[batch] gob" {
+		t.Errorf("got %s", got)
+	}
+	if _, err := New(Config{Modes: modes(unit.File), Compressions: []unit.Compression{unit.Dictionary}}, input.Defaults{}, entries()); err == nil {
+		t.Error("a file is given a dictionary")
+	}
+}

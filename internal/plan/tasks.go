@@ -49,6 +49,8 @@ func (p Plan) compressions(e catalog.Entry, mode unit.Mode) []unit.Compression {
 	strict := len(wanted) > 0 && p.config.Named()
 	switch {
 	case len(wanted) > 0:
+	case p.config.Weigh != nil && mode.WithoutRedis() != unit.Batch:
+		wanted = slices.DeleteFunc(slices.Clone(e.WeighedCompressions()), func(c unit.Compression) bool { return c == unit.Dictionary && p.noDictionary })
 	case mode != unit.File:
 		wanted = []unit.Compression{unit.None}
 	case p.compareFiles && e.FileComparison != nil:
@@ -62,7 +64,7 @@ func (p Plan) compressions(e catalog.Entry, mode unit.Mode) []unit.Compression {
 	}
 	own := e.OwnCompressions(mode)
 	return slices.DeleteFunc(catalog.Compressions(), func(c unit.Compression) bool {
-		return !slices.Contains(wanted, c) || !strict && own != nil && !slices.Contains(own, c)
+		return !slices.Contains(wanted, c) || c == unit.Dictionary && !mode.PerRecord() || !strict && own != nil && !slices.Contains(own, c)
 	})
 }
 

@@ -43,38 +43,63 @@ func Title(g result.Group, all []result.Group) string {
 	return text
 }
 
-// Legend returns the lines that explain the tables of a timed run.
-func Legend(d *result.Document) (lines []string) {
-	timed := slices.DeleteFunc(d.Groups(), func(g result.Group) bool { return g.Rounds() == 0 })
+// Legend returns the lines that explain every [GroupTable] of a timed run.
+func Legend(d *result.Document) []string {
+	var headings []string
+	for _, g := range d.Groups() {
+		headings = append(headings, GroupTable(d, g).Rows[0]...)
+	}
+	return legend(d, d.Groups(), headings)
+}
+
+// legend explains the rows and the columns that are shown, and nothing else.
+func legend(d *result.Document, groups []result.Group, headings []string) (lines []string) {
+	timed := slices.DeleteFunc(slices.Clone(groups), func(g result.Group) bool { return g.Rounds() == 0 })
 	if len(timed) == 0 {
 		return nil
 	}
-	say := func(format string, args ...any) { lines = append(lines, fmt.Sprintf(format, args...)) }
-	explain := func(text string, modes ...unit.Mode) {
-		if slices.ContainsFunc(timed, func(g result.Group) bool { return slices.Contains(modes, g.Mode) }) {
-			say("%s", text)
+	anyRow := func(is func(result.Ranked) bool) bool {
+		return slices.ContainsFunc(timed, func(g result.Group) bool { return slices.ContainsFunc(g.Rows, is) })
+	}
+	inMode := func(mode unit.Mode) bool { return anyRow(func(r result.Ranked) bool { return r.Mode == mode }) }
+	has := func(heading string) bool {
+		return slices.ContainsFunc(headings, func(h string) bool { return strings.HasPrefix(h, heading) })
+	}
+	say := func(shown bool, text string) {
+		if shown {
+			lines = append(lines, text)
 		}
 	}
-	say("Rows go by the time there and back. Times are medians.")
-	explain("message and batch: times and allocs (encode/decode) are per record; cpu counts all cores.", unit.Message, unit.Batch)
-	explain("file: times are for the whole file, flushed and closed, "+map[bool]string{true: "and", false: "but not"}[d.Fsync]+
-		" synced; reads hit the page cache.", unit.File)
-	explain("redis: the p50 and p99 of one call; io leaves out serializing. Memory is by MEMORY USAGE.", unit.Redis)
-	explain("redis-batch: times are for the whole slice; io leaves out serializing.", unit.RedisBatch)
-	if slices.ContainsFunc(d.Rows, func(r result.Row) bool { return r.Ops[unit.Access].MedianNS+r.Ops[unit.EncodeNative].MedianNS > 0 }) {
-		say("native leaves out converting to and from the generated type. access reads one field only.")
-	}
-	if slices.ContainsFunc(timed, func(g result.Group) bool { return g.Rounds() >= stats.MinRounds }) {
-		say("± is the 95%% interval. = marks a tie: the row cannot be told from the one above it.")
-	}
-	if slices.ContainsFunc(d.Rows, func(r result.Row) bool { return r.Rounds() > 0 && r.Rounds() < stats.MinRounds }) {
-		say("With fewer than %d rounds there is no 95%% interval, so none is given and ties are not marked.", stats.MinRounds)
-	}
-	for _, g := range timed {
-		if noise := g.Noise(); noise > 0.15 {
-			say("The machine was noisy: in %s, a typical row's time against the others varied by ±%.0f%%. Close other programs, or add -iterations.", g.Mode, 100*noise)
-			break
-		}
+	say(true, "Rows are ranked by the median time to encode plus decode.")
+	say(inMode(unit.Message) || inMode(unit.Batch), "In memory, times are for one record.")
+	say(inMode(unit.File) && d.Fsync, "A file's times are for all of it, flushed and synced; reads hit the page cache.")
+	say(inMode(unit.File) && !d.Fsync, "A file's times are for all of it, flushed but not synced; reads hit the page cache.")
+	say(inMode(unit.Redis), "In redis, times are for one call, and memory is by MEMORY USAGE.")
+	say(inMode(unit.RedisBatch), "In redis-batch, times are for the whole slice.")
+	say(has("io"), "io leaves out serializing.")
+	say(has("p99"), "p99 is the time that one call in a hundred exceeds.")
+	say(has("cpu"), "cpu counts all cores.")
+	say(has("allocs"), "allocs are to encode/decode a record.")
+	say(has("ratio"), "ratio is the size before compression over that after.")
+	say(has("encode native"), "native leaves out converting to and from the generated type.")
+	say(has("access"), "access reads one field only.")
+	say(has("±"), "± is the 95% interval.")
+	say(anyRow(func(r result.Ranked) bool { return r.Tied }), "= shares a place: the row cannot be told from that place's first.")
+	say(anyRow(func(r result.Ranked) bool { return r.Screened }), "* had few rounds: it was screened out, as it could not win; -iterations gives every row the same.")
+	say(anyRow(func(r result.Ranked) bool { return r.Rounds() > 0 && r.Rounds() < stats.MinRounds && !r.Screened }),
+		fmt.Sprintf("With fewer than %d rounds there is no 95%% interval, so none is given and ties are not marked.", stats.MinRounds))
+	if i := slices.IndexFunc(timed, func(g result.Group) bool { return g.Noise() > 0.15 }); i >= 0 {
+		say(true, fmt.Sprintf("The machine was noisy: in %s, a typical row's time against the others varied by ±%.0f%%. Close other programs, or add -iterations.",
+			timed[i].Mode, 100*timed[i].Noise()))
 	}
 	return lines
+}
+
+// Remedy says what to try if no row works, or else returns "".
+func Remedy(d *result.Document) string {
+	if slices.ContainsFunc(d.Rows, func(r result.Row) bool { return r.Status.Works() }) {
+		return ""
+	}
+	return `No row can carry these records. Try tagging the field that the reasons name with json:"-", naming a type without it, ` +
+		"other -codecs, or your own codec with -codecs ours=./pkg. `serbench schema` shows the type as it was read."
 }

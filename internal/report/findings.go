@@ -15,6 +15,9 @@ type Finding struct {
 	result.Row
 	Who string // the rows, their status, and the modes if not all
 
+	// Mender is a variant of the library without the loss, or "".
+	Mender string
+
 	codecs []unit.Codec
 	modes  []unit.Mode
 }
@@ -47,13 +50,32 @@ func Findings(d *result.Document) []Finding {
 
 	var findings []Finding
 	for _, f := range all {
-		f.Who = strings.Join(printable.Strings(f.codecs), ", ") + ": " + string(f.Status)
+		f.Who = strings.Join(f.names(d), ", ") + ": " + string(f.Status)
 		if slices.ContainsFunc(d.Rows, func(r result.Row) bool { return r.Codec == f.Codec && !slices.Contains(f.modes, r.Mode) }) {
 			f.Who += " in " + strings.Join(printable.Strings(f.modes), " and ")
+		}
+		if mender, ok := d.Mender(f.Row, func(r result.Row) bool { return r.Status == result.Lossy }); ok && f.Status != result.Equivalent {
+			f.Mender = mender.String()
 		}
 		findings = append(findings, *f)
 	}
 	return findings
+}
+
+// names returns those of the codecs, with the compressor if that is the cause.
+func (f *Finding) names(d *result.Document) []string {
+	names := printable.Strings(f.codecs)
+	for i, codec := range f.codecs {
+		if f.ID().Compressed() && !f.Status.Works() && d.Works(codec) {
+			names[i] = unit.Row{Codec: codec, Compression: f.Compression}.String()
+		}
+	}
+	return names
+}
+
+// Covers reports whether the finding is of a row.
+func (f *Finding) Covers(r result.Row) bool {
+	return slices.Contains(f.codecs, r.Codec) && f.Status == r.Status
 }
 
 func (p *page) findings(d *result.Document, full bool) {
@@ -66,6 +88,9 @@ func (p *page) findings(d *result.Document, full bool) {
 			p.paragraph(plain, 2, "%s", f.Reason)
 		}
 		p.changes(f.Changes, full)
+		if f.Mender != "" {
+			p.paragraph(plain, 2, "%s mends it.", f.Mender)
+		}
 	}
 }
 

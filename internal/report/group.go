@@ -21,15 +21,24 @@ func statusCell(s result.Status) cell {
 	return cell{string(s), red}
 }
 
-// leadCells returns the place, name and status of the i-th row.
-func leadCells(i int, r result.Ranked) []cell {
-	place := ""
-	if r.Tied {
-		place = "="
-	} else if r.Rounds() > 0 {
-		place = strconv.Itoa(i + 1)
+// Place writes a row's place: with = if it is shared, and with * if the row was screened out.
+func Place(r result.Ranked) string {
+	if r.Place == 0 {
+		return ""
 	}
-	return []cell{{place, faint}, {r.Name(), plain}, statusCell(r.Status)}
+	place := strconv.Itoa(r.Place)
+	if r.Tied {
+		place = "=" + place
+	}
+	if r.Screened {
+		place += "*"
+	}
+	return place
+}
+
+// leadCells returns a row's place, name and status.
+func leadCells(r result.Ranked) []cell {
+	return []cell{{Place(r), faint}, {r.Name(), plain}, statusCell(r.Status)}
 }
 
 // groupCells returns a group's table, as [page.grid] takes it.
@@ -77,8 +86,8 @@ func memoryTable(g result.Group, baseline unit.Row) (string, [][]cell) {
 	}
 
 	rows := [][]cell{cells(faint, "#", "codec", "status", "encode", "±", versus, "cpu", "decode", "±", versus, "cpu", sizeHeading, "ratio", versus, "allocs")}
-	for i, r := range g.Rows {
-		row := leadCells(i, r)
+	for _, r := range g.Rows {
+		row := leadCells(r)
 		if r.Status.Works() {
 			encode, decode := r.Ops[unit.Encode], r.Ops[unit.Decode]
 			row = slices.Concat(row, opCells(encode), opCells(decode), cells(plain, Size(float64(r.TotalBytes)/per), ratio(r.Row), "", ""))

@@ -20,7 +20,13 @@ func Markdown(d *result.Document) []byte {
 		for _, text := range a.Lines {
 			line("- %s", literal(text))
 		}
+		if a.Command != "" {
+			line("- Next: %s", literal(a.Command))
+		}
 		line("")
+	}
+	if remedy := Remedy(d); remedy != "" {
+		line("%s\n", literal(remedy))
 	}
 
 	groups := d.Groups()
@@ -50,7 +56,7 @@ func Markdown(d *result.Document) []byte {
 		for _, topic := range s.Topics {
 			line("\n<details><summary>%s</summary>\n", literal(topic.Title))
 			for _, remark := range topic.Remarks {
-				line("- **%s**", literal(remark.Who))
+				line("- **%s**", literal(remark.Who()))
 				for _, point := range remark.Points {
 					line("  - %s", literal(point))
 				}

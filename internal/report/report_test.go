@@ -3,6 +3,7 @@ package report_test
 import (
 	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"serbench/internal/compare"
@@ -31,6 +32,7 @@ func document(t *testing.T) *result.Document {
 func TestFormats(t *testing.T) {
 	for name, render := range map[string]func(*result.Document) []byte{
 		"table.txt":         func(d *result.Document) []byte { return []byte(report.Table(d, report.Options{})) },
+		"brief.txt":         func(d *result.Document) []byte { return []byte(report.Brief(d, report.Options{})) },
 		"markdown.txt":      report.Markdown,
 		"rows.csv":          report.CSV,
 		"serialization.csv": report.SerializationCSV,
@@ -63,5 +65,33 @@ func TestFormats(t *testing.T) {
 		},
 	} {
 		golden.Check(t, "testdata/"+name, string(render(document(t))))
+	}
+}
+
+func TestABriefFitsWhateverThereIsToSay(t *testing.T) {
+	d := document(t)
+	long := strings.Repeat("a long word ", 100)
+	d.Input.Name, d.Interrupted = long, true
+	for i := range d.Rows {
+		r := &d.Rows[i]
+		d.Notes = append(d.Notes, long)
+		if r.Changes = append(r.Changes, result.Change{Path: long + r.Name(), Kind: "empty-to-nil", Records: 1}); i%3 == 0 {
+			r.Exposes = []string{long}
+		}
+	}
+	if text := report.Brief(d, report.Options{}); strings.Count(text, "\n") > report.BriefLines || !strings.Contains(text, "For archive") {
+		t.Errorf("%d lines:\n%s", strings.Count(text, "\n"), text)
+	}
+}
+
+func TestIfNoRowWorksThereIsSomethingToTry(t *testing.T) {
+	d := document(t)
+	d.Advice = nil
+	for i, r := range d.Rows {
+		d.Rows[i] = result.Row{Codec: r.Codec, Compression: r.Compression, Setting: r.Setting, Status: result.Unsupported, Reason: "Done: chan int is a channel"}
+	}
+	text := report.Brief(d, report.Options{})
+	if !strings.Contains(text, "is a channel") || !strings.Contains(text, "What to try") || strings.Contains(text, "interval") {
+		t.Error(text)
 	}
 }

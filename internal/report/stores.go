@@ -32,12 +32,12 @@ func fileTable(g result.Group, baseline unit.Row) (string, [][]cell) {
 
 	base, _ := g.Find(baseline)
 	rows := [][]cell{cells(faint, "#", "codec", "status", "size", "", "ratio", "write", "", "read", "", "total", "±", "×"+baseline.String(), "records/s")}
-	for i, r := range g.Rows {
-		row := slices.Concat(leadCells(i, r), ranked(r.Row, bytes, Size), cells(plain, ratio(r.Row)),
+	for _, r := range g.Rows {
+		row := slices.Concat(leadCells(r), ranked(r.Row, bytes, Size), cells(plain, ratio(r.Row)),
 			ranked(r.Row, whole(unit.Write), Duration), ranked(r.Row, whole(unit.Read), Duration))
 		if r.Rounds() > 0 {
-			total := stats.Median(r.RoundTrips())
-			row = append(row, cell{Duration(total.Median * float64(r.Records)), plain}, cell{spread(total), faint}, cell{}, cell{count(1e9 / total.Median), plain})
+			interval := spread(stats.Median(r.RoundTrips()))
+			row = append(row, cell{Duration(r.RoundTrip() * float64(r.Records)), plain}, cell{interval, faint}, cell{}, cell{count(1e9 / r.RoundTrip()), plain})
 			if base.Rounds() > 0 {
 				row[len(row)-2].text = scaled(stats.Ratio(r.RoundTrips(), base.RoundTrips()).Median, "")
 			}
@@ -50,11 +50,11 @@ func fileTable(g result.Group, baseline unit.Row) (string, [][]cell) {
 // redisTable returns the table of a key for each record.
 func redisTable(g result.Group) (string, [][]cell) {
 	rows := [][]cell{cells(faint, "#", "codec", "status", "set", "p99", "io", "p99", "get", "p99", "io", "p99", "per key", "1M keys")}
-	for i, r := range g.Rows {
-		row := leadCells(i, r)
+	for _, r := range g.Rows {
+		row := leadCells(r)
 		for _, name := range []unit.Op{unit.Set, unit.SetIO, unit.Get, unit.GetIO} {
 			if op, ok := r.Ops[name]; ok {
-				row = append(row, cell{Duration(op.P50NS), plain}, cell{Duration(op.P99NS), faint})
+				row = append(row, cell{Duration(op.MedianNS), plain}, cell{Duration(op.P99NS), faint})
 			} else {
 				row = append(row, cell{}, cell{})
 			}
@@ -70,8 +70,8 @@ func redisTable(g result.Group) (string, [][]cell) {
 // redisBatchTable returns the table of the whole slice under one key.
 func redisBatchTable(g result.Group) (string, [][]cell) {
 	rows := [][]cell{cells(faint, "#", "codec", "status", "set", "±", "io", "get", "±", "io", "value", "ratio", "in Redis")}
-	for i, r := range g.Rows {
-		row := leadCells(i, r)
+	for _, r := range g.Rows {
+		row := leadCells(r)
 		for _, ops := range []struct{ whole, io unit.Op }{{unit.Set, unit.SetIO}, {unit.Get, unit.GetIO}} {
 			if op, ok := r.Ops[ops.whole]; ok {
 				n := float64(r.Records)

@@ -14,20 +14,26 @@ import (
 
 // A Remark is something to say of one or more codecs.
 type Remark struct {
-	Who    string
+	Codecs []unit.Codec
 	Points []string
 }
+
+// Who names the codecs.
+func (r Remark) Who() string { return strings.Join(printable.Strings(r.Codecs), ", ") }
 
 // A Topic is some remarks under a heading.
 type Topic struct {
 	Title   string
 	Remarks []Remark
+	// IsDifferences is set for the one that explains the verdicts.
+	IsDifferences bool
 }
 
 // Switching is the outcome of the switch check, as every format shows it.
 type Switching struct {
 	Title  string
 	Table  Grid   // the codecs in the baseline's format
+	Legend string // of its last column
 	Others string // the rest, in a sentence
 	Topics []Topic
 }
@@ -81,6 +87,7 @@ func Switches(d *result.Document, full bool) *Switching {
 	if len(s.Table.Rows) == 1 {
 		s.Table = Grid{}
 	}
+	s.Legend = edgeLegend(s.Table)
 	if len(others) > 0 {
 		s.Others = "In another format, so that stored bytes and clients have to move: " + strings.Join(others, ", ") + "."
 	}
@@ -95,19 +102,31 @@ func Switches(d *result.Document, full bool) *Switching {
 		s.Others = strings.TrimSpace(s.Others + " Not checked, since they cannot carry the records: " + strings.Join(failed, ", ") + ".")
 	}
 
+	differs := "What differs from " + d.Baseline.String()
 	topic := func(title string, points func(result.Row) []string) {
 		if remarks := share(rows, points); len(remarks) > 0 {
-			s.Topics = append(s.Topics, Topic{title, remarks})
+			s.Topics = append(s.Topics, Topic{title, remarks, title == differs})
 		}
 	}
 	topic(fmt.Sprintf("Fields that %s leaves out, and these write", d.Baseline.Codec), func(r result.Row) []string {
 		return nonEmpty(printable.List(r.Exposes, 12))
 	})
 	topic("Rows that could not be checked", func(r result.Row) []string { return nonEmpty(r.Unchecked) })
-	topic("What differs from "+d.Baseline.String(), func(r result.Row) []string { return differences(r.Switch, d.Baseline.Codec, full) })
+	topic(differs, func(r result.Row) []string {
+		return append(differences(r.Switch, d.Baseline.Codec, full), mending(d, r)...)
+	})
 	topic("What other languages cannot read", func(r result.Row) []string { return nonEmpty(r.NotPortable, r.InvalidText) })
 	topic("Keys that are Go's names, not the json ones, with one example", func(r result.Row) []string { return nonEmpty(r.GoNames) })
 	return s
+}
+
+// mending names the variant, if any, that doesn't differ as a row does.
+func mending(d *result.Document, r result.Row) []string {
+	differs := func(r result.Row) bool { return r.Switch == nil || r.Switch.Verdict == result.Differs }
+	if mender, ok := d.Mender(r, differs); ok && r.Switch != nil && differs(r) {
+		return []string{mender.String() + " mends it on your records."}
+	}
+	return nil
 }
 
 func nonEmpty(texts ...string) []string {
@@ -120,9 +139,9 @@ func share(rows []result.Row, points func(result.Row) []string) []Remark {
 	for _, r := range rows {
 		says := points(r)
 		if i := slices.IndexFunc(remarks, func(o Remark) bool { return slices.Equal(o.Points, says) }); i >= 0 {
-			remarks[i].Who += ", " + r.Codec.String()
+			remarks[i].Codecs = append(remarks[i].Codecs, r.Codec)
 		} else if len(says) > 0 {
-			remarks = append(remarks, Remark{r.Codec.String(), says})
+			remarks = append(remarks, Remark{[]unit.Codec{r.Codec}, says})
 		}
 	}
 	return remarks
@@ -229,7 +248,7 @@ func (p *page) switching(s *Switching) {
 	}
 	if len(rows) > 0 {
 		p.grid("llLLLLl", rows)
-		p.paragraph(faint, 0, "%s", EdgeLegend)
+		p.paragraph(faint, 0, "%s", s.Legend)
 	}
 	if s.Others != "" {
 		p.paragraph(plain, 0, "%s", s.Others)
@@ -238,10 +257,10 @@ func (p *page) switching(s *Switching) {
 		p.heading("%s", topic.Title)
 		for _, remark := range topic.Remarks {
 			if len(remark.Points) == 1 {
-				p.paragraph(plain, 0, "%s: %s", remark.Who, remark.Points[0])
+				p.paragraph(plain, 0, "%s: %s", remark.Who(), remark.Points[0])
 				continue
 			}
-			p.paragraph(plain, 0, "%s", remark.Who)
+			p.paragraph(plain, 0, "%s", remark.Who())
 			for _, point := range remark.Points {
 				p.paragraph(plain, 2, "%s", point)
 			}
@@ -249,6 +268,17 @@ func (p *page) switching(s *Switching) {
 	}
 }
 
-// EdgeLegend explains the last column of [Switching.Table].
-const EdgeLegend = "Edge inputs are made from your records. The worst effect is shown, with the kinds of input that have it: " +
-	"crash; silent (another result); refusal (a new error); lenient (an error less)."
+// edgeLegend explains the effects that a table's last column has.
+func edgeLegend(table Grid) string {
+	var parts []string
+	for _, effect := range []string{"crash (a panic or a hang)", "silent (another result)", "refusal (a new error)", "lenient (an error less)"} {
+		name, _, _ := strings.Cut(effect, " ")
+		if slices.ContainsFunc(table.Rows, func(row []string) bool { return strings.HasPrefix(row[len(row)-1], name) }) {
+			parts = append(parts, effect)
+		}
+	}
+	if parts == nil {
+		return "Edge inputs are made from your records."
+	}
+	return "Edge inputs are made from your records. The worst effect is shown, with how many kinds of input have it: " + strings.Join(parts, "; ") + "."
+}

@@ -3,6 +3,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -21,29 +22,16 @@ type Options struct {
 // Table renders a result for a terminal, in at most [Width] columns.
 func Table(d *result.Document, o Options) string {
 	p := &page{color: o.Color}
-	env := d.Environment
-	p.heading("%s: %s, %s", d.Input.Name, printable.Count(d.Input.Records, "record"), d.Input.Values)
-	p.paragraph(faint, 0, "%s, seed %d", Machine(env), d.Seed)
-	if env.Redis != "" {
-		p.paragraph(faint, 0, "%s", env.Redis)
-	}
-
+	p.opening(d)
 	groups := d.Groups()
 	for _, g := range groups {
 		p.heading("%s", Title(g, groups))
 		p.grid(groupCells(d, g))
 		p.cutShort(g)
+		p.dictionaries(g)
 		p.extras(g, d.Input.AccessField)
 	}
-	if d.Interrupted {
-		p.heading("The run was interrupted; this is what had been finished.")
-	}
-	for i, line := range Legend(d) {
-		if i == 0 {
-			p.out.WriteString("\n")
-		}
-		p.paragraph(faint, 0, "%s", line)
-	}
+	p.belowTables(d, groups)
 	p.findings(d, o.Full)
 	p.switching(Switches(d, o.Full))
 	p.options(d)
@@ -59,24 +47,83 @@ func Table(d *result.Document, o Options) string {
 		}
 	}
 	for _, a := range d.Advice {
-		p.heading("For %s (%s)", a.Use, Assumptions(a))
-		for _, line := range a.Lines {
-			p.paragraph(plain, 2, "%s", line)
-		}
+		p.advice(d, a, a.Lines)
 	}
+	p.remedy(d)
 	return p.out.String()
+}
+
+func (p *page) opening(d *result.Document) {
+	p.heading("%s: %s, %s", columns.Truncate(d.Input.Name, Width, "…"), printable.Count(d.Input.Records, "record"), d.Input.Values)
+	machine := fmt.Sprintf("%s, seed %d", Machine(d.Environment), d.Seed)
+	if d.Environment.Redis != "" {
+		machine += "; " + d.Environment.Redis
+	}
+	p.paragraph(faint, 0, "%s", machine)
+}
+
+func (p *page) belowTables(d *result.Document, groups []result.Group) {
+	if lines := legend(d, groups, p.headings); lines != nil {
+		p.paragraph(faint, 0, "%s", strings.Join(lines, " "))
+	}
+	if d.Interrupted {
+		p.heading("The run was interrupted; this is what had been finished.")
+	}
+}
+
+// advice writes some lines of it, and then what to do next.
+func (p *page) advice(d *result.Document, a result.Advice, lines []string) {
+	p.heading("For %s (%s)", a.Use, Assumptions(a))
+	for _, line := range lines {
+		p.paragraph(plain, 2, "%s", line)
+	}
+	pick := unit.Row{Codec: a.Codec, Compression: a.Compression}
+	if a.Command != "" { // which is not wrapped, so that it can be copied
+		p.out.WriteString("  Next: " + p.paint(bold, printable.Line(a.Command)) + "\n")
+	} else if next := Adoption(d, pick); next != "" {
+		p.paragraph(plain, 2, "Next: %s", next)
+	}
+}
+
+// Adoption says how to start using a row that export doesn't write, or returns "".
+func Adoption(d *result.Document, row unit.Row) string {
+	how := d.Codec(row.Codec).Adopt
+	switch {
+	case how == "" || row == d.Baseline:
+		return ""
+	case row.Compression == unit.Dictionary && d.Codec(row.Codec).Own:
+		how += ", and compress with zstd and the dictionary that a run with -keep DIR saves"
+	case row.Compressed() && d.Codec(row.Codec).Own:
+		how += ", and compress with " + string(row.Compression)
+	}
+	return how + "."
+}
+
+func (p *page) remedy(d *result.Document) {
+	if text := Remedy(d); text != "" {
+		p.heading("What to try")
+		p.paragraph(plain, 0, "%s", text)
+	}
 }
 
 // cutShort names the rows that were timed in fewer rounds than the others.
 func (p *page) cutShort(g result.Group) {
 	var cut []string
 	for _, r := range g.Rows {
-		if r.Rounds() > 0 && r.Rounds() < g.Rounds() {
+		if r.Rounds() > 0 && r.Rounds() < g.Rounds() && !r.Screened {
 			cut = append(cut, fmt.Sprint(r.Name(), " after ", r.Rounds()))
 		}
 	}
 	if len(cut) > 0 {
 		p.paragraph(plain, 0, "Rounds were cut to keep slow rows within their time (see -budget): %s.", strings.Join(cut, ", "))
+	}
+}
+
+// dictionaries gives their size, which is not in the rows'.
+func (p *page) dictionaries(g result.Group) {
+	largest := slices.MaxFunc(g.Rows, func(a, b result.Ranked) int { return a.DictionaryBytes - b.DictionaryBytes }).DictionaryBytes
+	if largest > 0 && g.Mode == unit.Message {
+		p.paragraph(faint, 0, "Each dictionary takes up to %s besides, and was trained on other records than it is measured on.", Size(float64(largest)))
 	}
 }
 

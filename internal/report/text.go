@@ -30,6 +30,8 @@ const (
 type page struct {
 	out   strings.Builder
 	color bool
+	// headings holds those of the columns that have been shown.
+	headings []string
 }
 
 func (p *page) paint(s style, text string) string {
@@ -111,6 +113,11 @@ func (p *page) grid(align string, rows [][]cell) {
 	for c := len(widths) - 1; c >= 0 && total(1) > Width; c-- {
 		if align[c] < 'a' {
 			widths[c] = 0
+		}
+	}
+	for c, w := range widths {
+		if w > 0 {
+			p.headings = append(p.headings, rows[0][c].text)
 		}
 	}
 	gap := "  "

@@ -17,7 +17,7 @@ type Group struct {
 // A Ranked is a row in its place.
 type Ranked struct {
 	Row
-	Tied bool // its time can't be told from that of the row before
+	Tied bool // it shares its place
 }
 
 // Groups returns the rows by setting. Within a group, timed rows come first,
@@ -39,19 +39,11 @@ func (d *Document) Groups() []Group {
 }
 
 func rank(rows []Ranked) {
-	var timed []string
-	var series [][]float64
-	for _, r := range rows {
-		if r.Rounds() > 0 {
-			timed, series = append(timed, r.Name()), append(series, r.RoundTrips())
-		}
-	}
-	relative := stats.Relative(series)
 	key := func(r Ranked) (class int, value float64) {
-		if i := slices.Index(timed, r.Name()); i >= 0 {
-			return 0, relative[i]
-		}
-		if r.Status.Works() {
+		switch {
+		case r.Rounds() > 0:
+			return 0, r.RoundTrip()
+		case r.Status.Works():
 			return 1, float64(r.TotalBytes)
 		}
 		return 2, 0
@@ -61,8 +53,25 @@ func rank(rows []Ranked) {
 		classB, valueB := key(b)
 		return cmp.Or(cmp.Compare(classA, classB), cmp.Compare(valueA, valueB))
 	})
-	for i := 1; i < len(timed); i++ {
-		rows[i].Tied = stats.Tie(rows[i].RoundTrips(), rows[i-1].RoundTrips())
+	first := 0 // of the current place
+	for i := 0; i < len(rows) && rows[i].Rounds() > 0; i++ {
+		if i > 0 && stats.Tie(rows[i].RoundTrips(), rows[first].RoundTrips()) {
+			rows[i].Tied, rows[first].Tied = true, true
+		} else {
+			first = i
+		}
+		rows[i].Place = first + 1
+	}
+}
+
+// SetPlaces writes each row's place into the document.
+func (d *Document) SetPlaces() {
+	for _, g := range d.Groups() {
+		for i, r := range d.Rows {
+			if ranked, ok := g.Find(r.ID()); ok && r.Setting == g.Setting {
+				d.Rows[i].Place = ranked.Place
+			}
+		}
 	}
 }
 
@@ -86,6 +95,9 @@ func (r Row) Decoding() Timing {
 
 // Rounds returns the number of rounds in which the row was timed.
 func (r Row) Rounds() int { return len(r.Encoding().SamplesNS) }
+
+// RoundTrip returns the median time to encode, plus that to decode.
+func (r Row) RoundTrip() float64 { return r.Encoding().MedianNS + r.Decoding().MedianNS }
 
 // RoundTrips returns the time to encode and decode in each round.
 func (r Row) RoundTrips() []float64 {

@@ -43,7 +43,11 @@ func (d *Document) JSON() ([]byte, error) {
 type Input struct {
 	Name    string `json:"name"`
 	Records int    `json:"records"`
-	Values  string `json:"values"` // where they came from, in words
+	Values  string `json:"values"`            // where they came from, in words
+	MadeUp  bool   `json:"made_up,omitempty"` // they are fakes, or a workload's
+	// Args names the type to another command, and DataArgs the values, both as a shell takes them.
+	Args     string `json:"args,omitempty"`
+	DataArgs string `json:"data_args,omitempty"`
 	// Fingerprint differs between inputs of different types or sizes.
 	Fingerprint string `json:"fingerprint,omitempty"`
 	// AccessField is the field that the access operation reads.
@@ -120,11 +124,21 @@ type Row struct {
 
 	// InputCopied is set if decoding includes a copy of the input, which the library
 	// would otherwise keep or overwrite.
-	InputCopied bool               `json:"input_copied,omitempty"`
-	TotalBytes  int64              `json:"total_bytes"`
-	RawBytes    int64              `json:"uncompressed_bytes,omitempty"`
-	RedisBytes  int64              `json:"redis_bytes,omitempty"` // MEMORY USAGE, of all the keys
-	Ops         map[unit.Op]Timing `json:"ops"`
+	InputCopied     bool  `json:"input_copied,omitempty"`
+	TotalBytes      int64 `json:"total_bytes"`
+	RawBytes        int64 `json:"uncompressed_bytes,omitempty"`
+	RedisBytes      int64 `json:"redis_bytes,omitempty"` // MEMORY USAGE, of all the keys
+	DictionaryBytes int   `json:"dictionary_bytes,omitempty"`
+	// Dictionaries are for the run alone. They hold pieces of the records, and results get shared.
+	Dictionaries [][]byte `json:"-"`
+
+	Ops map[unit.Op]Timing `json:"ops"`
+	// Place is by time, from 1. Rows that can't be told from a place's first row share it.
+	Place int `json:"place,omitempty"`
+	// Screened is set if it was given no more rounds, once it was clear that it could not win.
+	Screened bool `json:"screened,omitempty"`
+	// Drift has, for each round, how slow the machine was. The samples have been divided by it.
+	Drift []float64 `json:"drift,omitempty"`
 	// YardstickNS has, for each round, the time of a fixed piece of work that took turns with the rows.
 	YardstickNS []float64 `json:"yardstick_ns,omitempty"`
 }
@@ -198,11 +212,14 @@ type Advice struct {
 	Codec       unit.Codec       `json:"codec"`
 	Compression unit.Compression `json:"compression"`
 	// DropIn is the best row that can take the baseline's place with no silent difference.
-	DropIn  unit.Row   `json:"drop_in"`
-	Why     string     `json:"why"`
-	Lines   []string   `json:"lines"` // Why, a point at a time
-	Ties    []unit.Row `json:"ties,omitempty"`
-	Ranking []unit.Row `json:"ranking"` // the rows that qualify, cheapest first
+	DropIn unit.Row `json:"drop_in"`
+	// LeastMemory is, for a cache, the smallest row that can be recommended.
+	LeastMemory unit.Row   `json:"least_memory,omitzero"`
+	Command     string     `json:"command,omitempty"` // that exports the pick
+	Why         string     `json:"why"`
+	Lines       []string   `json:"lines"` // Why, a point at a time
+	Ties        []unit.Row `json:"ties,omitempty"`
+	Ranking     []unit.Row `json:"ranking"` // the rows that qualify, cheapest first
 
 	// What it is drawn from, and what it assumes.
 	Setting

@@ -84,6 +84,17 @@ func (d *Document) Works(codec unit.Codec) bool {
 	return slices.ContainsFunc(d.Rows, func(r Row) bool { return r.Codec == codec && r.Status.Works() })
 }
 
+// Mender returns a variant of r's library that is without its fault, if there is one.
+func (d *Document) Mender(r Row, faulty func(Row) bool) (unit.Codec, bool) {
+	i := slices.IndexFunc(d.Rows, func(o Row) bool {
+		return o.Codec.Library == r.Codec.Library && o.Codec != r.Codec && o.Mode == r.Mode && o.Compression == r.Compression && o.Status.Works() && !faulty(o)
+	})
+	if i < 0 {
+		return unit.Codec{}, false
+	}
+	return d.Rows[i].Codec, true
+}
+
 // Improves reports whether in some setting a codec does better than another on any count.
 func (d *Document) Improves(codec, other unit.Codec) bool {
 	return slices.ContainsFunc(d.Rows, func(a Row) bool {

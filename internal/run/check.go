@@ -56,18 +56,19 @@ func (s *session) check(ctx context.Context, worker *build.Worker) error {
 			maps.DeleteFunc(verdicts, func(other unit.Unit, _ protocol.Verdict) bool { return other.Check == u.Check })
 		}
 	}
+	s.checked = verdicts
 	for i := range s.doc.Rows {
-		s.addFindings(&s.doc.Rows[i], verdicts)
+		s.addFindings(&s.doc.Rows[i])
 	}
 	return nil
 }
 
-func (s *session) addFindings(row *result.Row, verdicts map[unit.Unit]protocol.Verdict) {
+func (s *session) addFindings(row *result.Row) {
 	if !row.Status.Works() {
 		return
 	}
 	e, _ := catalog.Find(s.plan.Codecs, row.Codec)
-	of := func(check unit.Check) protocol.Verdict { return verdicts[unit.Unit{Codec: row.Codec, Check: check}] }
+	of := func(check unit.Check) protocol.Verdict { return s.checked[unit.Unit{Codec: row.Codec, Check: check}] }
 	measure.Inspected(row, of(unit.Inspect))
 	if e.VariesByBuild && row.Deterministic != nil {
 		row.Deterministic = new(false)

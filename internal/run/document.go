@@ -29,11 +29,14 @@ func (s *session) startDocument(env gotool.Env) {
 		access = append(access, f.Name)
 	}
 	s.doc = &result.Document{
-		Version:     result.Version,
-		Serbench:    catalog.OwnVersion(),
-		Started:     time.Now().Truncate(time.Second),
-		Command:     s.config.Command,
-		Input:       result.Input{Name: input.Shown(s.config.Source.Spec.Name), Values: s.input.Values, AccessField: strings.Join(access, ".")},
+		Version:  result.Version,
+		Serbench: catalog.OwnVersion(),
+		Started:  time.Now().Truncate(time.Second),
+		Command:  s.config.Command,
+		Input: result.Input{
+			Name: input.Shown(s.config.Source.Spec.Name), Values: s.input.Values, MadeUp: s.input.IsMadeUp,
+			Args: s.config.Args, DataArgs: s.config.DataArgs, AccessField: strings.Join(access, "."),
+		},
 		Environment: s.environment(env),
 		Seed:        s.config.Source.Seed,
 		Fsync:       s.config.Fsync,

@@ -55,7 +55,7 @@ func (r Runner) Beside(ctx context.Context, c Config, earlier Runner, checkout *
 	}
 	for _, s := range []*side{old, current} {
 		s.startDocument(s.worker.Env)
-		if err := s.verify(ctx, s.worker, c.Source.mostRecords()); err != nil {
+		if err := s.verifyFirst(ctx, s.worker, c.Source.mostRecords()); err != nil {
 			return found, err
 		}
 		if err := s.check(ctx, s.worker); err != nil {

@@ -94,13 +94,15 @@ type session struct {
 	earlier *schema.Type // the type in the revision that this one is compared with
 	values  string       // a file of the values that both are to use
 
-	inputs   map[int]protocol.Input // by the number of records that each gives
-	lanes    int                    // how many processes may work on the records at once
-	filesDir *scratchdir.Dir
-	keptDir  string
-	server   *redisserver.Server
-	noRedis  error // why the Redis modes are left out
-	noRoom   error // why a Redis server was not given all that was asked for
+	inputs    map[int]protocol.Input         // by the number of records that each gives
+	described []protocol.Description         // for each of those
+	checked   map[unit.Unit]protocol.Verdict // by the switch check
+	lanes     int                            // how many processes may work on the records at once
+	filesDir  *scratchdir.Dir
+	keptDir   string
+	server    *redisserver.Server
+	noRedis   error // why the Redis modes are left out
+	noRoom    error // why a Redis server was not given all that was asked for
 }
 
 func (r Runner) run(ctx context.Context, c Config, load func() (*input.Input, error)) (*result.Document, error) {
@@ -152,7 +154,7 @@ func (s *session) stages(ctx context.Context) error {
 	}
 	s.startDocument(worker.Env)
 	for _, count := range s.config.Source.counts() {
-		if err := s.verify(ctx, worker, count); err != nil {
+		if err := s.verifyFirst(ctx, worker, count); err != nil {
 			return err
 		}
 	}
@@ -163,6 +165,11 @@ func (s *session) stages(ctx context.Context) error {
 	s.dropIdleVariants(unit.Compat, unit.Sorted) // what they mend, only the check shows
 	if prober != nil {
 		if err := s.probe(ctx, prober); err != nil {
+			return err
+		}
+	}
+	if s.plan.HasHeat() {
+		if err := s.addFinalists(ctx, worker); err != nil {
 			return err
 		}
 	}
@@ -189,6 +196,9 @@ func (s *session) build(ctx context.Context) (worker, prober *build.Worker, err 
 func (s *session) time(ctx context.Context, worker *build.Worker) error {
 	rows, folders := s.doc.Rows, s.config.Folders
 	timer := s.timer(worker)
+	if s.config.Rounds == 0 {
+		timer.Wanted = s.wanted
+	}
 	if s.config.Timed {
 		stage := s.Progress.Start("measuring", timer.Estimate(rows))
 		timer.Progress = stage.Set
@@ -215,6 +225,7 @@ func (s *session) timer(worker *build.Worker) measure.Timer {
 		Baseline: s.plan.Baseline,
 		Rounds:   s.config.Rounds,
 		Budget:   s.config.Budget,
+		Brisk:    s.config.Plan.Weigh != nil,
 	}
 }
 
@@ -227,6 +238,7 @@ func (s *session) finish(err error) (*result.Document, error) {
 	if err != nil && !errors.Is(err, context.Canceled) {
 		s.note("The run ended early: " + err.Error())
 	}
+	s.doc.SetPlaces()
 	s.doc.Advice = advise.For(s.doc, s.config.Advice)
 	if s.keptDir != "" && !strings.HasPrefix(s.keptDir, s.Temp+string(filepath.Separator)) {
 		s.Progress.Note("kept the generated code and encoded bytes in %s", printable.Line(s.keptDir))

@@ -161,3 +161,24 @@ func TestCountsPastTheRecordsRunOnce(t *testing.T) {
 		t.Errorf("got %+v, %v", d, err)
 	}
 }
+
+func TestARunForAdviceCompressesOnlyItsFinalists(t *testing.T) {
+	for _, rounds := range []int{0, 3} {
+		c := config(t)
+		c.Plan, c.Rounds = plan.Config{Weigh: []unit.Mode{unit.Message}}, rounds
+		d, err := fakeWorker{}.runner(t, fakeBuilder{}).Run(t.Context(), c)
+		if err != nil {
+			t.Fatal(err)
+		}
+		// gob is the only one of its format, and segmentio the slowest of its.
+		_, hasGob := find(d, "gob+zstd")
+		_, hasSlow := find(d, "segmentio+zstd")
+		slow, _ := find(d, "segmentio:safe")
+		if !hasGob || hasSlow || slow.Screened != (rounds == 0) || slow.Rounds() != max(1, rounds) || slow.Place == 0 {
+			t.Errorf("with -iterations %d, gob and segmentio are compressed: %v, %v; and it has %+v", rounds, hasGob, hasSlow, slow)
+		}
+		if !slices.ContainsFunc(d.Notes, func(note string) bool { return strings.Contains(note, "too few records, 2") }) {
+			t.Errorf("the notes are %q", d.Notes)
+		}
+	}
+}

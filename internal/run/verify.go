@@ -3,6 +3,7 @@ package run
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"runtime"
 	"slices"
@@ -17,24 +18,40 @@ import (
 	"serbench/worker/unit"
 )
 
-// verify adds the rows for one count of records.
-func (s *session) verify(ctx context.Context, worker *build.Worker, count int) error {
-	tasks := s.plan.Tasks()
-	stage := s.Progress.Start("verifying round trips", time.Second*time.Duration(1+count*len(tasks)/150_000))
-	defer stage.End()
-
-	job := s.job()
-	job.Task = protocol.Verify
-	job.Input = s.records(count)
-	d, err := measure.Describe(ctx, s.executor(worker), job.Input)
+// verifyFirst adds the first rows for one count of records.
+func (s *session) verifyFirst(ctx context.Context, worker *build.Worker, count int) error {
+	d, err := measure.Describe(ctx, s.executor(worker), s.records(count))
 	if err != nil {
 		return err
 	}
 	if _, done := s.inputs[d.Records]; done {
 		return nil // two counts can both be more than there are records
 	}
-	s.inputs[d.Records] = job.Input
+	s.inputs[d.Records], s.described = s.records(count), append(s.described, d)
 	s.describeRecords(d)
+	if s.input.IsMadeUp || d.Records < unit.DictionaryRecords {
+		s.dropDictionary(d.Records)
+	}
+	return s.verify(ctx, worker, d, s.plan.FirstTasks())
+}
+
+func (s *session) dropDictionary(records int) {
+	var had bool
+	switch s.plan, had = s.plan.WithoutDictionary(); {
+	case had && s.input.IsMadeUp:
+		s.note(fmt.Sprintf("%s is left out: a dictionary would flatter made-up values.", unit.Dictionary))
+	case had:
+		s.note(fmt.Sprintf("%s is left out: there are too few records, %d, and a dictionary needs %d.", unit.Dictionary, records, unit.DictionaryRecords))
+	}
+}
+
+// verify adds a row for each task, on the records that d describes.
+func (s *session) verify(ctx context.Context, worker *build.Worker, d protocol.Description, tasks []plan.Task) error {
+	stage := s.Progress.Start("verifying round trips", time.Second*time.Duration(1+d.Records*len(tasks)/150_000))
+	defer stage.End()
+
+	job := s.job()
+	job.Task, job.Input = protocol.Verify, s.inputs[d.Records]
 	s.lanes = s.mostLanes(d)
 	if s.keptDir != "" {
 		job.Keep = map[string]string{}
@@ -57,7 +74,7 @@ func (s *session) verify(ctx context.Context, worker *build.Worker, count int) e
 	if s.server != nil {
 		s.server.Used = true
 	}
-	err = measure.VerifyLanes(ctx, s.executor(worker), job, plan.Lanes(units, s.lanes), func(u unit.Unit, v protocol.Verdict) {
+	err := measure.VerifyLanes(ctx, s.executor(worker), job, plan.Lanes(units, s.lanes), func(u unit.Unit, v protocol.Verdict) {
 		verdicts[u] = v
 		if v.NoRoom != "" {
 			s.noRoom = errors.New("some rows were " + v.NoRoom)
@@ -88,7 +105,7 @@ func (s *session) addRows(d protocol.Description, tasks []plan.Task, verdicts ma
 	if len(cpus) == 0 {
 		cpus = []int{d.CPU}
 	}
-	for _, mode := range s.plan.Modes {
+	for _, mode := range unit.Modes() {
 		for _, cpu := range cpus {
 			for _, t := range tasks {
 				v, verified := verdicts[t.Unit]

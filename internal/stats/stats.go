@@ -55,31 +55,29 @@ const slight = 0.01
 
 // Tie reports whether the interval of a/b comes within 1% of 1. With too few rounds for
 // an interval, nothing is called a tie.
-func Tie(a, b []float64) bool {
+func Tie(a, b []float64) bool { return TieWithin(a, b, slight) }
+
+// TieWithin is [Tie] with another margin.
+func TieWithin(a, b []float64, margin float64) bool {
 	r := Ratio(a, b)
-	return r.Bounded && r.Low <= 1+slight && 1/(1+slight) <= r.High
+	return r.Bounded && r.Low <= 1+margin && 1/(1+margin) <= r.High
 }
 
-// Relative returns for each series its typical size among all of them: the
-// median over rounds of its ratio to that round's geometric mean.
-func Relative(series [][]float64) []float64 {
-	if len(series) == 0 {
-		return nil
-	}
-	// A series that was cut short would shift the level when it dropped out.
-	level := make([]float64, len(slices.MaxFunc(series, func(a, b []float64) int { return len(a) - len(b) })))
-	whole := slices.DeleteFunc(slices.Clone(series), func(s []float64) bool { return len(s) < len(level) })
-	for round := range level {
-		for _, s := range whole {
-			level[round] += math.Log(s[round])
+// Drift returns what series of one length have in common: for each round their geometric mean,
+// over the median of those means.
+func Drift(series [][]float64) []float64 {
+	levels := make([]float64, len(series[0]))
+	for round := range levels {
+		for _, s := range series {
+			levels[round] += math.Log(s[round])
 		}
-		level[round] = math.Exp(level[round] / float64(len(whole)))
+		levels[round] = math.Exp(levels[round] / float64(len(series)))
 	}
-	relative := make([]float64, len(series))
-	for i, s := range series {
-		relative[i] = Ratio(s, level).Median
+	typical := Median(levels).Median
+	for round := range levels {
+		levels[round] /= typical
 	}
-	return relative
+	return levels
 }
 
 // Quantile returns the value that a fraction q of values, which must be sorted and

@@ -1,6 +1,7 @@
 package stats
 
 import (
+	"math"
 	"slices"
 	"testing"
 )
@@ -34,7 +35,7 @@ func TestRoundsArePaired(t *testing.T) {
 	if !Tie(times(1.02, 0.99), machine) {
 		t.Error("rows that trade places are a tie")
 	}
-	if r := Relative([][]float64{times(4), machine}); r[0] < 1.99 || r[0] > 2.01 || r[1] < 0.49 || r[1] > 0.51 {
-		t.Errorf("Relative = %v", r)
+	if r := Drift([][]float64{{4, 8, 4}, {1, 2, 1}}); r[0] != 1 || math.Abs(r[1]-2) > 1e-9 {
+		t.Errorf("Drift = %v", r)
 	}
 }

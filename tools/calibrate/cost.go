@@ -1,33 +1,67 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"serbench/internal/cache"
+	"serbench/internal/result"
+	"serbench/worker/unit"
 )
 
-// answer times the default run, and a check of a type that has never been built.
+// advice times a run on a user's data, and sees whether ten of them agree.
+func advice(l *lab) error {
+	path, err := l.writeSample("sessions.jsonl", 10_000, session)
+	if err := cmp.Or(err, l.build(path), l.build(path, "-for=cache")); err != nil {
+		return err
+	}
+	var all []result.Advice
+	slowest := 0.0
+	for range 10 {
+		d, took, err := l.run(path)
+		if err != nil {
+			return err
+		}
+		all, slowest = append(all, d.Advice...), max(slowest, took)
+	}
+	pick := func(a result.Advice) unit.Row { return unit.Row{Codec: a.Codec, Compression: a.Compression} }
+	allows := func(a, b result.Advice) bool { return pick(a) == pick(b) || slices.Contains(a.Ties, pick(b)) }
+	disputes := 0.0
+	for i, a := range all {
+		detail("%s: %s, in a tie with %v", a.Use, pick(a), a.Ties)
+		for _, b := range all[:i] {
+			if a.Use == b.Use && !allows(a, b) && !allows(b, a) {
+				disputes++
+			}
+		}
+	}
+	l.verdict("the slowest run", slowest, 45, " s")
+	l.verdict("pairs of runs whose picks differ, and that neither calls a tie", disputes, 0, "")
+	_, took, err := l.run(path, "-for=cache")
+	if err == nil {
+		l.verdict("a run for one use", took, 15, " s")
+	}
+	return err
+}
+
+// answer times a check of a type that has never been built.
 func answer(l *lab) error {
 	if err := l.build("users"); err != nil {
 		return err
 	}
-	_, took, err := l.run("users")
-	if err != nil {
-		return err
-	}
-	l.verdict("serbench with a warm build", took, 60, " s")
-
 	sample := fmt.Sprintf(`{"id%d":1,"name":"a","lines":[{"sku":"b","price":1.5}],"at":"2024-01-02T03:04:05Z"}`, time.Now().Unix())
 	if err := os.WriteFile(filepath.Join(l.dir, "new.json"), []byte(sample), 0o600); err != nil {
 		return err
 	}
-	if _, took, err = l.run("check", "new.json"); err == nil {
+	_, took, err := l.run("check", "new.json")
+	if err == nil {
 		l.verdict("check on a new type", took, 15, " s")
 	}
 	return err

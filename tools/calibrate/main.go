@@ -25,10 +25,11 @@ type check struct {
 
 func checks() []check {
 	return []check{
-		{"truth", truth}, {"truth-batch", truthBatch}, {"overhead", overhead}, {"intervals", intervals}, {"adapters", adapters},
-		{"repeat-message", repeatMessage}, {"repeat-busy", repeatBusy}, {"repeat-batch", repeatBatch},
+		{"truth", truth}, {"truth-batch", truthBatch}, {"truth-points", truthPoints}, {"truth-messages", truthMessages},
+		{"overhead", overhead}, {"intervals", intervals}, {"adapters", adapters},
+		{"repeat-message", repeatMessage}, {"repeat-busy", repeatBusy}, {"repeat-batch", repeatBatch}, {"repeat-default", repeatDefault},
 		{"gate", gate}, {"gate-busy", gateBusy}, {"gate-slower", gateSlower},
-		{"answer", answer}, {"first-run", firstRun}, {"memory", memory},
+		{"advice", advice}, {"answer", answer}, {"first-run", firstRun}, {"memory", memory},
 	}
 }
 

@@ -8,7 +8,7 @@ import (
 )
 
 func TestOnlyANumberWithinItsLimitIsMet(t *testing.T) {
-	noLoop := readings{{"json", unit.Encode}: {100}}.ratio(benchmark{"new", unit.Encode})
+	noLoop := readings{{"json", unit.Encode}: {100}}.mean(benchmark{"new", unit.Encode})
 	for _, c := range []struct {
 		figure float64
 		misses int

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"serbench/internal/stats"
+	"serbench/worker/unit"
 )
 
 // intervals counts how often the statistics get a known answer wrong.
@@ -72,31 +73,63 @@ func repeat(l *lab, mode string, seconds, median, worst float64) error {
 	if err := l.build(args...); err != nil {
 		return err
 	}
-	ratios, slowest := map[string][]float64{}, 0.0
-	for range 5 {
+	spreads, slowest, err := l.spreads(5, args)
+	if err != nil {
+		return err
+	}
+	l.verdict("the slowest run", slowest, seconds, " s")
+	l.verdict("the median spread", stats.Median(spreads(unit.Mode(mode))).Median, median, "%")
+	if worst > 0 {
+		l.verdict("the worst spread", slices.Max(spreads(unit.Mode(mode))), worst, "%")
+	}
+	return nil
+}
+
+// repeatDefault is [repeat] for the run that has no flags.
+func repeatDefault(l *lab) error {
+	if err := l.build("users"); err != nil {
+		return err
+	}
+	spreads, slowest, err := l.spreads(4, []string{"users"})
+	if err != nil {
+		return err
+	}
+	l.verdict("the slowest run", slowest, 60, " s")
+	l.verdict("the median spread in message", stats.Median(spreads(unit.Message)).Median, 5, "%")
+	l.verdict("the median spread in batch", stats.Median(spreads(unit.Batch)).Median, 10, "%")
+	l.verdict("the median spread in redis", stats.Median(spreads(unit.Redis)).Median, 10, "%")
+	return nil
+}
+
+// spreads runs a command so many times. It returns the seconds of the slowest, and a function
+// that gives for a mode how far each ratio moved, in percent.
+func (l *lab) spreads(runs int, args []string) (in func(unit.Mode) []float64, slowest float64, err error) {
+	ratios := map[unit.Mode]readings{}
+	for range runs {
 		d, took, err := l.run(args...)
 		if err != nil {
-			return err
+			return nil, 0, err
 		}
 		slowest = max(slowest, took)
 		for _, r := range d.Rows {
-			if r.ID() != d.Baseline && r.Rounds() > 0 {
-				ratios[r.Name()+" encode"] = append(ratios[r.Name()+" encode"], r.Encoding().Ratio.Median)
-				ratios[r.Name()+" decode"] = append(ratios[r.Name()+" decode"], r.Decoding().Ratio.Median)
+			if ratios[r.Mode] == nil {
+				ratios[r.Mode] = readings{}
+			}
+			encode, decode := r.Mode.Ops()
+			for _, op := range []unit.Op{encode, decode} {
+				if b := (benchmark{r.Name(), op}); r.ID() != d.Baseline && r.Rounds() > 0 {
+					ratios[r.Mode][b] = append(ratios[r.Mode][b], r.Ops[op].Ratio.Median)
+				}
 			}
 		}
 	}
-	var spreads []float64
-	for _, r := range ratios {
-		spreads = append(spreads, 100*(slices.Max(r)/slices.Min(r)-1))
-	}
-	if len(spreads) == 0 {
-		spreads = []float64{math.NaN()}
-	}
-	l.verdict("the slowest run", slowest, seconds, " s")
-	l.verdict("the median spread", stats.Median(spreads).Median, median, "%")
-	if worst > 0 {
-		l.verdict("the worst spread", slices.Max(spreads), worst, "%")
-	}
-	return nil
+	return func(mode unit.Mode) (spreads []float64) {
+		for b := range ratios[mode] {
+			spreads = append(spreads, ratios[mode].spread(b))
+		}
+		if spreads == nil {
+			return []float64{math.NaN()}
+		}
+		return spreads
+	}, slowest, nil
 }

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"serbench/internal/build"
@@ -23,20 +24,63 @@ var plainSource []byte
 
 // truth sets serbench's figures beside those of plain testing.B loops.
 func truth(l *lab) error {
-	return cmp.Or(agree(l, trial{"users", unit.Message, 200, "users.Generate(200, 1)"}), agree(l, trial{"colors", unit.Message, 200, "colors.Generate(200)"}))
+	return cmp.Or(agree(l, onWorkload("users", unit.Message, 200, "users.Generate(200, 1)")), agree(l, onWorkload("colors", unit.Message, 200, "colors.Generate(200)")))
 }
 
 // truthBatch is [truth] where a single call may or may not set off the collector.
 func truthBatch(l *lab) error {
-	return agree(l, trial{"users", unit.Batch, 1000, "[][]users.User{users.Generate(1000, 1)}"})
+	return agree(l, onWorkload("users", unit.Batch, 1000, "[][]users.User{users.Generate(1000, 1)}"))
 }
 
-// A trial is a workload in a mode, and the expression for the same values in a plain loop.
+// truthPoints is [truth] on a type that nothing was tuned on.
+func truthPoints(l *lab) error {
+	path, err := l.writeSample("points.jsonl", 200, series)
+	t := onWorkload(path, unit.Message, 200, fmt.Sprintf("plain.Load[model.Record](%q)", path))
+	t.name, t.imports = "points", `"serbenchworker/worker/model"`
+	return cmp.Or(err, agree(l, t))
+}
+
+// truthMessages is [truth] for a protobuf message.
+func truthMessages(l *lab) error {
+	path := filepath.Join(l.dir, "metrics.proto")
+	if err := os.WriteFile(path, []byte(metricsProto), 0o600); err != nil {
+		return err
+	}
+	return agree(l, trial{
+		name: "metrics", input: path + ":Family", mode: unit.Message, count: 1000, libraries: []string{"protobuf", "vtproto", "protojson"},
+		imports: `pb "serbenchworker/worker/model/pb1"; "serbench/worker/fake/protofake"; "serbench/worker/protocol"`,
+		main:    "fakes, _ := protofake.Source[pb.Family](protocol.Input{Count: 1000, Seed: 1})\nplain.Run(fakes.Records, plain.Messages[pb.Family]()...)",
+	})
+}
+
+// A trial is an input in a mode, and the program that gives plain loops the same values.
 type trial struct {
-	workload string
-	mode     unit.Mode
-	count    int
-	values   string
+	name, input   string
+	mode          unit.Mode
+	count         int
+	libraries     []string // the baseline first
+	imports, main string
+	adapters      string // more imports
+}
+
+// onWorkload returns the trial of every library. values is an expression for the records.
+func onWorkload(workload string, mode unit.Mode, count int, values string) trial {
+	t := trial{name: workload, input: workload, mode: mode, count: count, imports: strconv.Quote("serbench/workloads/" + workload)}
+	var rows, root string
+	if mode == unit.Batch {
+		root = "Batch"
+	}
+	for _, e := range catalog.All() {
+		if e.Codec.Variant != unit.Plain || e.IsTable() {
+			continue
+		}
+		if t.libraries = append(t.libraries, e.Name()); e.Generated() {
+			t.adapters += fmt.Sprintf("%q\n", "serbenchworker/worker/"+e.Folder())
+			rows += fmt.Sprintf("plain.Of(%q, %s.Marshal%s, %[2]s.Unmarshal%[3]s),\n", e.Name(), e.Folder(), root)
+		}
+	}
+	t.main = fmt.Sprintf("plain.Run(%s, plain.WithReflecting(%s)...)", values, rows)
+	return t
 }
 
 // A benchmark is one operation of one library.
@@ -56,102 +100,96 @@ func (r readings) mean(b benchmark) float64 {
 	return stats.Mean(r[b])
 }
 
-// ratio returns a benchmark's time over the baseline's.
-func (r readings) ratio(b benchmark) float64 {
-	return r.mean(b) / r.mean(benchmark{catalog.DefaultBaseline(nil).String(), b.op})
+// median is NaN for a benchmark that has no figures.
+func (r readings) median(b benchmark) float64 {
+	if len(r[b]) == 0 {
+		return math.NaN()
+	}
+	return stats.Median(r[b]).Median
+}
+
+// spread is how far a benchmark's figures lie apart, in percent.
+func (r readings) spread(b benchmark) float64 {
+	if len(r[b]) == 0 {
+		return math.NaN()
+	}
+	return 100 * (slices.Max(r[b])/slices.Min(r[b]) - 1)
+}
+
+// A witness is serbench or the loops. It has a figure of each kind from every comparison.
+type witness struct{ ns, ratios, allocs readings }
+
+func newWitness() witness { return witness{readings{}, readings{}, readings{}} }
+
+func (w witness) add(b benchmark, ns, ratio, allocs float64) {
+	w.ns[b], w.ratios[b], w.allocs[b] = append(w.ns[b], ns), append(w.ratios[b], ratio), append(w.allocs[b], allocs)
+}
+
+func (t trial) benchmarks() (all []benchmark) {
+	for _, name := range t.libraries {
+		all = append(all, benchmark{name, unit.Encode}, benchmark{name, unit.Decode})
+	}
+	return all
 }
 
 func agree(l *lab, t trial) error {
-	libraries := slices.DeleteFunc(catalog.All(), func(e catalog.Entry) bool { return e.Codec.Variant != unit.Plain || e.IsTable() })
-	var names []string
-	for _, e := range libraries {
-		names = append(names, e.Name())
-	}
-	args := []string{t.workload, "-mode=" + string(t.mode), fmt.Sprint("-count=", t.count), "-reuse=false", "-codecs=" + strings.Join(names, ",")}
-	module := filepath.Join(l.dir, t.workload+string(t.mode))
-	if err := l.build(append(args, "-keep="+module)...); err != nil {
+	args := []string{t.input, "-mode=" + string(t.mode), fmt.Sprint("-count=", t.count), "-reuse=false", "-codecs=" + strings.Join(t.libraries, ",")}
+	module := filepath.Join(l.dir, t.name+string(t.mode))
+	if _, _, err := l.run(append(args, "-iterations=2", "-keep="+module)...); err != nil {
 		return err
 	}
-	if err := writeLoops(module, t, libraries); err != nil {
+	main := fmt.Sprintf("package main\nimport (\"serbenchworker/plain\"; %s\n%s)\nfunc main() {\n%s\n}", t.imports, t.adapters, t.main)
+	if err := cmp.Or(
+		os.Mkdir(filepath.Join(module, "plain"), 0o700),
+		os.WriteFile(filepath.Join(module, "plain", "plain.go"), plainSource, 0o600),
+		os.WriteFile(filepath.Join(module, "main.go"), []byte(main), 0o600),
+	); err != nil {
 		return err
 	}
 
 	// The two take turns, so that they meet the machine under the same load. The loops are
 	// linked in the same layouts as the worker, or their own luck would count as its error.
-	ours, ourAllocs, theirAllocs := readings{}, readings{}, readings{}
-	theirs := make([]readings, len(build.Layouts()))
-	ops := []unit.Op{unit.Encode, unit.Decode}
-	for layout := range theirs {
-		if _, err := command(module, "go", "build", "-mod=mod", "-ldflags="+build.Layouts()[layout], "-o", "loops.exe", "."); err != nil {
+	ours, theirs := newWitness(), newWitness()
+	for _, layout := range build.Layouts() {
+		if _, err := command(module, "go", "build", "-mod=mod", "-ldflags="+layout, "-o", "loops.exe", "."); err != nil {
 			return err
 		}
 		d, _, err := l.run(append(args, "-iterations=15")...)
 		if err != nil {
 			return err
 		}
-		for _, name := range names {
-			row, err := timed(d.Groups()[0], name)
+		ns, allocs := readings{}, readings{}
+		if err := runLoops(module, t, ns, allocs); err != nil {
+			return err
+		}
+		for _, b := range t.benchmarks() {
+			row, err := timed(d.Groups()[0], b.library)
 			if err != nil {
 				return err
 			}
-			for _, op := range ops {
-				b := benchmark{name, op}
-				ours[b] = append(ours[b], row.Ops[op].Ratio.Median)
-				ourAllocs[b] = append(ourAllocs[b], row.Ops[op].Allocs)
-			}
-		}
-		theirs[layout] = readings{}
-		if err := runLoops(module, t, theirs[layout], theirAllocs); err != nil {
-			return err
+			ours.add(b, row.Ops[b.op].MedianNS, row.Ops[b.op].Ratio.Median, row.Ops[b.op].Allocs)
+			// A burst of load spoils a loop's mean, which wandered by up to 45% where serbench did by 7%.
+			theirs.add(b, ns.median(b), ns.median(b)/ns.median(benchmark{t.libraries[0], b.op}), allocs.mean(b))
 		}
 	}
-
-	var worstRatio, worstAllocs float64
-	for _, name := range names {
-		for _, op := range ops {
-			b := benchmark{name, op}
-			var loops []float64
-			for _, r := range theirs {
-				loops = append(loops, r.ratio(b))
-			}
-			ratio, loopRatio := ours.ratio(b), math.NaN()
-			if !slices.ContainsFunc(loops, math.IsNaN) {
-				loopRatio = stats.Median(loops).Median
-			}
-			allocs, loopAllocs := ourAllocs.mean(b), theirAllocs.mean(b)
-			detail("%s %s: %.3f×json and %.1f allocations; the loop has %.3f and %.1f (%+.0f%%)",
-				name, op, ratio, allocs, loopRatio, loopAllocs, 100*(ratio/loopRatio-1))
-			worstRatio = max(worstRatio, math.Abs(ratio/loopRatio-1))
-			worstAllocs = max(worstAllocs, math.Abs(allocs-loopAllocs))
-		}
-	}
-	l.verdict(t.workload+", the worst ratio is off by", 100*worstRatio, 10, "%")
-	l.verdict(t.workload+", the worst allocation count is off by", worstAllocs, 0.5, "")
+	l.judge(t, ours, theirs)
 	return nil
 }
 
-// writeLoops puts package plain in a kept module, and a program that gives it the generated adapters.
-func writeLoops(module string, t trial, libraries []catalog.Entry) error {
-	var imports, rows, root string
-	if t.mode == unit.Batch {
-		root = "Batch"
+func (l *lab) judge(t trial, ours, theirs witness) {
+	var ratios, times []float64 // how far off each is
+	worstAllocs := 0.0
+	for _, b := range t.benchmarks() {
+		off, timeOff := 100*(ours.ratios.mean(b)/theirs.ratios.median(b)-1), 100*(ours.ns.mean(b)/theirs.ns.mean(b)-1)
+		detail("%s %s: %.3f×%s (%+.0f%%), %.0f ns (%+.0f%%), %.1f allocations (%.1f in the loop); the ratio spread by %.0f%%, and the loop's by %.0f%%",
+			b.library, b.op, ours.ratios.mean(b), t.libraries[0], off, ours.ns.mean(b), timeOff,
+			ours.allocs.mean(b), theirs.allocs.mean(b), ours.ratios.spread(b), theirs.ratios.spread(b))
+		ratios, times = append(ratios, math.Abs(off)), append(times, math.Abs(timeOff))
+		worstAllocs = max(worstAllocs, math.Abs(ours.allocs.mean(b)-theirs.allocs.mean(b)))
 	}
-	for _, e := range libraries {
-		if e.Generated() {
-			imports += fmt.Sprintf("%q\n", "serbenchworker/worker/"+e.Folder())
-			rows += fmt.Sprintf("row(%q, %s.Marshal%s, %[2]s.Unmarshal%[3]s),\n", e.Name(), e.Folder(), root)
-		}
-	}
-	main := fmt.Sprintf(`package main
-		import ("serbench/workloads/%s"; "serbenchworker/plain"; %s)
-		func row[T any](name string, m func(*T) ([]byte, error), u func([]byte, *T) error) plain.Library[T] {
-			return plain.Library[T]{name, m, u}
-		}
-		func main() { plain.Run(%s, %s) }`, t.workload, imports, t.values, rows)
-	return cmp.Or(
-		os.Mkdir(filepath.Join(module, "plain"), 0o700),
-		os.WriteFile(filepath.Join(module, "plain", "plain.go"), plainSource, 0o600),
-		os.WriteFile(filepath.Join(module, "main.go"), []byte(main), 0o600))
+	l.verdict(t.name+", the worst ratio is off by", slices.Max(ratios), 10, "%")
+	l.verdict(t.name+", the typical time is off by", stats.Median(times).Median, 10, "%")
+	l.verdict(t.name+", the worst allocation count is off by", worstAllocs, 0.5, "")
 }
 
 func runLoops(module string, t trial, ns, allocs readings) error {
@@ -166,7 +204,7 @@ func runLoops(module string, t trial, ns, allocs readings) error {
 		if _, err := fmt.Sscan(line, &b.library, &b.op, &took, &allocated); err != nil {
 			return err
 		}
-		ns[b] = append(ns[b], took)
+		ns[b] = append(ns[b], took/records)
 		allocs[b] = append(allocs[b], allocated/records)
 	}
 	return err

@@ -19,6 +19,10 @@ type Compressor struct {
 	// Pack and Unpack, if set, are a better way to do one value. They may use buf.
 	Pack, Unpack func(buf, data []byte) ([]byte, error)
 
+	// Train and WithDictionary are set for a compressor that can learn from other values.
+	Train          func(samples [][]byte) (dictionary []byte, err error)
+	WithDictionary func(dictionary []byte) Compressor
+
 	// The rest are for bytes that can't be trusted, and may each be nil.
 
 	// UnpackWithin is Unpack into at most limit new bytes. It may leave the job to Reader

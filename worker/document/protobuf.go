@@ -5,14 +5,16 @@ import (
 	"strconv"
 )
 
-// This file follows protobuf.dev/programming-guides/encoding, less its groups.
+// This file follows protobuf.dev/programming-guides/encoding.
 
 // The wire types.
 const (
-	protoVarint = 0
-	protoI64    = 1
-	protoLen    = 2
-	protoI32    = 5
+	protoVarint   = 0
+	protoI64      = 1
+	protoLen      = 2
+	protoGroup    = 3
+	protoGroupEnd = 4
+	protoI32      = 5
 )
 
 func (p *Parser) varint() uint64 {
@@ -33,24 +35,40 @@ func (p *Parser) protobuf() Node {
 		}
 		p.add(p.uint(tag >> 3))
 
-		var n Node
 		start, wireType := p.at, byte(tag&7)
-		switch wireType {
-		case protoVarint:
-			n = p.uint(p.varint())
-		case protoI64:
-			n = p.uint(p.uint64())
-		case protoI32:
-			n = p.uint(p.uint32())
-		case protoLen:
-			n = Node{Kind: Bytes, Value: p.take(p.varint())}
-		default:
-			p.fail("there is no such wire type")
-		}
+		n := p.protobufValue(wireType)
 		n.raw, n.wireType = p.data[start:p.at], wireType
 		p.add(n)
 	}
 	return p.end(Map, mark)
+}
+
+func (p *Parser) protobufValue(wireType byte) Node {
+	switch wireType {
+	case protoVarint:
+		return p.uint(p.varint())
+	case protoI64:
+		return p.uint(p.uint64())
+	case protoI32:
+		return p.uint(p.uint32())
+	case protoLen:
+		return Node{Kind: Bytes, Value: p.take(p.varint())}
+	case protoGroup:
+		start := p.at
+		for open := 1; open > 0; {
+			switch inner := byte(p.varint() & 7); inner {
+			case protoGroup:
+				open++
+			case protoGroupEnd:
+				open--
+			default:
+				p.protobufValue(inner)
+			}
+		}
+		return Node{Kind: Bytes, Value: p.data[start:p.at]}
+	}
+	p.fail("there is no such wire type")
+	return Node{}
 }
 
 // appendProtobuf writes an integer as a varint, and any other new value as its bytes.

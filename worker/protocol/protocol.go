@@ -63,6 +63,8 @@ type Job struct {
 type Known struct {
 	NeedsCopy bool
 	Steady    []unit.Op // as in an earlier [Event]
+	// Dictionary is that of [Verdict.Dictionaries] whose index is the round's, modulo 2.
+	Dictionary []byte
 }
 
 // Redis says how to reach a server. It goes to a worker on standard input, so the
@@ -135,6 +137,8 @@ type Verdict struct {
 	RawBytes    int64 // before compression, if that is known
 	RedisBytes  int64 // by the server's own count
 	Changes     []Change
+	// Dictionaries has the one that each half of the records was compressed with.
+	Dictionaries [][]byte `json:",omitempty"`
 
 	// A check or a proof sets one of these, and nothing else.
 	Identity   *Identity   `json:",omitempty"`

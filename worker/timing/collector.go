@@ -1,7 +1,6 @@
 package timing
 
 import (
-	"slices"
 	"time"
 )
 
@@ -76,6 +75,5 @@ func gcPercent(live uint64) int {
 // typical returns the cost of a collection. It is the same for every row, as it goes by
 // the live heap and not by what the garbage was.
 func (c *collector) typical() cost {
-	median := func(times []time.Duration) float64 { return float64(slices.Sorted(slices.Values(times))[len(times)/2]) }
-	return cost{median(c.wall), median(c.cpu)}
+	return cost{float64(median(c.wall)), float64(median(c.cpu))}
 }

@@ -1,6 +1,8 @@
 package timing
 
-import "slices"
+import (
+	"slices"
+)
 
 // A runner takes a row through a round.
 type runner struct {
@@ -59,13 +61,13 @@ func (r *runner) cut(round Round, m Machine) error {
 	return err
 }
 
-func (r runner) outcome(collection cost) Outcome {
+func (r runner) outcome(collection cost, links map[string]link) Outcome {
 	o := r.Outcome
 	if o.Err != nil {
 		return o
 	}
 	for _, t := range r.tallies {
-		o.Timings = append(o.Timings, t.perRecord(collection))
+		o.Timings = append(o.Timings, t.perRecord(collection, links))
 		if t.steady {
 			o.Steady = append(o.Steady, t.op)
 		}

@@ -32,17 +32,20 @@ type tally struct {
 	spent              cost
 	collections        float64 // the share that is still to be paid for
 	allocs, allocBytes float64
-	latencies          []time.Duration
+	calls              Calls
 }
 
 func newTally(op unit.Op, steady bool) tally {
 	return tally{op: op, steady: steady, chunk: 1, allocated: math.Inf(1)}
 }
 
-func (t tally) perRecord(collection cost) protocol.Timing {
+func (t tally) perRecord(collection cost, links map[string]link) protocol.Timing {
+	if t.calls.Whole != nil {
+		t.spent.wall = t.calls.each(links[t.calls.Request]) * float64(t.records)
+	}
 	n := float64(t.records)
 	return protocol.Timing{
-		Op: t.op, Latencies: t.latencies,
+		Op: t.op, Latencies: t.calls.Whole,
 		NS: charge(t.spent.wall, t.collections, collection.wall) / n, CPUNS: charge(t.spent.cpu, t.collections, collection.cpu) / n,
 		Allocs: t.allocs / n, AllocBytes: t.allocBytes / n,
 	}
@@ -63,6 +66,9 @@ func (t *tally) slice(gc *collector, op Op, records int, trial bool) error {
 	// No collection follows the warm-up. The goroutine could wake from it on another
 	// processor, out of reach of what it had put in a sync.Pool.
 	gc.makeRoom(t.allocated)
+	if err := t.calls.timeIdle(op.Calls); err != nil {
+		return err
+	}
 	queue, cold := gc.Queue(), gc.Usage()
 	before, least := cold, minSlice
 	if !t.steady {
@@ -76,10 +82,6 @@ func (t *tally) slice(gc *collector, op Op, records int, trial bool) error {
 		}
 	}
 
-	if op.Latencies != nil {
-		*op.Latencies = (*op.Latencies)[:0]
-		defer func() { t.latencies = append(t.latencies, *op.Latencies...) }()
-	}
 	heap, cpu := gc.Heap(), gc.CPU()
 	laps, wall, err := t.run(gc.Machine, op, least)
 	if err != nil {
@@ -106,6 +108,7 @@ func (t *tally) slice(gc *collector, op Op, records int, trial bool) error {
 	// A lap that has to fill a pool allocates more than those that find it full.
 	t.steady = t.steady || trial && wall >= longLap && float64(before.AllocBytes-cold.AllocBytes) <= 1.01*lapBytes
 	t.keepsBuffers = !t.steady && float64(wall)/laps >= float64(longLap)
+	t.calls.take(op.Calls)
 	return nil
 }
 

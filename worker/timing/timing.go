@@ -29,8 +29,8 @@ type Op struct {
 	Steady bool
 	// Waits is set if part of its work is done by a server or the kernel.
 	Waits bool
-	// Latencies, if set, is where Run appends the time of each call that it makes.
-	Latencies *[]time.Duration
+	// Calls is set if Run makes one call to a server for each record.
+	Calls *Calls
 }
 
 // Ready runs Prepare, if there is one.
@@ -99,8 +99,9 @@ func (r Round) Run(m Machine) []Outcome {
 		more = now+(now-start)/2 < end && slices.ContainsFunc(runners, func(row runner) bool { return row.Err == nil })
 	}
 	outcomes, collection := make([]Outcome, len(runners)), gc.typical()
+	links := fitLinks(runners)
 	for i, row := range runners {
-		outcomes[i] = row.outcome(collection)
+		outcomes[i] = row.outcome(collection, links)
 	}
 	return outcomes
 }

@@ -67,6 +67,12 @@ type Compression string
 // None is the compression of a row that has none.
 const None Compression = "none"
 
+// Dictionary is the compression that is trained on the records.
+const Dictionary Compression = "zstd-dict"
+
+// DictionaryRecords is the fewest that give enough to train on, and others to measure on.
+const DictionaryRecords = 100
+
 // A Row is a codec and its compression. It is written as json or json+zstd.
 type Row struct {
 	Codec       Codec

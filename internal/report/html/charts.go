@@ -1,33 +1,43 @@
 package html
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
 
+	"serbench/internal/printable"
 	"serbench/internal/report"
 	"serbench/internal/result"
 	"serbench/internal/stats"
 	"serbench/worker/unit"
 )
 
-// shownFor returns how many records a row's figures are shown for: one where each goes
-// alone, and otherwise all.
-func shownFor(r result.Row) float64 {
-	if r.Mode.PerRecord() {
-		return 1
+// shownFor returns how many records the figures of a setting are shown for, as in its table: all
+// where they are stored together, and otherwise one.
+func shownFor(s result.Setting) float64 {
+	if s.Mode == unit.File || s.Mode == unit.RedisBatch {
+		return float64(s.Records)
 	}
-	return float64(r.Records)
+	return 1
 }
 
-func sizeOf(r result.Row) float64 { return float64(r.TotalBytes) / float64(r.Records) * shownFor(r) }
+// per says so in words.
+func per(s result.Setting) string {
+	if shownFor(s) == 1 {
+		return "for one record"
+	}
+	return "for all " + printable.Count(s.Records, "record")
+}
 
-// timeOf returns a timed row's time there and back.
+func sizeOf(r result.Row) float64 {
+	return float64(r.TotalBytes) / float64(r.Records) * shownFor(r.Setting)
+}
+
+// timeOf returns a timed row's time to encode and decode.
 func timeOf(r result.Row) stats.Estimate {
-	e, n := stats.Median(r.RoundTrips()), shownFor(r)
-	e.Median, e.Low, e.High = e.Median*n, e.Low*n, e.High*n
+	e, n := stats.Median(r.RoundTrips()), shownFor(r.Setting)
+	e.Median, e.Low, e.High = r.RoundTrip()*n, e.Low*n, e.High*n
 	return e
 }
 
@@ -38,8 +48,8 @@ func timed(g result.Group) []result.Ranked {
 // A bar is one row's time. Its lengths are percentages.
 type bar struct {
 	result.Ranked
-	Place, Time          string
-	First, Second        float64 // there, and back
+	Time                 string
+	First, Second        float64 // to encode, and to decode
 	Low, Span            float64 // the interval
 	Bounded, OffTheChart bool
 }
@@ -57,10 +67,10 @@ func bars(g result.Group) []bar {
 	full := min(slices.Max(ends), 5*stats.Median(ends).Median)
 
 	var out []bar
-	for i, r := range rows {
+	for _, r := range rows {
 		e := timeOf(r.Row)
-		length, share := min(100, 100*e.Median/full), r.Encoding().MedianNS/(r.Encoding().MedianNS+r.Decoding().MedianNS)
-		b := bar{Ranked: r, Place: strconv.Itoa(i + 1), Time: report.Duration(e.Median), First: length * share, Second: length * (1 - share), OffTheChart: e.Median > full}
+		length, share := min(100, 100*e.Median/full), r.Encoding().MedianNS/r.RoundTrip()
+		b := bar{Ranked: r, Time: report.Duration(e.Median), First: length * share, Second: length * (1 - share), OffTheChart: e.Median > full}
 		if b.Bounded = e.Bounded && !b.OffTheChart; b.Bounded {
 			b.Low = 100 * e.Low / full
 			b.Span = min(100, 100*e.High/full) - b.Low
@@ -81,12 +91,13 @@ type chart struct {
 
 type point struct {
 	X, Y         float64
-	Mark, Title  string
-	Label        string
+	Title        string
+	Label        label
 	Lossy, Front bool
 }
 
 type axis struct {
+	Title     string
 	From, To  float64 // in the picture
 	Ticks     []tick
 	low, high float64
@@ -115,49 +126,11 @@ func newAxis(values []float64, from, to float64, format func(float64) string, mo
 	return a
 }
 
+// Middle is where the title goes.
+func (a axis) Middle() float64 { return (a.From + a.To) / 2 }
+
 func (a axis) at(v float64) float64 {
 	return math.Round(10*(a.From+(a.To-a.From)*math.Log(max(v, a.low)/a.low)/math.Log(a.high/a.low))) / 10
-}
-
-// scatter plots size against time. A row is on the Pareto front if it loses nothing,
-// and no other such row is both smaller and faster.
-func scatter(d *result.Document, g result.Group) *chart {
-	rows := timed(g)
-	if len(rows) < 2 {
-		return nil
-	}
-	var sizes, times []float64
-	for _, r := range rows {
-		sizes, times = append(sizes, sizeOf(r.Row)), append(times, timeOf(r.Row).Median)
-	}
-	c := &chart{Width: 480, Height: 400, X: newAxis(sizes, 58, 470, report.Size, 5), Y: newAxis(times, 374, 10, report.Duration, 8)}
-	competes := func(r result.Ranked) bool { return r.Status != result.Lossy && !d.Codec(r.Codec).Reference }
-	for i, r := range rows {
-		p := point{X: c.X.at(sizes[i]), Y: c.Y.at(times[i]), Mark: strconv.Itoa(i + 1), Lossy: r.Status == result.Lossy}
-		p.Title = fmt.Sprintf("%s: %s, %s, %s", r.Name(), report.Size(sizes[i]), report.Duration(times[i]), r.Status)
-		p.Front = competes(r)
-		for j, other := range rows {
-			beats := sizes[j] <= sizes[i] && times[j] <= times[i] && (sizes[j] < sizes[i] || times[j] < times[i])
-			p.Front = p.Front && (!beats || !competes(other))
-		}
-		if p.Front {
-			p.Label = r.Name()
-		}
-		c.Points = append(c.Points, p)
-	}
-	// The front is drawn last, on top, and from left to right.
-	slices.SortStableFunc(c.Points, func(a, b point) int {
-		if a.Front != b.Front {
-			return map[bool]int{true: 1, false: -1}[a.Front]
-		}
-		return cmp.Compare(a.X, b.X)
-	})
-	for _, p := range c.Points {
-		if p.Front {
-			c.Line += fmt.Sprint(p.X, ",", p.Y, " ")
-		}
-	}
-	return c
 }
 
 // A sweep is a small chart for each row, all on the same axes.
@@ -184,39 +157,52 @@ func sweeps(groups []result.Group, baseline unit.Row) []sweep {
 			if key := fmt.Sprint(first.Mode, over.title, over.fixed(first.Setting)); len(steps) > 1 && !seen[key] {
 				seen[key] = true
 				other := map[string]string{"records": "GOMAXPROCS", "GOMAXPROCS": "records"}[over.title]
-				title := fmt.Sprintf("%s: time per record against %s (%s: %d)", first.Mode, over.title, other, over.fixed(first.Setting))
-				all = append(all, sweep{title, curves(steps, over.x, baseline)})
+				title := fmt.Sprintf("%s: time to encode and decode a record, against %s (%s: %d)", first.Mode, over.title, other, over.fixed(first.Setting))
+				all = append(all, sweep{title, curves(steps, over.title, over.x, baseline)})
 			}
 		}
 	}
 	return all
 }
 
-func curves(steps []result.Group, x func(result.Setting) int, baseline unit.Row) []*chart {
-	perRecord := func(r result.Row) float64 { return stats.Median(r.RoundTrips()).Median }
+func curves(steps []result.Group, title string, x func(result.Setting) int, baseline unit.Row) []*chart {
 	var xs, ys []float64
 	for _, g := range steps {
 		xs = append(xs, float64(x(g.Setting)))
 		for _, r := range timed(g) {
-			ys = append(ys, perRecord(r.Row))
+			ys = append(ys, r.RoundTrip())
 		}
 	}
 	whole := func(v float64) string { return strconv.FormatFloat(v, 'f', 0, 64) }
-	axes := chart{Width: 220, Height: 140, X: newAxis(xs, 52, 212, whole, 0), Y: newAxis(ys, 118, 6, report.Duration, 4)}
-	axes.X.Ticks = []tick{{axes.X.at(slices.Min(xs)), whole(slices.Min(xs))}, {axes.X.at(slices.Max(xs)), whole(slices.Max(xs))}}
-	line := func(id unit.Row) (points string) {
+	axes := chart{Width: 240, Height: 160, X: newAxis(xs, 68, 228, whole, 0), Y: newAxis(ys, 122, 6, report.Duration, 4)}
+	axes.X.Title, axes.Y.Title, axes.X.Ticks = title, "time a record", nil
+	for _, v := range xs {
+		const room = 26 // for a label
+		if n := len(axes.X.Ticks); n == 0 || axes.X.at(v)-axes.X.Ticks[n-1].At >= room {
+			axes.X.Ticks = append(axes.X.Ticks, tick{axes.X.at(v), whole(v)})
+		}
+	}
+	points := func(id unit.Row) (all []point) {
 		for i, g := range steps {
 			if r, ok := g.Find(id); ok && r.Rounds() > 0 {
-				points += fmt.Sprint(axes.X.at(xs[i]), ",", axes.Y.at(perRecord(r)), " ")
+				all = append(all, point{X: axes.X.at(xs[i]), Y: axes.Y.at(r.RoundTrip()), Title: fmt.Sprintf("%s %s: %s", title, whole(xs[i]), report.Duration(r.RoundTrip()))})
 			}
 		}
-		return points
+		return all
 	}
 	var charts []*chart
 	for _, r := range timed(steps[len(steps)-1]) {
 		c := axes
-		c.Title, c.Line, c.Baseline = r.Name(), line(r.ID()), line(baseline)
+		c.Title, c.Points = r.Name(), points(r.ID())
+		c.Line, c.Baseline = polyline(c.Points), polyline(points(baseline))
 		charts = append(charts, &c)
 	}
 	return charts
+}
+
+func polyline(points []point) (text string) {
+	for _, p := range points {
+		text += fmt.Sprint(p.X, ",", p.Y, " ")
+	}
+	return text
 }

@@ -7,10 +7,11 @@ import (
 	"crypto/sha256"
 	_ "embed"
 	"encoding/base64"
+	"fmt"
 	"html/template"
 	"slices"
+	"strings"
 
-	"serbench/internal/advise"
 	"serbench/internal/printable"
 	"serbench/internal/report"
 	"serbench/internal/result"
@@ -33,7 +34,9 @@ type page struct {
 	ScriptHash string
 
 	Machine    string
-	Uses       []use
+	Remedy     string
+	Cards      []card
+	Choices    choices
 	Sections   []section
 	Sweeps     []sweep
 	Legend     []string
@@ -43,22 +46,17 @@ type page struct {
 	Libraries  []result.Row
 }
 
-// A use is one piece of advice, and the rows that it chose among.
-type use struct {
-	result.Advice
-	Assumptions string
-	Stores      float64
-	Candidates  []advise.Candidate
-}
-
 // A section shows the rows of one setting.
 type section struct {
 	Title   string
 	Open    bool
+	Per     string // what its charts' figures are for
+	Ops     [2]unit.Op
 	Bars    []bar
 	Scatter *chart
 	Grid    *grid
-	Table   report.Grid
+	Rows    []result.Ranked
+	Table   report.Grid // of those
 }
 
 // Render returns the page.
@@ -66,16 +64,18 @@ func Render(d *result.Document) ([]byte, error) {
 	hash := sha256.Sum256([]byte(script))
 	p := page{
 		Document: d, Style: template.CSS(style), Script: template.JS(script), ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
-		Machine: report.Machine(d.Environment), Legend: report.Legend(d), Findings: report.Findings(d), ProbeTable: probes(d),
-		Switching: report.Switches(d, true),
+		Machine: report.Machine(d.Environment), Remedy: report.Remedy(d), Legend: report.Legend(d),
+		Findings: report.Findings(d), ProbeTable: probes(d), Switching: report.Switches(d, true),
 	}
-	for _, a := range d.Advice {
-		p.Uses = append(p.Uses, use{a, report.Assumptions(a), advise.Stores(a), advise.Rank(d, a)})
-	}
+	p.Cards, p.Choices = p.cards()
 	groups := d.Groups()
 	for i, g := range groups {
-		last := !slices.ContainsFunc(groups[i+1:], func(o result.Group) bool { return o.Mode == g.Mode })
-		p.Sections = append(p.Sections, section{report.Title(g, groups), last, bars(g), scatter(d, g), compressionGrid(g), report.GroupTable(d, g)})
+		encode, decode := g.Mode.Ops()
+		advised := slices.ContainsFunc(d.Advice, func(a result.Advice) bool { return a.Setting == g.Setting })
+		p.Sections = append(p.Sections, section{
+			Title: report.Title(g, groups), Open: advised || len(d.Advice) == 0 && i == 0, Per: per(g.Setting), Ops: [2]unit.Op{encode, decode},
+			Bars: bars(g), Scatter: scatter(d, g), Grid: compressionGrid(g), Rows: g.Rows, Table: report.GroupTable(d, g),
+		})
 	}
 	p.Sweeps = sweeps(groups, d.Baseline)
 	for _, r := range d.Rows {
@@ -85,8 +85,7 @@ func Render(d *result.Document) ([]byte, error) {
 	}
 
 	t, err := template.New("").Funcs(template.FuncMap{
-		"edgeLegend": func() string { return report.EdgeLegend },
-		"duration":   report.Duration, "size": report.Size, "count": printable.Count, "mega": func(x float64) float64 { return x / 1e6 },
+		"mark": p.mark, "differences": p.differences, "place": report.Place, "count": printable.Count,
 	}).Parse(layout)
 	if err != nil {
 		return nil, err
@@ -94,6 +93,34 @@ func Render(d *result.Document) ([]byte, error) {
 	var out bytes.Buffer
 	err = t.Execute(&out, p)
 	return out.Bytes(), err
+}
+
+// A mark is a row's status, and the link to what explains it, if anything does.
+type mark struct {
+	Status result.Status
+	Link   string
+}
+
+func (p page) mark(r result.Row) mark {
+	m := mark{Status: r.Status}
+	if i := slices.IndexFunc(p.Findings, func(f report.Finding) bool { return f.Covers(r) }); i >= 0 {
+		m.Link = fmt.Sprint("#finding-", i)
+	}
+	return m
+}
+
+// differences returns the link to how a row differs from the baseline, or "".
+func (p page) differences(row string) string {
+	if p.Switching == nil {
+		return ""
+	}
+	for _, topic := range p.Switching.Topics {
+		i := slices.IndexFunc(topic.Remarks, func(r report.Remark) bool { return slices.Contains(r.Codecs, unit.ParseRow(row).Codec) })
+		if i >= 0 && topic.IsDifferences {
+			return fmt.Sprint("#differences-", i)
+		}
+	}
+	return ""
 }
 
 // A grid has a row for each codec and a column for each compression.
@@ -108,8 +135,9 @@ type gridRow struct {
 }
 
 type gridCell struct {
-	Size, Time, Status string
-	Smallest, Fastest  bool
+	result.Row
+	Size, Write, Read string
+	Smallest, Fastest bool
 }
 
 func compressionGrid(g result.Group) *grid {
@@ -130,30 +158,41 @@ func compressionGrid(g result.Group) *grid {
 	if len(out.Columns) < 2 {
 		return nil
 	}
+	slices.SortFunc(out.Columns, func(a, b unit.Compression) int {
+		return strings.Compare(unit.Row{Compression: a}.String(), unit.Row{Compression: b}.String()) // none comes first
+	})
 	for _, codec := range codecs {
 		row := gridRow{Codec: codec}
 		for _, compression := range out.Columns {
 			var cell gridCell
 			if r, ok := g.Find(unit.Row{Codec: codec, Compression: compression}); ok {
-				cell.Status, cell.Smallest = string(r.Status), r.Name() == smallest.Name()
+				cell.Row, cell.Smallest = r, r.Name() == smallest.Name()
 				if r.Status.Works() {
 					cell.Size = report.Size(sizeOf(r))
 				}
 				if r.Rounds() > 0 {
-					cell.Time, cell.Fastest = report.Duration(timeOf(r).Median), r.Name() == g.Rows[0].Name()
+					cell.Write, cell.Read = report.Duration(r.Encoding().MedianNS*shownFor(r.Setting)), report.Duration(r.Decoding().MedianNS*shownFor(r.Setting))
+					cell.Fastest = r.ID() == g.Rows[0].ID()
 				}
 			}
 			row.Cells = append(row.Cells, cell)
 		}
-		out.Rows = append(out.Rows, row)
+		// A codec that was tried in only one way has nothing to compare.
+		if len(slices.DeleteFunc(slices.Clone(row.Cells), func(c gridCell) bool { return c.Status == "" })) > 1 {
+			out.Rows = append(out.Rows, row)
+		}
+	}
+	if len(out.Rows) == 0 {
+		return nil
 	}
 	return &out
 }
 
 // A probeTable has a row for each probe and a column for each codec.
 type probeTable struct {
-	Codecs []unit.Codec
-	Rows   []probeRow
+	Codecs    []unit.Codec
+	Rows      []probeRow
+	AnyNotRun bool
 }
 
 type probeRow struct {
@@ -163,6 +202,7 @@ type probeRow struct {
 
 func probes(d *result.Document) (t probeTable) {
 	for _, p := range d.Probes {
+		t.AnyNotRun = t.AnyNotRun || p.Verdict == result.NotRun
 		if !slices.Contains(t.Codecs, p.Codec) {
 			t.Codecs = append(t.Codecs, p.Codec)
 		}

@@ -11,6 +11,8 @@ import (
 	"math/rand/v2"
 	"os"
 	"reflect"
+	"runtime"
+	"runtime/debug"
 	"testing"
 
 	"github.com/bytedance/sonic"
@@ -23,6 +25,8 @@ import (
 	"github.com/ugorji/go/codec"
 	"github.com/vmihailenco/msgpack/v5"
 	"go.mongodb.org/mongo-driver/v2/bson"
+	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/proto"
 )
 
 // A Library carries values of type T.
@@ -72,13 +76,50 @@ func Reflecting[T any]() []Library[T] {
 	}
 }
 
+// Of returns a library.
+func Of[T any](name string, marshal func(*T) ([]byte, error), unmarshal func([]byte, *T) error) Library[T] {
+	return Library[T]{name, marshal, unmarshal}
+}
+
+// WithReflecting returns some libraries after those of [Reflecting].
+func WithReflecting[T any](generated ...Library[T]) []Library[T] {
+	return append(Reflecting[T](), generated...)
+}
+
+// Messages returns the libraries for a message that has vtprotobuf's methods.
+func Messages[T any, P interface {
+	*T
+	proto.Message
+	MarshalVT() ([]byte, error)
+	UnmarshalVT([]byte) error
+}]() []Library[T] {
+	return []Library[T]{
+		{"protobuf", func(v *T) ([]byte, error) { return proto.Marshal(P(v)) }, func(data []byte, v *T) error { return proto.Unmarshal(data, P(v)) }},
+		{"vtproto", func(v *T) ([]byte, error) { return P(v).MarshalVT() }, func(data []byte, v *T) error { return P(v).UnmarshalVT(data) }},
+		{"protojson", func(v *T) ([]byte, error) { return protojson.Marshal(P(v)) }, func(data []byte, v *T) error { return protojson.Unmarshal(data, P(v)) }},
+	}
+}
+
+// Load returns the records of a JSON Lines file.
+func Load[T any](path string) []T {
+	data, err := os.ReadFile(path)
+	var records []T
+	if err == nil {
+		err = json.Unmarshal(fmt.Appendf(nil, "[%s]", bytes.ReplaceAll(bytes.TrimSpace(data), []byte("\n"), []byte(","))), &records)
+	}
+	if err != nil {
+		panic(err)
+	}
+	return records
+}
+
 // Run prints a line for each loop: the library, the operation, and the nanoseconds and
 // allocations for a value. The loops take turns, or their ratios would be mostly noise.
-func Run[T any](records []T, generated ...Library[T]) {
+func Run[T any](records []T, libraries ...Library[T]) {
 	testing.Init()
 	passes := flag.Int("passes", 1, "how often to run each loop")
 	flag.Parse()
-	libraries := append(Reflecting[T](), generated...)
+	leaveRoom()
 	for range *passes {
 		for _, i := range rand.Perm(2 * len(libraries)) {
 			lib, op := libraries[i/2], [...]string{"encode", "decode"}[i%2]
@@ -88,6 +129,19 @@ func Run[T any](records []T, generated ...Library[T]) {
 				os.Exit(1)
 			}
 			fmt.Println(lib.Name, op, float64(r.T)/float64(r.N), float64(r.MemAllocs)/float64(r.N))
+		}
+	}
+}
+
+// leaveRoom gives the heap the room that it has in a program with one library: 3.5 of the 4 MiB at
+// which Go first collects. Here the tables of twenty would take up much of that.
+func leaveRoom() {
+	var stats runtime.MemStats
+	for percent := 100; ; percent += 5 {
+		debug.SetGCPercent(percent)
+		runtime.GC()
+		if runtime.ReadMemStats(&stats); stats.NextGC-stats.HeapAlloc >= 7<<19 {
+			return
 		}
 	}
 }

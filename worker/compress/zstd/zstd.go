@@ -26,10 +26,25 @@ func Best() compress.Compressor { return at(zstd.SpeedBestCompression) }
 // maxWindow is what a frame may ask its decoder to allocate. No level here needs more.
 const maxWindow = 32 << 20
 
-func at(level zstd.EncoderLevel) compress.Compressor {
-	// These fail only on bad options.
-	enc, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(level), zstd.WithEncoderConcurrency(1))
-	dec, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow))
+func at(level zstd.EncoderLevel) compress.Compressor { return with(zstd.WithEncoderLevel(level), nil) }
+
+// Trainable returns what makes a dictionary, and the compressor at the default level that has one.
+func Trainable() compress.Compressor {
+	return compress.Compressor{Train: train, WithDictionary: func(dictionary []byte) compress.Compressor { return With(dictionary)() }}
+}
+
+// With returns the function that makes such a compressor. It reads frames that have no dictionary too.
+func With(dictionary []byte) func() compress.Compressor {
+	return func() compress.Compressor { return with(zstd.WithEncoderDict(dictionary), [][]byte{dictionary}) }
+}
+
+func with(option zstd.EOption, dictionaries [][]byte) compress.Compressor {
+	decoding := []zstd.DOption{zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow), zstd.WithDecoderDicts(dictionaries...)}
+	enc, encErr := zstd.NewWriter(nil, option, zstd.WithEncoderConcurrency(1))
+	dec, decErr := zstd.NewReader(nil, decoding...)
+	if err := errors.Join(encErr, decErr); err != nil {
+		panic("the zstd dictionary is damaged: " + err.Error()) // no other option can be wrong
+	}
 	var capped *zstd.Decoder
 	var room []byte
 	return compress.Compressor{
@@ -39,7 +54,7 @@ func at(level zstd.EncoderLevel) compress.Compressor {
 		Unpack: func(buf, data []byte) ([]byte, error) { return dec.DecodeAll(data, buf) },
 		UnpackWithin: func(data []byte, _ int) ([]byte, error) {
 			if capped == nil {
-				capped, _ = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow), zstd.WithDecodeAllCapLimit(true))
+				capped, _ = zstd.NewReader(nil, append(decoding, zstd.WithDecodeAllCapLimit(true))...)
 				room = make([]byte, 0, 1<<20)
 			}
 			out, err := capped.DecodeAll(data, room)

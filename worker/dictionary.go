@@ -1,0 +1,83 @@
+package worker
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+
+	"serbench/worker/codec"
+	"serbench/worker/compress"
+	"serbench/worker/unit"
+	"serbench/worker/values"
+	"serbench/worker/verify"
+)
+
+// A dictionary would flatter the records that it was trained on. So the records are split in
+// two folds, and each is compressed with the dictionary of the other.
+
+const (
+	// foldRuns is how many runs of neighbouring records the folds take in turn. Neighbours share
+	// ids and times that later records won't, but two halves of a sorted file would be unalike.
+	foldRuns = 10
+	// Training stops at the first of these.
+	trainingRecords = 1000
+	trainingBytes   = 1 << 20
+)
+
+// fold returns the records of fold 0 or 1.
+func fold[T any](records []T, n int) []T {
+	var picked []T
+	for run := n; run < foldRuns; run += 2 {
+		picked = append(picked, records[run*len(records)/foldRuns:(run+1)*len(records)/foldRuns]...)
+	}
+	return picked
+}
+
+// trained returns each fold with its compressor, and those compressors' dictionaries.
+func trained[T any](c codec.Codec[T], z compress.Compressor, records []T) (parts []part[T], dictionaries [][]byte, err error) {
+	if len(records) < unit.DictionaryRecords {
+		return nil, nil, tooFew(len(records))
+	}
+	for n := range 2 {
+		var dictionary []byte
+		if err := verify.Guard(func() (err error) { dictionary, err = train(c, z, fold(records, 1-n)); return err }); err != nil {
+			return nil, nil, fmt.Errorf("training the dictionary: %w", err)
+		}
+		dictionaries = append(dictionaries, dictionary)
+		parts = append(parts, part[T]{fold(records, n), func() compress.Compressor { return z.WithDictionary(dictionary) }})
+	}
+	return parts, dictionaries, nil
+}
+
+func train[T any](c codec.Codec[T], z compress.Compressor, records []T) ([]byte, error) {
+	var samples [][]byte
+	marshal, size := c.Owning(), 0
+	for _, i := range rand.New(rand.NewPCG(0, 0)).Perm(len(records)) {
+		data, err := marshal(new(values.Clone(records[i])))
+		if err != nil {
+			return nil, err
+		}
+		samples, size = append(samples, data), size+len(data)
+		if len(samples) == trainingRecords || size > trainingBytes && len(samples) > 1 {
+			break
+		}
+	}
+	return z.Train(samples)
+}
+
+type tooFew int
+
+func (n tooFew) Error() string {
+	return fmt.Sprintf("too few records: a dictionary needs %d, to train on some and be measured on the others, and there are %d", unit.DictionaryRecords, int(n))
+}
+
+func (tooFew) Unwrap() error { return errors.ErrUnsupported }
+
+// compressor returns what makes a unit's compressor for timing, or nil if it has none.
+func (w worker[T]) compressor(u unit.Unit) func() compress.Compressor {
+	create, dictionary := w.Compressors[u.Compression], w.job.Known[u.String()].Dictionary
+	if dictionary == nil {
+		return create
+	}
+	return func() compress.Compressor { return create().WithDictionary(dictionary) }
+}
