@@ -32,24 +32,39 @@ func (f *flagReader) advice() advise.Options {
 	return o
 }
 
-var rate = regexp.MustCompile(`^([\d.]+(?:e\d+)?) ?([kKmMgG]?)(i?)(B|b|bit|)(?:ps|/s)?$`)
+var quantity = regexp.MustCompile(`^([\d.]+(?:e\d+)?) ?([kKmMgG]?)(i?)(.*)$`)
 
-// bytesPerSecond reads a rate such as 100MB/s, or returns 0.
-func bytesPerSecond(text string) float64 {
-	m := rate.FindStringSubmatch(text)
+// scaled reads the start of a text such as 100MB/s. It returns the number, and the unit after its prefix.
+func scaled(text string) (number float64, unit string) {
+	m := quantity.FindStringSubmatch(text)
 	if m == nil {
-		return 0
+		return 0, ""
 	}
-	number, prefix, binary, symbol := m[1], strings.ToLower(m[2]), m[3] != "", m[4]
-	bytes, _ := strconv.ParseFloat(number, 64)
+	number, _ = strconv.ParseFloat(m[1], 64) // 0 is refused
 	base := 1000.0
-	if binary {
+	if m[3] != "" {
 		base = 1024
 	}
 	powers := map[string]float64{"k": 1, "m": 2, "g": 3}
-	bytes *= math.Pow(base, powers[prefix])
-	if strings.HasPrefix(symbol, "b") {
-		return bytes / 8
+	return number * math.Pow(base, powers[strings.ToLower(m[2])]), m[4]
+}
+
+// bytesPerSecond reads a rate such as 100MB/s, or returns 0.
+func bytesPerSecond(text string) float64 {
+	number, unit := scaled(text)
+	switch strings.TrimSuffix(strings.TrimSuffix(unit, "/s"), "ps") {
+	case "", "B":
+		return number
+	case "b", "bit":
+		return number / 8
 	}
-	return bytes
+	return 0
+}
+
+// size reads one such as 200MB, or returns 0. As in Redis's own settings, mb means bytes too.
+func size(text string) float64 {
+	if number, unit := scaled(text); unit == "" || strings.EqualFold(unit, "B") {
+		return number
+	}
+	return 0
 }

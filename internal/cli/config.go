@@ -251,8 +251,7 @@ func (f *flagReader) redis() protocol.Redis {
 		r.DB = &db
 	}
 	if cmd.IsSet("redis-room") {
-		// A size is spelled as a rate is, but in Redis's own settings mb means bytes.
-		room := bytesPerSecond(strings.Replace(cmd.String("redis-room"), "b", "B", 1))
+		room := size(cmd.String("redis-room"))
 		if r.Room = int64(min(room, 1e18)); room < 1000 {
 			f.fail("-redis-room must be a size, as in 200MB")
 		}

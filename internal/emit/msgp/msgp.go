@@ -261,11 +261,10 @@ func (w *twins) key(t *schema.Type) string {
 
 // anyWithStamps spells an any that goes through a shim, since newtime doesn't reach inside one.
 func (w *twins) anyWithStamps(t *schema.Type) string {
-	if name, ok := w.local[t.Go]; ok {
+	name, isNew := w.localName(t)
+	if !isNew {
 		return name
 	}
-	name := w.names.Claim("user" + w.schema.Name(t))
-	w.local[t.Go] = name
 	fmt.Fprintf(&w.directives, "//msgp:shim %s as:interface{} using:%[1]sOut/%[1]sIn\n//msgp:ignore %[1]s\n", name)
 	fmt.Fprintf(&w.aliases, `
 		type %s = %s
@@ -279,11 +278,10 @@ func (w *twins) anyWithStamps(t *schema.Type) string {
 
 // nilInterface spells an interface with methods, which can have no twin, as a shim of nil.
 func (w *twins) nilInterface(t *schema.Type) string {
-	if name, ok := w.local[t.Go]; ok {
+	name, isNew := w.localName(t)
+	if !isNew {
 		return name
 	}
-	name := w.names.Claim("user" + w.schema.Name(t))
-	w.local[t.Go] = name
 	fmt.Fprintf(&w.directives, "//msgp:shim %s as:interface{} using:%[1]sOut/%[1]sIn mode:convert\n//msgp:ignore %[1]s\n", name)
 	fmt.Fprintf(&w.aliases, `
 		type %s = %s
@@ -310,11 +308,10 @@ func isShimmed(key *schema.Type) bool {
 // alias gives a user's type a local name, and tells the generator to treat it
 // as its twin or as the basic type that it is made of.
 func (w *twins) alias(t *schema.Type) string {
-	if name, ok := w.local[t.Go]; ok {
+	name, isNew := w.localName(t)
+	if !isNew {
 		return name
 	}
-	name := w.names.Claim("user" + w.schema.Name(t))
-	w.local[t.Go] = name
 	fmt.Fprintf(&w.aliases, "type %s = %s\n", name, t.Go)
 	switch {
 	case t.Follows(Methods()):
@@ -324,4 +321,13 @@ func (w *twins) alias(t *schema.Type) string {
 		fmt.Fprintf(&w.directives, "//msgp:replace %s with:%s\n", name, w.twin(t))
 	}
 	return name
+}
+
+// localName returns what a type of the user's is called here, and whether that has yet to be declared.
+func (w *twins) localName(t *schema.Type) (name string, isNew bool) {
+	if name, ok := w.local[t.Go]; ok {
+		return name, false
+	}
+	w.local[t.Go] = w.names.Claim("user" + w.schema.Name(t))
+	return w.local[t.Go], true
 }

@@ -3,12 +3,13 @@
 package cborsorted
 
 import (
-	"errors"
 	"io"
 	"math"
 	"reflect"
 
 	"github.com/fxamacker/cbor/v2"
+
+	"serbench/worker/frame"
 )
 
 var (
@@ -34,25 +35,10 @@ func Unmarshal[T any](data []byte, v *T) error { return dec.Unmarshal(data, v) }
 
 // Write writes records as a CBOR sequence.
 func Write[T any](w io.Writer, records []T) error {
-	enc := enc.NewEncoder(w)
-	for i := range records {
-		if err := enc.Encode(&records[i]); err != nil {
-			return err
-		}
-	}
-	return nil
+	return frame.Encode(records, enc.NewEncoder(w).Encode)
 }
 
 // Read appends to records those that [Write] wrote.
 func Read[T any](r io.Reader, records []T) ([]T, error) {
-	dec := dec.NewDecoder(r)
-	for {
-		var zero T
-		records = append(records, zero)
-		if err := dec.Decode(&records[len(records)-1]); errors.Is(err, io.EOF) {
-			return records[:len(records)-1], nil
-		} else if err != nil {
-			return nil, err
-		}
-	}
+	return frame.Decode(records, dec.NewDecoder(r).Decode)
 }

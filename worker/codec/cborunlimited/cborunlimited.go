@@ -4,11 +4,12 @@ package cborunlimited
 
 import (
 	"bytes"
-	"errors"
 	"io"
 	"math"
 
 	"github.com/fxamacker/cbor/v2"
+
+	"serbench/worker/frame"
 )
 
 // These options are valid, so there is no error.
@@ -32,25 +33,10 @@ func Reuse[T any]() func(v *T) ([]byte, error) {
 
 // Write writes records as a CBOR sequence.
 func Write[T any](w io.Writer, records []T) error {
-	enc := cbor.NewEncoder(w)
-	for i := range records {
-		if err := enc.Encode(&records[i]); err != nil {
-			return err
-		}
-	}
-	return nil
+	return frame.Encode(records, cbor.NewEncoder(w).Encode)
 }
 
 // Read appends to records those that [Write] wrote.
 func Read[T any](r io.Reader, records []T) ([]T, error) {
-	dec := mode.NewDecoder(r)
-	for {
-		var zero T
-		records = append(records, zero)
-		if err := dec.Decode(&records[len(records)-1]); errors.Is(err, io.EOF) {
-			return records[:len(records)-1], nil
-		} else if err != nil {
-			return nil, err
-		}
-	}
+	return frame.Decode(records, mode.NewDecoder(r).Decode)
 }

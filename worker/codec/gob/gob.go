@@ -5,8 +5,9 @@ package gob
 import (
 	"bytes"
 	"encoding/gob"
-	"errors"
 	"io"
+
+	"serbench/worker/frame"
 )
 
 // Marshal encodes v.
@@ -23,25 +24,10 @@ func Unmarshal[T any](data []byte, v *T) error {
 
 // Write writes records as one stream, which describes their type once.
 func Write[T any](w io.Writer, records []T) error {
-	enc := gob.NewEncoder(w)
-	for i := range records {
-		if err := enc.Encode(&records[i]); err != nil {
-			return err
-		}
-	}
-	return nil
+	return frame.Encode(records, gob.NewEncoder(w).Encode)
 }
 
 // Read appends to records those that [Write] wrote.
 func Read[T any](r io.Reader, records []T) ([]T, error) {
-	dec := gob.NewDecoder(r)
-	for {
-		var zero T
-		records = append(records, zero)
-		if err := dec.Decode(&records[len(records)-1]); errors.Is(err, io.EOF) {
-			return records[:len(records)-1], nil
-		} else if err != nil {
-			return nil, err
-		}
-	}
+	return frame.Decode(records, gob.NewDecoder(r).Decode)
 }

@@ -4,10 +4,11 @@ package msgpack
 import (
 	"bufio"
 	"bytes"
-	"errors"
 	"io"
 
 	"github.com/vmihailenco/msgpack/v5"
+
+	"serbench/worker/frame"
 )
 
 // Marshal encodes v.
@@ -29,30 +30,11 @@ func Reuse[T any]() func(v *T) ([]byte, error) {
 
 // Write writes records as one value after another.
 func Write[T any](w io.Writer, records []T) error {
-	enc := msgpack.NewEncoder(w)
-	for i := range records {
-		if err := enc.Encode(&records[i]); err != nil {
-			return err
-		}
-	}
-	return nil
+	return frame.Encode(records, msgpack.NewEncoder(w).Encode)
 }
 
 // Read appends to records those that [Write] wrote.
 func Read[T any](r io.Reader, records []T) ([]T, error) {
 	in := bufio.NewReader(r)
-	dec := msgpack.NewDecoder(in)
-	for {
-		// The decoder gives io.EOF within a record too.
-		if _, err := in.Peek(1); errors.Is(err, io.EOF) {
-			return records, nil
-		}
-		var zero T
-		records = append(records, zero)
-		if err := dec.Decode(&records[len(records)-1]); errors.Is(err, io.EOF) {
-			return nil, io.ErrUnexpectedEOF
-		} else if err != nil {
-			return nil, err
-		}
-	}
+	return frame.DecodeFrom(in, records, msgpack.NewDecoder(in).Decode)
 }

@@ -5,10 +5,11 @@ package msgpackcompat
 import (
 	"bufio"
 	"bytes"
-	"errors"
 	"io"
 
 	"github.com/vmihailenco/msgpack/v5"
+
+	"serbench/worker/frame"
 )
 
 // Marshal encodes v.
@@ -36,12 +37,7 @@ func Unmarshal[T any](data []byte, v *T) error {
 func Write[T any](w io.Writer, records []T) error {
 	enc := msgpack.NewEncoder(w)
 	enc.SetCustomStructTag("json")
-	for i := range records {
-		if err := enc.Encode(&records[i]); err != nil {
-			return err
-		}
-	}
-	return nil
+	return frame.Encode(records, enc.Encode)
 }
 
 // Read appends to records those that [Write] wrote.
@@ -49,17 +45,5 @@ func Read[T any](r io.Reader, records []T) ([]T, error) {
 	in := bufio.NewReader(r)
 	dec := msgpack.NewDecoder(in)
 	dec.SetCustomStructTag("json")
-	for {
-		// The decoder gives io.EOF within a record too.
-		if _, err := in.Peek(1); errors.Is(err, io.EOF) {
-			return records, nil
-		}
-		var zero T
-		records = append(records, zero)
-		if err := dec.Decode(&records[len(records)-1]); errors.Is(err, io.EOF) {
-			return nil, io.ErrUnexpectedEOF
-		} else if err != nil {
-			return nil, err
-		}
-	}
+	return frame.DecodeFrom(in, records, dec.Decode)
 }

@@ -4,10 +4,11 @@ package shamaton
 import (
 	"bufio"
 	"bytes"
-	"errors"
 	"io"
 
 	"github.com/shamaton/msgpack/v3"
+
+	"serbench/worker/frame"
 )
 
 // Marshal encodes v.
@@ -28,24 +29,11 @@ func Reuse[T any]() func(v *T) ([]byte, error) {
 
 // Write writes records as one value after another.
 func Write[T any](w io.Writer, records []T) error {
-	for i := range records {
-		if err := msgpack.MarshalWrite(w, &records[i]); err != nil {
-			return err
-		}
-	}
-	return nil
+	return frame.Encode(records, func(v any) error { return msgpack.MarshalWrite(w, v) })
 }
 
 // Read appends to records those that [Write] wrote.
 func Read[T any](r io.Reader, records []T) ([]T, error) {
-	for in := bufio.NewReader(r); ; {
-		if _, err := in.Peek(1); errors.Is(err, io.EOF) {
-			return records, nil
-		}
-		var zero T
-		records = append(records, zero)
-		if err := msgpack.UnmarshalRead(in, &records[len(records)-1]); err != nil {
-			return nil, err
-		}
-	}
+	in := bufio.NewReader(r)
+	return frame.DecodeFrom(in, records, func(v any) error { return msgpack.UnmarshalRead(in, v) })
 }

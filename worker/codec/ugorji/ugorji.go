@@ -3,10 +3,11 @@ package ugorji
 
 import (
 	"bufio"
-	"errors"
 	"io"
 
 	"github.com/ugorji/go/codec"
+
+	"serbench/worker/frame"
 )
 
 var handle codec.MsgpackHandle
@@ -33,27 +34,11 @@ func Reuse[T any]() func(v *T) ([]byte, error) {
 
 // Write writes records as one value after another.
 func Write[T any](w io.Writer, records []T) error {
-	enc := codec.NewEncoder(w, &handle)
-	for i := range records {
-		if err := enc.Encode(&records[i]); err != nil {
-			return err
-		}
-	}
-	return nil
+	return frame.Encode(records, codec.NewEncoder(w, &handle).Encode)
 }
 
 // Read appends to records those that [Write] wrote.
 func Read[T any](r io.Reader, records []T) ([]T, error) {
 	in := bufio.NewReader(r)
-	dec := codec.NewDecoder(in, &handle)
-	for {
-		if _, err := in.Peek(1); errors.Is(err, io.EOF) {
-			return records, nil
-		}
-		var zero T
-		records = append(records, zero)
-		if err := dec.Decode(&records[len(records)-1]); err != nil {
-			return nil, err
-		}
-	}
+	return frame.DecodeFrom(in, records, codec.NewDecoder(in, &handle).Decode)
 }
