@@ -151,6 +151,10 @@ func TestAMessageInADependency(t *testing.T) {
 			t.Errorf("protoc wrote %d bytes: %+v", len(set), r)
 		}
 	}
+	// Its options can have extensions, which vtprotobuf does not write.
+	if s := row(t, d, "vtproto", unit.Message).Switch; s.Verdict != result.Identical || s.DropsIn() || s.Unnoticed()[0].Input != "an extension" {
+		t.Errorf("vtproto has %+v", s)
+	}
 }
 
 func TestTheSharedPayments(t *testing.T) {

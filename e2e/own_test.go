@@ -24,6 +24,23 @@ type Order struct {
 	Note string ´json:"note"´
 }
 
+type Stored struct {
+	A, B, C string
+	balance byte
+}
+
+type stored struct{}
+
+var StoredCodec stored
+
+func (stored) Marshal(s *Stored) []byte { return append([]byte{s.balance}, s.A+"|"+s.B+"|"+s.C...) }
+
+func (stored) Unmarshal(data []byte, s *Stored) error {
+	parts := strings.Split(string(data[1:]), "|")
+	*s = Stored{parts[0], parts[1], parts[2], data[0]}
+	return nil
+}
+
 func (o Order) MarshalBinary() ([]byte, error) { return []byte(o.ID + "\x00" + o.Note), nil }
 
 func (o *Order) UnmarshalBinary(data []byte) error {
@@ -128,4 +145,10 @@ func TestAnOwnCodecOnASample(t *testing.T) {
 			t.Errorf("%q: %+v, want exit 2 and %s", args, out, want)
 		}
 	}
+}
+
+func TestWhatOnlyAnOwnCodecStoresIsLostByTheOthers(t *testing.T) {
+	enter(t, ownCodecs)
+	d := call{}.document(t, "check", "./order.Stored", "-codecs=json", "-baseline=ours=./order.StoredCodec")
+	wantStatus(t, d, "json", result.Lossy, "balance left-out")
 }

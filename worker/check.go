@@ -14,6 +14,7 @@ import (
 	"serbench/worker/records"
 	"serbench/worker/specimen"
 	"serbench/worker/unit"
+	"serbench/worker/values"
 )
 
 func (w worker[T]) check(loaded records.Loaded[T]) {
@@ -48,7 +49,12 @@ func newChecker(job protocol.Job, codecs map[string]codec.Dynamic, records refle
 	if c.baseline.Syntax != document.JSON || c.baseline.Unmarshal == nil {
 		c.jsonReader = cross.Side{Dynamic: codec.Dynamic{Type: records.Type().Elem(), Unmarshal: json.Unmarshal}}
 	}
-	set := sync.OnceValue(func() *specimen.Set { return specimen.New(records, job.Input.Seed) })
+	set := sync.OnceValue(func() *specimen.Set {
+		if _, isMessage := values.Message(records.Type().Elem()); c.baseline.IsOwn && !isMessage {
+			return specimen.NewWithPrivate(records, job.Input.Seed)
+		}
+		return specimen.New(records, job.Input.Seed)
+	})
 	c.inspector = sync.OnceValue(func() *inspect.Inspector { return inspect.New(records, set(), c.baseline) })
 	c.records = sync.OnceValue(func() []*cross.Input { return c.baseline.Records(records) })
 	c.sample = sync.OnceValue(func() []*cross.Input { return c.jsonReader.Sample(texts) })

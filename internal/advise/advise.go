@@ -10,9 +10,11 @@ package advise
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
+	"serbench/internal/printable"
 	"serbench/internal/result"
 	"serbench/internal/stats"
 	"serbench/worker/unit"
@@ -64,6 +66,16 @@ func Modes(names []string) []unit.Mode {
 		modes = append(modes, u.modes[0])
 	}
 	return slices.Compact(modes)
+}
+
+// Check returns an error if a use is asked for that none of the modes measures.
+func (o Options) Check(modes []unit.Mode) error {
+	for _, u := range o.uses() {
+		if o.Uses != nil && !slices.ContainsFunc(u.modes, func(mode unit.Mode) bool { return slices.Contains(modes, mode) }) {
+			return fmt.Errorf("-for %s needs a run in -mode %s", u.name, strings.Join(printable.Strings(u.modes), " or "))
+		}
+	}
+	return nil
 }
 
 func (o Options) uses() []use {

@@ -195,7 +195,7 @@ func TestADictionaryIsAdvisedOnlyOnRealValues(t *testing.T) {
 	d.Input.Args, d.Input.DataArgs = "./order.Order", "-data=orders.jsonl"
 	compressed(d, reader, 40)
 	a := For(d, Options{Uses: []string{"cache"}})
-	if len(a) != 1 || a[0].LeastMemory.String() != "reader+zstd-dict" || a[0].Command != "serbench export -codec reader+zstd-dict -output wire ./order.Order -data=orders.jsonl" {
+	if len(a) != 1 || a[0].LeastMemory.String() != "reader+zstd-dict" || a[0].Command != "serbench export -codec reader+zstd-dict -output cachecodec ./order.Order -data=orders.jsonl" {
 		t.Fatalf("got %+v", a)
 	}
 	wantWords(t, a[0], "Use reader+zstd-dict", "a dictionary of 16 kB", "Least memory: reader+zstd-dict, at 40 bytes a record to json's 500.")
@@ -218,5 +218,5 @@ func TestScreeningKeepsWhatCouldBeNamed(t *testing.T) {
 }
 
 func TestTheRunnerUpSaysWhyItIsNotSecond(t *testing.T) {
-	wantWords(t, For(contest(), Options{})[0], "Runner-up: reader, which costs 20% more. Faster rows are passed over.")
+	wantWords(t, For(contest(), Options{})[0], "Runner-up: reader, which costs 20% more. Faster rows cannot be recommended.")
 }

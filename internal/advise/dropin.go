@@ -72,8 +72,19 @@ func (v decision) dropInLine() string {
 // otherDifferences states how a drop-in still differs.
 func otherDifferences(c Candidate) string {
 	var parts []string
-	if refused := inputs(c.Switch.With(protocol.Refusal)); len(refused) > 0 {
-		parts = append(parts, "it gives a new error for "+printable.List(refused, 4))
+	var byIt, byToday []result.Difference
+	for _, d := range c.Switch.With(protocol.Refusal) {
+		if d.Step == protocol.BaselineReads {
+			byToday = append(byToday, d)
+		} else {
+			byIt = append(byIt, d)
+		}
+	}
+	if byIt != nil {
+		parts = append(parts, "it gives a new error for "+printable.List(inputs(byIt), 4))
+	}
+	if byToday != nil {
+		parts = append(parts, "today's code refuses what it writes for "+printable.List(inputs(byToday), 4))
 	}
 	if accepted := inputs(c.Switch.With(protocol.Lenient)); len(accepted) > 0 {
 		parts = append(parts, "it is more lenient with "+printable.List(accepted, 4))

@@ -45,13 +45,14 @@ func (v decision) command(c Candidate) string {
 		return ""
 	}
 	in := v.doc.Input
-	text := fmt.Sprintf("serbench export -codec %s -output wire %s", printable.ShellWord(c.Name()), cmp.Or(in.Args, printable.ShellWord(in.Name)))
+	text := fmt.Sprintf("serbench export -codec %s -output %s %s", printable.ShellWord(c.Name()), printable.ShellWord(v.Use+"codec"), cmp.Or(in.Args, printable.ShellWord(in.Name)))
 	if c.Compression == unit.Dictionary && in.DataArgs != "" {
 		text += " " + in.DataArgs
 	}
-	// Export refuses a row that writes what JSON hides, unless that is today's library.
-	if today := v.baseline.Codec; today.Library == c.Codec.Library && !c.Traits.Generated && c.Traits.Format != "JSON" {
-		text += " -baseline " + printable.ShellWord(today.String())
+	// Export refuses a row that writes what JSON hides, unless told that today's bytes hold that too.
+	// This one exposes nothing that they don't.
+	if today := v.doc.Codec(v.baseline.Codec); in.HasHidden && !c.Traits.Generated && c.Traits.Format != "JSON" && (today.Own || today.Format != "JSON") {
+		text += " -baseline " + printable.ShellWord(c.Codec.String())
 	}
 	return printable.Line(text)
 }

@@ -34,7 +34,9 @@ func Finalists(d *result.Document, o Options) []unit.Codec {
 		}
 		for _, c := range v.field {
 			t := c.time(v.Advice)
-			if t <= heatMargin*fastest[class{c.Traits.Format, false}] || t == fastest[class{c.Traits.Format, true}] {
+			// Beside a compressed baseline, only the final can show which of its format drop in.
+			mayDropIn := d.Baseline.Compressed() && c.Traits.Format == d.Codec(d.Baseline.Codec).Format
+			if mayDropIn || t <= heatMargin*fastest[class{c.Traits.Format, false}] || t == fastest[class{c.Traits.Format, true}] {
 				finalists = append(finalists, c.Codec)
 			}
 		}

@@ -70,7 +70,7 @@ func (v decision) memoryLine() string {
 	}
 	c := v.smallest()
 	text := fmt.Sprintf("Least memory: %s, at %.0f bytes a record", c.Name(), c.Bytes)
-	if v.today.Bytes > 0 && c.ID() != v.baseline {
+	if v.today.Bytes > 0 && math.Round(c.Bytes) != math.Round(v.today.Bytes) {
 		text += fmt.Sprintf(" to %s's %.0f", v.baseline, v.today.Bytes)
 	}
 	if i := slices.IndexFunc(v.doc.Rows, func(r result.Row) bool { return r.ID() == c.ID() && r.Mode == unit.Redis && r.RedisBytes > 0 }); i >= 0 {
@@ -147,7 +147,7 @@ func (v decision) whyNotSecond(c Candidate) string {
 		switch {
 		case o.ID() == c.ID() || o.ID() == v.field[0].ID() || o.RoundTrip() >= c.RoundTrip():
 		case len(o.Bars) > 0:
-			add("are passed over")
+			add("cannot be recommended")
 		case o.Cost > c.Cost:
 			add("cost more with bytes and reads counted")
 		default:

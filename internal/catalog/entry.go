@@ -212,6 +212,7 @@ func (e Entry) Traits() protocol.Traits {
 		Syntax:         e.Format.Syntax,
 		CrossLanguage:  e.Format.CrossLanguage,
 		SelfDescribing: e.Format.SelfDescribing,
+		IsOwn:          e.Adapter.Kind == Own,
 		ByDescriptor:   e.Adapter.ByDescriptor,
 	}
 }

@@ -91,7 +91,7 @@ func (a *App) runAndShow(ctx context.Context, cmd *cli.Command, c run.Config) (d
 	} else if c.Timed && !cmd.Bool("v") && !c.Source.Spec.IsWorkload() {
 		format = "brief"
 	}
-	printErr := a.print(d, format, report.Options{Color: a.color, Full: !c.Timed || cmd.Bool("v")})
+	printErr := a.print(d, format, report.Options{Color: a.color, Full: !c.Timed})
 	for _, path := range saved {
 		a.progress.Note("saved %s", printable.Line(path))
 	}

@@ -64,6 +64,9 @@ func (a *App) config(cmd *cli.Command, timed bool) (run.Config, error) {
 	if c.Advice.Uses != nil {
 		c.Source.Spec.Modes = advise.Modes(c.Advice.Uses)
 	}
+	if err := c.Advice.Check(c.Plan.Modes); err != nil && len(c.Plan.Modes) > 0 {
+		f.fail("%w", err)
+	}
 	c.Args, c.DataArgs = inputArgs(cmd, source.Spec)
 	return c, f.err
 }

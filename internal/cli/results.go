@@ -13,6 +13,7 @@ import (
 	"serbench/internal/report/html"
 	"serbench/internal/result"
 	"serbench/internal/suggest"
+	"serbench/worker/unit"
 )
 
 // This file holds the command that works on a saved result, and builds nothing.
@@ -48,6 +49,13 @@ func (a *App) report(_ context.Context, cmd *cli.Command) error {
 		return err
 	}
 	d.SetPlaces()
+	var modes []unit.Mode
+	for _, g := range d.Groups() {
+		modes = append(modes, g.Mode)
+	}
+	if err := assume.Check(modes); err != nil {
+		return usageError{err}
+	}
 	if cmd.IsSet("baseline") {
 		return usage("a result keeps the baseline that it was run with, %s; run it again for another", d.Baseline)
 	}
@@ -64,7 +72,7 @@ func (a *App) report(_ context.Context, cmd *cli.Command) error {
 		format = "json"
 	}
 	timed := slices.ContainsFunc(d.Rows, func(r result.Row) bool { return r.Rounds() > 0 })
-	return a.print(d, format, report.Options{Color: a.color, Full: !timed || cmd.Bool("v")})
+	return a.print(d, format, report.Options{Color: a.color, Full: !timed})
 }
 
 // print writes a document in one of the [formats], or as "json" or "brief".

@@ -89,10 +89,18 @@ func (r *Report) match(before, after *result.Document) {
 			}
 		}
 	}
+	var notInFinal []string
 	for _, row := range before.Rows {
-		if !matched[fmt.Sprint(row.Name(), row.Setting)] {
+		switch {
+		case matched[fmt.Sprint(row.Name(), row.Setting)]:
+		case after.HadHeat && (row.Mode != unit.Message || row.ID().Compressed()) && slices.ContainsFunc(newGroups, func(g result.Group) bool { return g.Mode == row.Mode }):
+			notInFinal = append(notInFinal, label(row, oldGroups)) // which noise may have decided
+		default:
 			r.find(label(row, oldGroups), Missing, "", "is missing from the new result")
 		}
+	}
+	if len(notInFinal) > 0 {
+		r.Notes = append(r.Notes, "Not compared, as the new run did not make them finalists: "+printable.List(notInFinal, 4)+". Name the -codecs to compare.")
 	}
 	if len(added) > 0 {
 		r.Notes = append(r.Notes, "Only in the new result: "+printable.List(added, 8)+".")

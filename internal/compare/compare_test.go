@@ -142,3 +142,18 @@ func TestUnlikeRunsAreFlagged(t *testing.T) {
 		}
 	}
 }
+
+func TestARunForAdviceIsNoFalseAlarmAndNoHidingPlace(t *testing.T) {
+	before, after := run(1, 1, 1), run(2, 1, 3)
+	before.Rows = append(before.Rows, before.Rows[2])
+	before.Rows[3].Compression, after.HadHeat = "zstd", true
+	cbor := &after.Rows[1]
+	cbor.Screened, cbor.YardstickNS = true, cbor.YardstickNS[:1]
+	for name, op := range cbor.Ops {
+		op.SamplesNS = op.SamplesNS[:1]
+		cbor.Ops[name] = op
+	}
+	if worse := regressions(Results(before, after), 0.1); len(worse) != 1 || !strings.HasPrefix(worse[0], "cbor") {
+		t.Errorf("got %q", worse)
+	}
+}

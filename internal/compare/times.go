@@ -29,6 +29,8 @@ const (
 	falseAlarm = 0.05
 	// luck is the change in time that the placing of code in memory can make.
 	luck = 1.02
+	// oneRoundsNoise is how much slower than any other a single round may be by chance.
+	oneRoundsNoise = 1.5
 )
 
 // eachOp adds an Op, which judge completes, for each operation that was timed on both sides.
@@ -100,6 +102,10 @@ func (r *Report) timeApart() {
 		op.Ratio = stats.Median(after).Median / stats.Median(before).Median
 		beyond := func(bound float64) bool { return stats.Differ(scale(before, bound), after, alpha) }
 		op.exceeds = func(bound float64) bool { return op.Ratio > bound*doubt && beyond(bound*doubt) }
+		if row.current.Screened && len(after) < stats.MinRounds && len(before) >= stats.MinRounds {
+			// It may have lost its rounds by getting slower, and then has too few for the test.
+			op.exceeds = func(bound float64) bool { return slices.Min(after) > bound*doubt*oneRoundsNoise*slices.Max(before) }
+		}
 		op.Significant = op.exceeds(1) || op.Ratio < 1/doubt && beyond(1/doubt)
 		if !stats.CanDiffer(len(before), len(after), alpha) {
 			unsure = append(unsure, row.Label)

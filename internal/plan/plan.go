@@ -49,7 +49,6 @@ type Plan struct {
 
 	config       Config
 	compareFiles bool
-	noDictionary bool
 }
 
 // New returns the plan for an input with the given defaults.

@@ -38,13 +38,6 @@ func (p Plan) FinalTasks(finalists []unit.Codec) []Task {
 	})
 }
 
-// WithoutDictionary returns the plan less the dictionaries that nobody asked for, and whether it had any.
-func (p Plan) WithoutDictionary() (Plan, bool) {
-	before := len(p.Tasks())
-	p.noDictionary = true
-	return p, len(p.Tasks()) < before
-}
-
 // MayScreen reports whether a row may lose its later rounds, if it cannot win. One that was asked
 // for may not. Nor may one of a workload's comparison, but a batch of a variant is slow to time,
 // and no part of that.

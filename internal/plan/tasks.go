@@ -50,7 +50,7 @@ func (p Plan) compressions(e catalog.Entry, mode unit.Mode) []unit.Compression {
 	switch {
 	case len(wanted) > 0:
 	case p.config.Weigh != nil && mode.WithoutRedis() != unit.Batch:
-		wanted = slices.DeleteFunc(slices.Clone(e.WeighedCompressions()), func(c unit.Compression) bool { return c == unit.Dictionary && p.noDictionary })
+		wanted = e.WeighedCompressions()
 	case mode != unit.File:
 		wanted = []unit.Compression{unit.None}
 	case p.compareFiles && e.FileComparison != nil:

@@ -100,6 +100,11 @@ func Remedy(d *result.Document) string {
 	if slices.ContainsFunc(d.Rows, func(r result.Row) bool { return r.Status.Works() }) {
 		return ""
 	}
+	if !slices.ContainsFunc(d.Rows, func(r result.Row) bool {
+		return r.Compression != unit.Dictionary || r.Records >= unit.DictionaryRecords
+	}) {
+		return "No row could be measured. Try more records, or another compressor, as in -compress none,zstd."
+	}
 	return `No row can carry these records. Try tagging the field that the reasons name with json:"-", naming a type without it, ` +
 		"other -codecs, or your own codec with -codecs ours=./pkg. `serbench schema` shows the type as it was read."
 }

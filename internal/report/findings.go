@@ -66,7 +66,7 @@ func Findings(d *result.Document) []Finding {
 func (f *Finding) names(d *result.Document) []string {
 	names := printable.Strings(f.codecs)
 	for i, codec := range f.codecs {
-		if f.ID().Compressed() && !f.Status.Works() && d.Works(codec) {
+		if f.ID().Compressed() && !f.Status.Works() && (d.Works(codec) || f.Compression == unit.Dictionary) {
 			names[i] = unit.Row{Codec: codec, Compression: f.Compression}.String()
 		}
 	}

@@ -50,11 +50,18 @@ func (p *page) allProbes(d *result.Document) {
 			names = append(names, probe.Probe)
 		}
 	}
+	untried := unprobed(d)
+	if untried != nil {
+		p.paragraph(plain, 0, "Not run for %s: the probes have types of their own. What follows is of the other rows.", strings.Join(untried, ", "))
+	}
+	if len(untried) == len(d.Codecs) {
+		return
+	}
 	for _, name := range names {
 		var outcomes []result.Probe
 		codecs := map[string][]string{} // by the detail that they share
 		for _, probe := range d.Probes {
-			if probe.Probe != name || probe.Verdict == result.Kept {
+			if probe.Probe != name || probe.Verdict == result.Kept || slices.Contains(untried, probe.Codec.String()) {
 				continue
 			}
 			if codecs[probe.Detail] == nil {
@@ -73,4 +80,15 @@ func (p *page) allProbes(d *result.Document) {
 		}
 	}
 	p.paragraph(faint, 0, "A library that is not named under a probe kept the value.")
+}
+
+// unprobed names the codecs that no probe could apply to.
+func unprobed(d *result.Document) (names []string) {
+	for _, c := range d.Codecs {
+		wasRun := func(p result.Probe) bool { return p.Codec == c.Name && p.Verdict != result.NotRun }
+		if c.Own && !slices.ContainsFunc(d.Probes, wasRun) {
+			names = append(names, c.Name.String())
+		}
+	}
+	return names
 }

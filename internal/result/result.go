@@ -25,12 +25,14 @@ type Document struct {
 	Seed        uint64      `json:"seed"`
 	Fsync       bool        `json:"fsync,omitempty"`
 	Interrupted bool        `json:"interrupted,omitempty"`
-	Baseline    unit.Row    `json:"baseline"` // the row that ratios are taken to
-	Codecs      []Codec     `json:"codecs"`
-	Rows        []Row       `json:"rows"`
-	Probes      []Probe     `json:"probes"`
-	Advice      []Advice    `json:"advice"`
-	Notes       []string    `json:"notes,omitempty"`
+	// HadHeat is set if only the codecs that did well alone in message mode have other rows.
+	HadHeat  bool     `json:"had_heat,omitempty"`
+	Baseline unit.Row `json:"baseline"` // the row that ratios are taken to
+	Codecs   []Codec  `json:"codecs"`
+	Rows     []Row    `json:"rows"`
+	Probes   []Probe  `json:"probes"`
+	Advice   []Advice `json:"advice"`
+	Notes    []string `json:"notes,omitempty"`
 }
 
 // JSON returns the document as it is saved.
@@ -41,10 +43,11 @@ func (d *Document) JSON() ([]byte, error) {
 
 // Input says what was measured.
 type Input struct {
-	Name    string `json:"name"`
-	Records int    `json:"records"`
-	Values  string `json:"values"`            // where they came from, in words
-	MadeUp  bool   `json:"made_up,omitempty"` // they are fakes, or a workload's
+	Name      string `json:"name"`
+	Records   int    `json:"records"`
+	Values    string `json:"values"`               // where they came from, in words
+	MadeUp    bool   `json:"made_up,omitempty"`    // they are fakes, or a workload's
+	HasHidden bool   `json:"has_hidden,omitempty"` // the type has a field with the tag json:"-"
 	// Args names the type to another command, and DataArgs the values, both as a shell takes them.
 	Args     string `json:"args,omitempty"`
 	DataArgs string `json:"data_args,omitempty"`

@@ -78,6 +78,9 @@ func (s *session) addFindings(row *result.Row) {
 	}
 
 	row.Switch = measure.Switch(of(unit.CrossRecords), of(unit.CrossEdges))
+	if row.Switch != nil && !e.Format.Syntax.SelfDescribing() { // only the baseline can read its document
+		row.Switch.SameDocument = row.Switch.SameDocument && row.Switch.BaselineReads
+	}
 	switch {
 	case !s.plan.SameFormat(e, row.Compression):
 		row.Switch = otherFormat(row.Switch, e.Format.Name == s.plan.BaselineEntry.Format.Name)

@@ -41,12 +41,13 @@ func (s *session) startDocument(env gotool.Env) {
 		Seed:        s.config.Source.Seed,
 		Fsync:       s.config.Fsync,
 		Baseline:    s.plan.Baseline,
+		HadHeat:     s.plan.HasHeat(),
 		Probes:      []result.Probe{},
 	}
-	hasHidden := slices.ContainsFunc(schema.Reachable(s.input.Type), func(t *schema.Type) bool { return len(t.Ignored) > 0 })
+	s.doc.Input.HasHidden = slices.ContainsFunc(schema.Reachable(s.input.Type), func(t *schema.Type) bool { return len(t.Ignored) > 0 })
 	for _, e := range s.plan.Codecs {
 		s.doc.Codecs = append(s.doc.Codecs, describeCodec(e))
-		if e.HiddenCaveat != "" && hasHidden {
+		if e.HiddenCaveat != "" && s.doc.Input.HasHidden {
 			s.note(e.HiddenCaveat)
 		}
 		if e.Caveat != "" {

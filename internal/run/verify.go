@@ -29,24 +29,29 @@ func (s *session) verifyFirst(ctx context.Context, worker *build.Worker, count i
 	}
 	s.inputs[d.Records], s.described = s.records(count), append(s.described, d)
 	s.describeRecords(d)
-	if s.input.IsMadeUp || d.Records < unit.DictionaryRecords {
-		s.dropDictionary(d.Records)
-	}
 	return s.verify(ctx, worker, d, s.plan.FirstTasks())
 }
 
-func (s *session) dropDictionary(records int) {
-	var had bool
-	switch s.plan, had = s.plan.WithoutDictionary(); {
-	case had && s.input.IsMadeUp:
+// withoutUselessDictionaries returns tasks less the dictionaries that nobody asked for, if so many
+// of the input's records would make a poor one.
+func (s *session) withoutUselessDictionaries(tasks []plan.Task, records int) []plan.Task {
+	hasOne := func(t plan.Task) bool { return t.Compression == unit.Dictionary }
+	switch {
+	case len(s.config.Plan.Compressions) > 0 || s.plan.Baseline.Compression == unit.Dictionary || !slices.ContainsFunc(tasks, hasOne):
+		return tasks
+	case s.input.IsMadeUp:
 		s.note(fmt.Sprintf("%s is left out: a dictionary would flatter made-up values.", unit.Dictionary))
-	case had:
+	case records < unit.DictionaryRecords:
 		s.note(fmt.Sprintf("%s is left out: there are too few records, %d, and a dictionary needs %d.", unit.Dictionary, records, unit.DictionaryRecords))
+	default:
+		return tasks
 	}
+	return slices.DeleteFunc(tasks, hasOne)
 }
 
 // verify adds a row for each task, on the records that d describes.
 func (s *session) verify(ctx context.Context, worker *build.Worker, d protocol.Description, tasks []plan.Task) error {
+	tasks = s.withoutUselessDictionaries(tasks, d.Records)
 	stage := s.Progress.Start("verifying round trips", time.Second*time.Duration(1+d.Records*len(tasks)/150_000))
 	defer stage.End()
 

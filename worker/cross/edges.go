@@ -49,6 +49,11 @@ func (s Side) Edges(set *specimen.Set, seed uint64) []*Input {
 	for _, site := range s.choose(set.Fields, rng) {
 		try(site, specimen.EmptyValues(site.Type))
 	}
+	if m, ok := values.Message(s.Type); ok {
+		for path, record := range m.Extended(set.Small[0]) {
+			inputs = append(inputs, s.valueInput(record).as("an extension", path, controls[0]))
+		}
+	}
 	return append(inputs, s.byteEdges(controls, rng)...)
 }
 

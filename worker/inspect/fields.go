@@ -112,7 +112,7 @@ func (in *Inspector) showsAny(host specimen.Host, example reflect.Value) bool {
 // for the row's library on purpose.
 func (in *Inspector) exposure(row cross.Side, leaf specimen.Site) (path string, exposed bool) {
 	if len(leaf.Via) == 0 {
-		return leaf.Path(), true
+		return leaf.Path(), leaf.PassesMarshaler() // or else the baseline hides nothing, but can't see it
 	}
 	field, tagged := leaf.HiddenBy(in.baseline.Tags)
 	if !tagged {

@@ -3,7 +3,6 @@
 package message
 
 import (
-	"fmt"
 	"iter"
 	"reflect"
 	"slices"
@@ -89,53 +88,4 @@ func (runtime) Unfilled(records reflect.Value) []string {
 	}
 	slices.Sort(unfilled)
 	return unfilled
-}
-
-func (runtime) Crowded(v reflect.Value, keys int) iter.Seq2[string, reflect.Value] {
-	return func(yield func(string, reflect.Value) bool) {
-		for _, way := range waysToMaps(Of(v).Descriptor(), nil, map[protoreflect.FullName]bool{}) {
-			record := proto.Clone(Of(v).Interface())
-			m, steps := record.ProtoReflect(), ""
-			for _, f := range way[:len(way)-1] {
-				if steps += stepInto(f); f.IsList() {
-					m = m.Mutable(f).List().AppendMutable().Message()
-				} else {
-					m = m.Mutable(f).Message()
-				}
-			}
-			f := way[len(way)-1]
-			entries := m.Mutable(f).Map()
-			for i := range keys {
-				entries.Set(nthKey(f.MapKey(), i), entries.NewValue())
-			}
-			if !yield(values.Path(steps+step(f)), reflect.ValueOf(record)) {
-				return
-			}
-		}
-	}
-}
-
-// waysToMaps returns the fields that lead to each map in a type, the map's own last.
-func waysToMaps(d protoreflect.MessageDescriptor, way []protoreflect.FieldDescriptor, seen map[protoreflect.FullName]bool) (ways [][]protoreflect.FieldDescriptor) {
-	seen[d.FullName()] = true
-	for f := range Fields(d) {
-		switch next := append(slices.Clip(way), f); {
-		case f.IsMap():
-			ways = append(ways, next)
-		case f.Message() != nil && !seen[f.Message().FullName()]:
-			ways = append(ways, waysToMaps(f.Message(), next, seen)...)
-		}
-	}
-	return ways
-}
-
-func nthKey(f protoreflect.FieldDescriptor, n int) protoreflect.MapKey {
-	switch zero := f.Default().Interface(); zero.(type) {
-	case string:
-		return protoreflect.ValueOf(fmt.Sprint("key", n)).MapKey()
-	case bool:
-		return protoreflect.ValueOf(n%2 == 0).MapKey()
-	default:
-		return protoreflect.ValueOf(reflect.ValueOf(n).Convert(reflect.TypeOf(zero)).Interface()).MapKey()
-	}
 }

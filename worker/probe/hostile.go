@@ -47,14 +47,23 @@ func (t Trial) SharedOffsets() (protocol.Verdict, error) {
 	return protocol.Verdict{}, err
 }
 
+var errNoDeepBytes = errors.New("serbench cannot make deeply nested bytes in its format")
+
 // EndlessNesting returns a check of whether anything limits the decoder's stack. chain
 // makes a value of the case's type.
 func EndlessNesting(chain func(depth int) any) func(Trial) (protocol.Verdict, error) {
 	// This is past every library's limit. Filling the stack would take seconds.
 	const depth = 70_000
 	return func(t Trial) (protocol.Verdict, error) {
-		data, err := hostile.Deep(func(depth int) ([]byte, error) { return Trial{t.row, chain(depth)}.Encode() }, depth)
-		if errors.Is(err, errors.ErrUnsupported) {
+		data, err := hostile.Deep(func(levels int) ([]byte, error) {
+			if t.row.IsOwn && levels == depth { // an encoder that indents would need gigabytes
+				return nil, errNoDeepBytes
+			}
+			return Trial{t.row, chain(levels)}.Encode()
+		}, depth)
+		if errors.Is(err, errNoDeepBytes) {
+			return protocol.Verdict{NotRun: true, Err: err.Error()}, nil
+		} else if errors.Is(err, errors.ErrUnsupported) {
 			return protocol.Verdict{}, nil // it can't be given a type that nests
 		} else if err != nil {
 			return protocol.Verdict{}, err

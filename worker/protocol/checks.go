@@ -32,6 +32,7 @@ type Traits struct {
 	CrossLanguage  bool
 	SelfDescribing bool
 	ByDescriptor   bool // it goes by a message's own descriptor
+	IsOwn          bool // it is the user's
 }
 
 // ShapeTags returns the struct tags that bear on what the codec writes.

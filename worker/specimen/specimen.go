@@ -22,15 +22,21 @@ type Set struct {
 	// are quick to encode and always give the same bytes.
 	Small []reflect.Value
 
-	root reflect.Type
+	root        reflect.Type
+	withPrivate bool
 }
 
 // smallRecords is enough to have seen all but the rare fields filled.
 const smallRecords = 100
 
 // New returns the Set for a slice of records, which must not be empty.
-func New(records reflect.Value, seed uint64) *Set {
-	s := &Set{root: records.Type().Elem()}
+func New(records reflect.Value, seed uint64) *Set { return newSet(records, seed, false) }
+
+// NewWithPrivate is [New] with sites for the unexported fields too, which a team's own codec may store.
+func NewWithPrivate(records reflect.Value, seed uint64) *Set { return newSet(records, seed, true) }
+
+func newSet(records reflect.Value, seed uint64, withPrivate bool) *Set {
+	s := &Set{root: records.Type().Elem(), withPrivate: withPrivate}
 	rng := rand.New(rand.NewPCG(seed, 3))
 	order := rng.Perm(records.Len())
 	for i := range smallRecords {
@@ -141,7 +147,7 @@ func (s *Set) findSites(held map[string][]reflect.Type) {
 				}
 			}
 		case kind == reflect.Struct:
-			fields := site.fields()
+			fields := site.fields(s.withPrivate)
 			if listed[t] {
 				left -= len(fields)
 			}
@@ -163,12 +169,12 @@ func (s Site) repeats(root reflect.Type) bool {
 
 // fields returns the sites of a struct's fields that a library could get at. A struct's
 // own methods can write its unexported text too.
-func (s Site) fields() []Site {
+func (s Site) fields(withPrivate bool) []Site {
 	marshalsItself := len(values.Forms(s.Type)) > 0
 	var sites []Site
 	for f := range s.Type.Fields() {
 		promotes := f.Anonymous && f.Type.Kind() == reflect.Struct
-		private := marshalsItself && f.Name != "_" && f.Type.Kind() == reflect.String
+		private := marshalsItself && f.Name != "_" && f.Type.Kind() == reflect.String || withPrivate && holdsData(f)
 		if !f.IsExported() && !promotes && !private {
 			continue
 		}
@@ -177,6 +183,16 @@ func (s Site) fields() []Site {
 		sites = append(sites, site)
 	}
 	return sites
+}
+
+// holdsData reports whether an unexported field could be a part of its record. One that leads to
+// another package's struct is rather a lock, a connection or the like.
+func holdsData(f reflect.StructField) bool {
+	t := f.Type
+	for i := 0; i < 8 && !isLeaf(t) && slices.Contains([]reflect.Kind{reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map}, t.Kind()); i++ {
+		t = t.Elem()
+	}
+	return f.Name != "_" && (isLeaf(t) || t.Kind() == reflect.Struct && (t.PkgPath() == f.PkgPath || t.Name() == ""))
 }
 
 // isLeaf reports whether values of type t are made whole, and not from their parts.

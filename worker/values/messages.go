@@ -19,6 +19,8 @@ type Messages interface {
 	Unfilled(records reflect.Value) []string
 	// Crowded yields, for each map in the type, a pointer to a copy of v with so many keys there.
 	Crowded(v reflect.Value, keys int) iter.Seq2[string, reflect.Value]
+	// Extended does so for each message in the type that can have an extension, with one there.
+	Extended(v reflect.Value) iter.Seq2[string, reflect.Value]
 	// Snapshot is [Snapshot].
 	Snapshot(v reflect.Value) any
 	// Restore puts a snapshot's fields into v. It leaves each Go value in them to set.

@@ -19,14 +19,18 @@ import (
 func (f Flavor) EmitMessage(r emit.Request) (emit.Package, error) {
 	file := r.NewFile(f.library, goRuntime, jsonRuntime, "serbench/worker/frame", "serbench/worker/guard/messageguard")
 	record, batch := r.Schema.Roots[0], r.Schema.Roots[1]
-	emit.Marshal(file, record, "m := v\n%s", f.marshal)
-	emit.Reuse(file, record, "var buf []byte", "m := v\n%s\nreturn buf, err", f.reuse)
-	emit.Unmarshal(file, record, "m := v\nreturn %s", f.unmarshal)
+	m := "m := v\n"
+	if wrapper := vtWrapper(record.Type.Message); f.trusting && wrapper != "" {
+		m = "m := (*" + wrapper + ")(v)\n"
+	}
+	emit.Marshal(file, record, "%s%s", m, f.marshal)
+	emit.Reuse(file, record, "var buf []byte", "%s%s\nreturn buf, err", m, f.reuse)
+	emit.Unmarshal(file, record, "%sreturn %s", m, f.unmarshal)
 
-	encoder := fmt.Sprintf("var buf []byte\nencode := func(m *%s) (_ []byte, err error) {\n%s\nreturn buf, err\n}", record.Type.Go, f.reuse)
+	encoder := fmt.Sprintf("var buf []byte\nencode := func(v *%s) (_ []byte, err error) {\n%s%s\nreturn buf, err\n}", record.Type.Go, m, f.reuse)
 	emit.Marshal(file, batch, "%s\nreturn frame.Append(nil, *v, encode)", encoder)
 	emit.Reuse(file, batch, encoder+"\nvar all []byte", "all, err = frame.Append(all[:0], *v, encode)\nreturn all, err")
-	emit.Unmarshal(file, batch, "return frame.Split(data, v, func(data []byte, m *%s) error { return %s })", record.Type.Go, f.unmarshal)
+	emit.Unmarshal(file, batch, "return frame.Split(data, v, func(data []byte, v *%s) error { return Unmarshal(data, v) })", record.Type.Go)
 	if f.trusting {
 		file.P(`
 			var check = messageguard.For(new(%s).ProtoReflect().Descriptor())
@@ -59,7 +63,16 @@ func (f Flavor) MessageNeeds(m *schema.Message) []string {
 }
 
 // HasVT reports whether a message has the methods that vtprotobuf's row calls.
-func HasVT(m *schema.Message) bool { return len(lackingVT(m)) == 0 }
+func HasVT(m *schema.Message) bool { return len(lackingVT(m)) == 0 || vtWrapper(m) != "" }
+
+// vtWrapper spells the type that has them for a well-known message, or returns "".
+func vtWrapper(m *schema.Message) string {
+	name, isKnown := strings.CutPrefix(m.Files[m.Descriptor.ParentFile().Path()].Package, "google.golang.org/protobuf/types/known/")
+	if !isKnown || !slices.Contains([]string{"anypb", "durationpb", "emptypb", "fieldmaskpb", "structpb", "timestamppb", "wrapperspb"}, name) {
+		return ""
+	}
+	return schema.Qualify(vt+"/types/known/"+name, protoc.GoName(m.Descriptor))
+}
 
 // lackingVT returns the plugin's features that a message is without.
 func lackingVT(m *schema.Message) []string {
@@ -105,17 +118,27 @@ func RefuseVT(t *schema.Type) string {
 	case t.Message.Descriptor.Syntax() == protoreflect.Editions:
 		return "its generator knows proto2 and proto3, and no edition"
 	}
+	if f, found := findGroup(t.Message, protoreflect.FieldDescriptor.IsList); found {
+		return fmt.Sprintf("%s is a repeated group, for which its generator's code does not compile", f.FullName())
+	}
 	return ""
 }
 
 // RefuseGroups says so if a message has a group, which the guard can't read.
 func RefuseGroups(t *schema.Type) string {
-	for _, d := range t.Message.Messages() {
+	if f, found := findGroup(t.Message, func(protoreflect.FieldDescriptor) bool { return true }); found {
+		return fmt.Sprintf("%s is a group, which its guard does not read", f.FullName())
+	}
+	return ""
+}
+
+func findGroup(m *schema.Message, is func(protoreflect.FieldDescriptor) bool) (protoreflect.FieldDescriptor, bool) {
+	for _, d := range m.Messages() {
 		for _, f := range schema.MessageFields(d) {
-			if f.Kind() == protoreflect.GroupKind {
-				return fmt.Sprintf("%s is a group, which its guard does not read", f.FullName())
+			if f.Kind() == protoreflect.GroupKind && is(f) {
+				return f, true
 			}
 		}
 	}
-	return ""
+	return nil, false
 }

@@ -5,10 +5,13 @@ package protofake
 import (
 	"math"
 	"reflect"
+	"slices"
+	"strings"
 	"time"
 
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/reflect/protoregistry"
 	"google.golang.org/protobuf/types/known/anypb"
 	"google.golang.org/protobuf/types/known/durationpb"
 	"google.golang.org/protobuf/types/known/fieldmaskpb"
@@ -48,7 +51,7 @@ func (f *filler) message(m protoreflect.Message, name string, depth int) {
 		return
 	}
 	chosen := map[protoreflect.OneofDescriptor]protoreflect.FieldDescriptor{}
-	for field := range message.Fields(m.Descriptor()) {
+	for _, field := range append(slices.Collect(message.Fields(m.Descriptor())), extensions(m.Descriptor())...) {
 		odds := 0.9
 		if field.Message() != nil || field.IsList() {
 			odds *= math.Pow(0.7, float64(depth))
@@ -65,6 +68,18 @@ func (f *filler) message(m protoreflect.Message, name string, depth int) {
 			f.field(m, field, depth)
 		}
 	}
+}
+
+// extensions returns those of a message that the user's code declares, in order.
+func extensions(d protoreflect.MessageDescriptor) (all []protoreflect.FieldDescriptor) {
+	protoregistry.GlobalTypes.RangeExtensionsByMessage(d.FullName(), func(t protoreflect.ExtensionType) bool {
+		if !strings.HasPrefix(t.TypeDescriptor().ParentFile().Path(), "google/protobuf/") {
+			all = append(all, t.TypeDescriptor())
+		}
+		return true
+	})
+	slices.SortFunc(all, func(a, b protoreflect.FieldDescriptor) int { return int(a.Number() - b.Number()) })
+	return all
 }
 
 func (f *filler) field(m protoreflect.Message, field protoreflect.FieldDescriptor, depth int) {
