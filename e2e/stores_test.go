@@ -11,7 +11,7 @@ import (
 )
 
 func TestEveryCompressorComposes(t *testing.T) {
-	d := call{}.document(t, "check", "-count=30", "-mode=message,batch,file", "-compress=all", "-codecs=json,msgp:reuse,shamaton,parquet,arrow")
+	d := call{}.document(t, "check", "-count=120", "-mode=message,batch,file", "-compress=all", "-codecs=json,msgp:reuse,shamaton,parquet,arrow")
 	plain := map[string]int64{}
 	for _, r := range d.Rows {
 		table := r.Codec.String() == "parquet" || r.Codec.String() == "arrow"
@@ -25,13 +25,14 @@ func TestEveryCompressorComposes(t *testing.T) {
 			t.Errorf("%s in %s: %d bytes from %d; plain is %d", r.Name(), r.Mode, r.TotalBytes, r.RawBytes, plain[r.Codec.String()+string(r.Mode)])
 		}
 	}
-	if len(d.Rows) != 11*(3+2+3+1+1) {
+	// The last three are zstd-dict, which is for single records.
+	if len(d.Rows) != 11*(3+2+3+1+1)+3 {
 		t.Errorf("%d rows", len(d.Rows))
 	}
 }
 
 func TestARowThatReusesItsBufferIsTimedWithACompressor(t *testing.T) {
-	d := call{}.document(t, "-count=30", "-mode=message,batch,file", "-compress=all", "-codecs=json,msgp:reuse,shamaton,parquet,arrow", "-iterations=1", "-output", t.TempDir())
+	d := call{}.document(t, "-count=120", "-mode=message,batch,file", "-compress=all", "-codecs=json,msgp:reuse,shamaton,parquet,arrow", "-iterations=1", "-output", t.TempDir())
 	for _, r := range d.Rows {
 		if r.Codec.String() == "msgp:reuse" && (r.Status != result.Equivalent || r.Rounds() != 1) {
 			t.Errorf("%s in %s is %s after %d rounds: %s", r.Name(), r.Mode, r.Status, r.Rounds(), r.Reason)
@@ -136,7 +137,7 @@ func TestSlowRowsSitOutRounds(t *testing.T) {
 			t.Errorf("%s in %s has %d rounds of %v", r.Name(), r.Mode, r.Rounds(), r.Ops)
 		}
 	}
-	for _, want := range []string{"json+gzip after 1", "closed, and synced", "#4"} {
+	for _, want := range []string{"json+gzip after 1", "flushed and synced", "#4"} {
 		if !strings.Contains(out.stdout, want) {
 			t.Errorf("no %q in:\n%s", want, out.stdout)
 		}
