@@ -82,8 +82,9 @@ func (w worker[T]) round(units []unit.Unit, records []T) (timing.Round, error) {
 			}
 		}
 		round.Rows = append(round.Rows, timing.Row{
-			Steady: w.job.Known[u.String()].Steady,
-			Turn:   func(from, to int) []timing.Op { return w.ops(u, set[from:to], store) },
+			Steady:   w.job.Known[u.String()].Steady,
+			Baseline: w.job.Known[u.String()].Baseline,
+			Turn:     func(from, to int) []timing.Op { return w.ops(u, set[from:to], store) },
 		})
 	}
 	return round, nil

@@ -25,7 +25,7 @@ func (t Timer) Profile(ctx context.Context, rows []result.Row, cpuDir, memDir st
 			name += fmt.Sprintf(".%d-records.%d-cpu", row.Records, row.CPU)
 		}
 		job := t.job(protocol.Profile, row.Records)
-		addRow(&job, row, nil)
+		addRow(&job, row, protocol.Known{})
 		if cpuDir != "" {
 			job.CPUProfile = filepath.Join(cpuDir, name+".cpu.pprof")
 		}

@@ -103,7 +103,9 @@ func (t Timer) round(ctx context.Context, g *group) error {
 		running := map[unit.Unit]*benchmark{}
 		for _, b := range g.benchmarks {
 			if b.Status.Works() && len(b.rounds) == g.done && !b.retired && t.withinBudget(b) {
-				running[addRow(&job, *b.Row, b.steady)] = b
+				// One turn at a batch or a file is a whole round's work.
+				known := protocol.Known{Steady: b.steady, Baseline: b.ID() == t.Baseline && b.Mode.PerRecord()}
+				running[addRow(&job, *b.Row, known)] = b
 			}
 		}
 		if len(job.Units) == 0 {
@@ -157,10 +159,10 @@ func (t Timer) job(task protocol.Task, records int) protocol.Job {
 	return job
 }
 
-// addRow adds a row to a job, with what its verification and earlier rounds found out.
-func addRow(job *protocol.Job, row result.Row, steady []unit.Op) unit.Unit {
+// addRow adds a row to a job, with what is known of it and what its verification found out.
+func addRow(job *protocol.Job, row result.Row, known protocol.Known) unit.Unit {
 	u := row.ID().In(row.Mode)
-	known := protocol.Known{NeedsCopy: row.InputCopied, Steady: steady}
+	known.NeedsCopy = row.InputCopied
 	if row.Dictionaries != nil {
 		known.Dictionary = row.Dictionaries[job.Round%2]
 	}

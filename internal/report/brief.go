@@ -57,7 +57,11 @@ func (p *page) brief(d *result.Document, m measure) {
 		advised := slices.ContainsFunc(d.Advice, func(a result.Advice) bool { return a.Setting == g.Setting })
 		if g.Rounds() > 0 && (advised || m.allModes) {
 			leaders := leading(d, g, m.rows)
-			p.heading("%s: %d of %s", Title(g, all), len(leaders.Rows), printable.Count(len(g.Rows), "row"))
+			if len(leaders.Rows) < len(g.Rows) {
+				p.heading("%s: %d of %d rows", Title(g, all), len(leaders.Rows), len(g.Rows))
+			} else {
+				p.heading("%s", Title(g, all))
+			}
 			p.grid(briefCells(d, leaders))
 			shown = append(shown, leaders)
 		}

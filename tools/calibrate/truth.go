@@ -154,7 +154,7 @@ func agree(l *lab, t trial) error {
 		if _, err := command(module, "go", "build", "-mod=mod", "-ldflags="+layout, "-o", "loops.exe", "."); err != nil {
 			return err
 		}
-		d, _, err := l.run(append(args, "-iterations=15")...)
+		d, _, err := l.run(append(args, fmt.Sprint("-iterations=", max(15, 180/len(t.libraries))))...)
 		if err != nil {
 			return err
 		}
@@ -193,7 +193,8 @@ func (l *lab) judge(t trial, ours, theirs witness) {
 }
 
 func runLoops(module string, t trial, ns, allocs readings) error {
-	records, flags := 1.0, []string{"-test.benchtime=25ms", "-passes=20"}
+	// With few libraries, twenty passes would all fall within one mood of the machine.
+	records, flags := 1.0, []string{"-test.benchtime=25ms", fmt.Sprint("-passes=", max(20, 240/len(t.libraries)))}
 	if t.mode == unit.Batch {
 		records, flags = float64(t.count), []string{"-test.benchtime=100ms", "-passes=6"}
 	}

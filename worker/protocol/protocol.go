@@ -63,6 +63,7 @@ type Job struct {
 type Known struct {
 	NeedsCopy bool
 	Steady    []unit.Op // as in an earlier [Event]
+	Baseline  bool      // whether it is to have a baseline's extra turns
 	// Dictionary is that of [Verdict.Dictionaries] whose index is the round's, modulo 2.
 	Dictionary []byte
 }

@@ -49,7 +49,13 @@ type Row struct {
 	// Steady names the operations that are known to gain nothing from a warm-up.
 	// The others first run an untimed lap, to fill caches and the library's pools.
 	Steady []unit.Op
+	// Baseline is set if the other rows' ratios are taken to it. Its noise is in all of
+	// them, so among many rows it gets more turns.
+	Baseline bool
 }
+
+// rowsPerExtraTurn keeps the baseline's extra turns to a small part of a round.
+const rowsPerExtraTurn = 10
 
 // A Round is the rows to time, and what on.
 type Round struct {
@@ -75,18 +81,23 @@ type Outcome struct {
 	Err     error
 }
 
-// Run gives every row the same number of turns, which cover all the records equally.
+// Run gives the rows their turns, which cover all the records equally.
 func (r Round) Run(m Machine) []Outcome {
 	runners := make([]runner, len(r.Rows))
+	var order []int
 	for i, row := range r.Rows {
-		runners[i].row = row
+		runners[i].row, order = row, append(order, i)
+		if row.Baseline {
+			order = append(order, slices.Repeat([]int{i}, len(r.Rows)/rowsPerExtraTurn)...)
+		}
 	}
 	gc := newCollector(m)
 	end := m.Now() + r.RowTime*time.Duration(len(r.Rows))
 	for more := true; more; {
 		start := m.Now()
 		for turn := range r.Portions {
-			for _, i := range r.Order.Perm(len(runners)) {
+			r.Order.Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
+			for _, i := range order {
 				if row := &runners[i]; row.Err == nil {
 					r.Begin(i)
 					from := m.Now()

@@ -178,6 +178,18 @@ func TestRowsTakeEqualTurnsInShuffledOrder(t *testing.T) {
 	}
 }
 
+func TestTheBaselineGetsMoreTurnsAmongManyRows(t *testing.T) {
+	for rows, want := range map[int]int{9: 1, 10: 2, 35: 4} {
+		m, turns := new(simulated), make([]int, rows)
+		r := Round{Records: 1, Portions: 1, RowTime: 10 * time.Millisecond, Order: rand.New(rand.NewPCG(1, 1)), Begin: func(i int) { turns[i]++ }}
+		r.Rows = slices.Repeat([]Row{m.row(time.Microsecond, 0)}, rows)
+		r.Rows[0].Baseline = true
+		if ns := r.Run(m)[0].Timings[0].NS; ns != 1000 || turns[0] != want*turns[1] || turns[1] != turns[rows-1] {
+			t.Errorf("among %d rows it took %.0f ns, in turns %v", rows, ns, turns)
+		}
+	}
+}
+
 func TestAnErrorCostsItsRowOnly(t *testing.T) {
 	m := new(simulated)
 	out := round(m, rowOf(func() error { return errors.New("no") }), m.row(time.Microsecond, 0))
