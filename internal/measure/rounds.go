@@ -103,8 +103,8 @@ func (t Timer) round(ctx context.Context, g *group) error {
 		running := map[unit.Unit]*benchmark{}
 		for _, b := range g.benchmarks {
 			if b.Status.Works() && len(b.rounds) == g.done && !b.retired && t.withinBudget(b) {
-				// One turn at a batch or a file is a whole round's work.
-				known := protocol.Known{Steady: b.steady, Baseline: b.ID() == t.Baseline && b.Mode.PerRecord()}
+				// More turns at a file would use up the baseline's budget.
+				known := protocol.Known{Steady: b.steady, Baseline: b.ID() == t.Baseline && b.Mode != unit.File}
 				running[addRow(&job, *b.Row, known)] = b
 			}
 		}

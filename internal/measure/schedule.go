@@ -27,7 +27,7 @@ func rowTime(mode unit.Mode) time.Duration {
 func modeTime(mode unit.Mode) time.Duration {
 	switch mode {
 	case unit.Message:
-		return 14 * time.Second
+		return 11 * time.Second
 	case unit.Redis:
 		return 4 * time.Second
 	}

@@ -47,9 +47,9 @@ func truthMessages(l *lab) error {
 		return err
 	}
 	return agree(l, trial{
-		name: "metrics", input: path + ":Family", mode: unit.Message, count: 1000, libraries: []string{"protobuf", "vtproto", "protojson"},
+		name: "metrics", input: path + ":Family", mode: unit.Message, count: 200, libraries: []string{"protobuf", "vtproto", "protojson"},
 		imports: `pb "serbenchworker/worker/model/pb1"; "serbench/worker/fake/protofake"; "serbench/worker/protocol"`,
-		main:    "fakes, _ := protofake.Source[pb.Family](protocol.Input{Count: 1000, Seed: 1})\nplain.Run(fakes.Records, plain.Messages[pb.Family]()...)",
+		main:    "fakes, _ := protofake.Source[pb.Family](protocol.Input{Count: 200, Seed: 1})\nplain.Run(fakes.Records, plain.Messages[pb.Family]()...)",
 	})
 }
 
