@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"serbench/internal/result"
 	"serbench/internal/stats"
 	"serbench/worker/unit"
 )
@@ -73,14 +74,15 @@ func repeat(l *lab, mode string, seconds, median, worst float64) error {
 	if err := l.build(args...); err != nil {
 		return err
 	}
-	spreads, slowest, err := l.spreads(5, args)
+	runs, slowest, err := l.repeated(5, args)
 	if err != nil {
 		return err
 	}
 	l.verdict("the slowest run", slowest, seconds, " s")
-	l.verdict("the median spread", stats.Median(spreads(unit.Mode(mode))).Median, median, "%")
+	all := spreads(runs, func(result.Row) bool { return true })
+	l.verdict("the median spread", stats.Median(all).Median, median, "%")
 	if worst > 0 {
-		l.verdict("the worst spread", slices.Max(spreads(unit.Mode(mode))), worst, "%")
+		l.verdict("the worst spread", slices.Max(all), worst, "%")
 	}
 	return nil
 }
@@ -90,46 +92,53 @@ func repeatDefault(l *lab) error {
 	if err := l.build("users"); err != nil {
 		return err
 	}
-	spreads, slowest, err := l.spreads(4, []string{"users"})
+	runs, slowest, err := l.repeated(4, []string{"users"})
 	if err != nil {
 		return err
 	}
+	median := func(counts func(result.Row) bool) float64 { return stats.Median(spreads(runs, counts)).Median }
+	in := func(mode unit.Mode) float64 { return median(func(r result.Row) bool { return r.Mode == mode }) }
 	l.verdict("the slowest run", slowest, 60, " s")
-	l.verdict("the median spread in message", stats.Median(spreads(unit.Message)).Median, 5, "%")
-	l.verdict("the median spread in batch", stats.Median(spreads(unit.Batch)).Median, 10, "%")
-	l.verdict("the median spread in redis", stats.Median(spreads(unit.Redis)).Median, 10, "%")
+	l.verdict("the median spread in message", in(unit.Message), 5, "%")
+	l.verdict("the median spread in batch", in(unit.Batch), 10, "%")
+	detail("without the rows that were screened out: %.1f%%", median(func(r result.Row) bool { return r.Mode == unit.Batch && !r.Screened }))
+	l.verdict("the median spread in redis", in(unit.Redis), 10, "%")
 	return nil
 }
 
-// spreads runs a command so many times. It returns the seconds of the slowest, and a function
-// that gives for a mode how far each ratio moved, in percent.
-func (l *lab) spreads(runs int, args []string) (in func(unit.Mode) []float64, slowest float64, err error) {
-	ratios := map[unit.Mode]readings{}
-	for range runs {
+// repeated runs a command so many times. It returns the results, and the seconds of the slowest.
+func (l *lab) repeated(times int, args []string) (runs []*result.Document, slowest float64, err error) {
+	for range times {
 		d, took, err := l.run(args...)
 		if err != nil {
 			return nil, 0, err
 		}
-		slowest = max(slowest, took)
+		runs, slowest = append(runs, d), max(slowest, took)
+	}
+	return runs, slowest, nil
+}
+
+// spreads returns how far each ratio moved, in percent, for the rows that count in every run.
+// They must be of one mode. If there are none, it returns one NaN.
+func spreads(runs []*result.Document, counts func(result.Row) bool) (all []float64) {
+	ratios := readings{}
+	for _, d := range runs {
 		for _, r := range d.Rows {
-			if ratios[r.Mode] == nil {
-				ratios[r.Mode] = readings{}
-			}
 			encode, decode := r.Mode.Ops()
 			for _, op := range []unit.Op{encode, decode} {
-				if b := (benchmark{r.Name(), op}); r.ID() != d.Baseline && r.Rounds() > 0 {
-					ratios[r.Mode][b] = append(ratios[r.Mode][b], r.Ops[op].Ratio.Median)
+				if b := (benchmark{r.Name(), op}); r.ID() != d.Baseline && r.Rounds() > 0 && counts(r) {
+					ratios[b] = append(ratios[b], r.Ops[op].Ratio.Median)
 				}
 			}
 		}
 	}
-	return func(mode unit.Mode) (spreads []float64) {
-		for b := range ratios[mode] {
-			spreads = append(spreads, ratios[mode].spread(b))
+	for b, figures := range ratios {
+		if len(figures) == len(runs) {
+			all = append(all, ratios.spread(b))
 		}
-		if spreads == nil {
-			return []float64{math.NaN()}
-		}
-		return spreads
-	}, slowest, nil
+	}
+	if all == nil {
+		return []float64{math.NaN()}
+	}
+	return all
 }
