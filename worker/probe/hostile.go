@@ -61,11 +61,12 @@ func EndlessNesting(chain func(depth int) any) func(Trial) (protocol.Verdict, er
 			}
 			return Trial{t.row, chain(levels)}.Encode()
 		}, depth)
-		if errors.Is(err, errNoDeepBytes) {
+		switch {
+		case errors.Is(err, errNoDeepBytes):
 			return protocol.Verdict{NotRun: true, Err: err.Error()}, nil
-		} else if errors.Is(err, errors.ErrUnsupported) {
+		case errors.Is(err, errors.ErrUnsupported):
 			return protocol.Verdict{}, nil // it can't be given a type that nests
-		} else if err != nil {
+		case err != nil:
 			return protocol.Verdict{}, err
 		}
 		accepted, err := t.decodeHostile(data)
