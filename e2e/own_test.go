@@ -118,7 +118,9 @@ func TestOwnCodecsAreRowsLikeAnyOther(t *testing.T) {
 	}
 	wantNote(t, d, "length prefix: binary, ours, drops, panics, keeps, xml.")
 	for _, p := range d.Probes {
-		if notRun := p.Verdict == result.NotRun; notRun != (p.Codec.Library != "json" && p.Codec.Library != "indented") && p.Codec.Library != "xml" {
+		// Deep nesting, once indented, would take gigabytes.
+		runs := p.Codec.Library == "json" || p.Codec.Library == "indented" && p.Probe != "hostile_nesting"
+		if (p.Verdict == result.NotRun) == runs && p.Codec.Library != "xml" {
 			t.Errorf("%+v", p)
 		}
 	}
