@@ -22,19 +22,20 @@ func (v decision) rivals() []Candidate {
 	})
 }
 
-// dropIn returns the best row that can take the baseline's place with no silent difference.
-func (v decision) dropIn() (Candidate, bool) {
-	for _, c := range v.rivals() {
-		if v.dropsIn(c) {
-			return c, true
-		}
-	}
-	return Candidate{}, false
+// dropIns returns the rows that can take the baseline's place with no silent difference, the best first.
+func (v decision) dropIns() []Candidate {
+	isNewLoss := func(change result.Change) bool { return change.Lossy && !v.todayToo(change) }
+	return slices.DeleteFunc(v.rivals(), func(c Candidate) bool {
+		return !c.Switch.DropsIn() || slices.ContainsFunc(c.Changes, isNewLoss)
+	})
 }
 
-// dropsIn reports whether one of the rivals can.
-func (v decision) dropsIn(c Candidate) bool {
-	return c.Switch.DropsIn() && !slices.ContainsFunc(c.Changes, func(change result.Change) bool { return change.Lossy && !v.todayToo(change) })
+// dropIn returns the best of them.
+func (v decision) dropIn() (Candidate, bool) {
+	if all := v.dropIns(); len(all) > 0 {
+		return all[0], true
+	}
+	return Candidate{}, false
 }
 
 // todayToo reports whether the baseline makes the same change.

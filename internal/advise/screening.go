@@ -83,7 +83,3 @@ func (v decision) near(rows []Candidate, margin float64) []Candidate {
 		return c.time(v.Advice)/margin+c.transfer(v.Advice) > (1+TieMargin)*rows[0].Cost
 	})
 }
-
-func (v decision) dropIns() []Candidate {
-	return slices.DeleteFunc(v.rivals(), func(c Candidate) bool { return !v.dropsIn(c) })
-}
