@@ -3,7 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
-	_ "embed"
+	"embed"
 	"fmt"
 	"math"
 	"os"
@@ -19,8 +19,8 @@ import (
 	"serbench/worker/unit"
 )
 
-//go:embed plain/plain.go
-var plainSource []byte
+//go:embed plain
+var plainSource embed.FS
 
 // truth sets serbench's figures beside those of plain testing.B loops.
 func truth(l *lab) error {
@@ -46,26 +46,36 @@ func truthMessages(l *lab) error {
 	if err := os.WriteFile(path, []byte(metricsProto), 0o600); err != nil {
 		return err
 	}
-	return agree(l, trial{
-		name: "metrics", input: path + ":Family", mode: unit.Message, count: 200, libraries: []string{"protobuf", "vtproto", "protojson"},
+	// A round takes all of the first count, and a part of the second.
+	return cmp.Or(agree(l, onMessage(path, "Family", 200)), agree(l, onMessage(path, "Family", 1000)))
+}
+
+// onMessage returns the trial of protobuf's libraries, on fakes of a message in a .proto file.
+func onMessage(path, message string, count int) trial {
+	return trial{
+		name: fmt.Sprint(message, "-", count), input: path + ":" + message, mode: unit.Message, count: count,
+		libraries: []string{"protobuf", "vtproto", "protojson"}, unlinked: "reflecting.go",
 		imports: `pb "serbenchworker/worker/model/pb1"; "serbench/worker/fake/protofake"; "serbench/worker/protocol"`,
-		main:    "fakes, _ := protofake.Source[pb.Family](protocol.Input{Count: 200, Seed: 1})\nplain.Run(fakes.Records, plain.Messages[pb.Family]()...)",
-	})
+		main:    fmt.Sprintf("fakes, _ := protofake.Source[pb.%s](protocol.Input{Count: %d, Seed: 1})\nplain.Run(fakes.Records, plain.Messages[pb.%[1]s]()...)", message, count),
+	}
 }
 
 // A trial is an input in a mode, and the program that gives plain loops the same values.
 type trial struct {
-	name, input   string
-	mode          unit.Mode
-	count         int
-	libraries     []string // the baseline first
+	name, input string
+	mode        unit.Mode
+	count       int
+	libraries   []string // the baseline first
+	// unlinked is the file of package plain that calls other libraries. Their tables would
+	// make every collection dearer than it is in the worker.
+	unlinked      string
 	imports, main string
 	adapters      string // more imports
 }
 
 // onWorkload returns the trial of every library. values is an expression for the records.
 func onWorkload(workload string, mode unit.Mode, count int, values string) trial {
-	t := trial{name: workload, input: workload, mode: mode, count: count, imports: strconv.Quote("serbench/workloads/" + workload)}
+	t := trial{name: workload, input: workload, mode: mode, count: count, unlinked: "messages.go", imports: strconv.Quote("serbench/workloads/" + workload)}
 	var rows, root string
 	if mode == unit.Batch {
 		root = "Batch"
@@ -138,12 +148,7 @@ func agree(l *lab, t trial) error {
 	if _, _, err := l.run(append(args, "-iterations=2", "-keep="+module)...); err != nil {
 		return err
 	}
-	main := fmt.Sprintf("package main\nimport (\"serbenchworker/plain\"; %s\n%s)\nfunc main() {\n%s\n}", t.imports, t.adapters, t.main)
-	if err := cmp.Or(
-		os.Mkdir(filepath.Join(module, "plain"), 0o700),
-		os.WriteFile(filepath.Join(module, "plain", "plain.go"), plainSource, 0o600),
-		os.WriteFile(filepath.Join(module, "main.go"), []byte(main), 0o600),
-	); err != nil {
+	if err := t.writeLoops(module); err != nil {
 		return err
 	}
 
@@ -174,6 +179,15 @@ func agree(l *lab, t trial) error {
 	}
 	l.judge(t, ours, theirs)
 	return nil
+}
+
+// writeLoops adds the program of plain loops to a worker's module.
+func (t trial) writeLoops(module string) error {
+	if err := os.CopyFS(module, plainSource); err != nil {
+		return err
+	}
+	main := fmt.Sprintf("package main\nimport (\"serbenchworker/plain\"; %s\n%s)\nfunc main() {\n%s\n}", t.imports, t.adapters, t.main)
+	return cmp.Or(os.Remove(filepath.Join(module, "plain", t.unlinked)), os.WriteFile(filepath.Join(module, "main.go"), []byte(main), 0o600))
 }
 
 func (l *lab) judge(t trial, ours, theirs witness) {
