@@ -15,26 +15,27 @@ import (
 // A load is some values to carry, and a few like them for priming.
 type load[T any] struct {
 	values, primer []T
+	order          codec.Order // of the values, in memory
 }
 
 // ops returns the operations of one of a unit's turns. store is nil unless it needs one.
-func (w worker[T]) ops(u unit.Unit, records []T, store Store) []timing.Op {
+func (w worker[T]) ops(u unit.Unit, records []T, order codec.Order, store Store) []timing.Op {
 	row, known := w.row(u.Codec), w.job.Known[u.String()]
 	primer := records[:min(len(records), 4)]
 	switch u.Mode {
 	case unit.File:
-		return fileOps(w.file(u, known.NeedsCopy), load[T]{records, primer})
+		return fileOps(w.file(u, known.NeedsCopy), load[T]{values: records, primer: primer})
 	case unit.Message:
-		ops, _ := memoryOps(asTimed(row.Message, known, w.compressor(u)), load[T]{records, records[:1]})
+		ops, _ := memoryOps(asTimed(row.Message, known, w.compressor(u)), load[T]{records, records[:1], order})
 		return ops
 	case unit.Redis:
-		return redisKeyOps(store, asTimed(row.Message, known, w.compressor(u)), load[T]{records, primer})
+		return redisKeyOps(store, asTimed(row.Message, known, w.compressor(u)), load[T]{values: records, primer: primer})
 	}
 	c := asTimed(row.Batch, known, w.compressor(u))
 	if !slices.Contains(w.job.Units, u.In(unit.Batch)) {
 		c.Native, c.Access = codec.Native[[]T]{}, codec.Access{}
 	}
-	ops, encoded := memoryOps(c, load[[]T]{[][]T{records}, [][]T{primer}})
+	ops, encoded := memoryOps(c, load[[]T]{[][]T{records}, [][]T{primer}, codec.InOrder(1)})
 	if store != nil {
 		ops = append(ops, redisBatchOps(store, &encoded[0])...)
 	}
@@ -85,10 +86,10 @@ func fileOps[T any](f *file.File[T], l load[T]) []timing.Op {
 // the first of them leaves its bytes.
 func memoryOps[T any](c codec.Codec[T], l load[T]) (ops []timing.Op, encoded [][]byte) {
 	encoded = make([][]byte, len(l.values))
-	encode := timing.Op{Name: unit.Encode, Prepare: l.prime(c), Run: codec.EncodeLaps(c.Encoder(), l.values, encoded)}
-	decode := timing.Op{Name: unit.Decode, Run: codec.DecodeLaps(c.Unmarshal, encoded)}
+	encode := timing.Op{Name: unit.Encode, Prepare: l.prime(c), Run: codec.EncodeLaps(c.Encoder(), l.values, encoded, l.order)}
+	decode := timing.Op{Name: unit.Decode, Run: codec.DecodeLaps(c.Unmarshal, encoded, l.order)}
 	if c.Reuse != nil && len(l.values) > 1 { // each has overwritten the last
-		decode.Prepare = func() error { return codec.EncodeLaps(c.Owning(), l.values, encoded)(1) }
+		decode.Prepare = func() error { return codec.EncodeLaps(c.Owning(), l.values, encoded, l.order)(1) }
 	}
 	ops = []timing.Op{encode, decode}
 	if c.Access.Laps != nil {
@@ -97,10 +98,10 @@ func memoryOps[T any](c codec.Codec[T], l load[T]) (ops []timing.Op, encoded [][
 	if c.Native.Encode != nil {
 		var native codec.Laps
 		ops = append(ops,
-			timing.Op{Name: unit.DecodeNative, Run: c.Native.Decode(encoded)},
+			timing.Op{Name: unit.DecodeNative, Run: c.Native.Decode(encoded, l.order)},
 			timing.Op{
 				Name:    unit.EncodeNative,
-				Prepare: func() (err error) { native, err = c.Native.Encode(l.values); return err },
+				Prepare: func() (err error) { native, err = c.Native.Encode(l.values, l.order); return err },
 				Run:     func(laps int) error { return native(laps) },
 			})
 	}
@@ -111,10 +112,10 @@ func memoryOps[T any](c codec.Codec[T], l load[T]) (ops []timing.Op, encoded [][
 // one-time work on the type, such as compiling it, out of the way.
 func (l load[T]) prime(c codec.Codec[T]) func() error {
 	return func() error {
-		encoded := make([][]byte, len(l.primer))
-		if err := codec.EncodeLaps(c.Owning(), l.primer, encoded)(1); err != nil {
+		encoded, order := make([][]byte, len(l.primer)), codec.InOrder(len(l.primer))
+		if err := codec.EncodeLaps(c.Owning(), l.primer, encoded, order)(1); err != nil {
 			return err
 		}
-		return codec.DecodeLaps(c.Unmarshal, encoded)(1)
+		return codec.DecodeLaps(c.Unmarshal, encoded, order)(1)
 	}
 }

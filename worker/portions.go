@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"serbench/worker/codec"
 	"serbench/worker/unit"
 	"serbench/worker/values"
 )
@@ -47,6 +48,22 @@ func portionsFor[T any](mode unit.Mode, records []T, rng *rand.Rand) (set []T, p
 		portions *= 2
 	}
 	return set, portions, nil
+}
+
+// orders returns what gives the order of a turn's n records in message mode. If they stand for
+// more, it changes from lap to lap, or the processor would learn them better than it could the whole.
+func orders(mode unit.Mode, standForMore bool, rng *rand.Rand) func(n int) codec.Order {
+	made := map[int]codec.Order{}
+	return func(n int) codec.Order {
+		switch {
+		case made[n] != nil || mode != unit.Message:
+		case standForMore:
+			made[n] = codec.Shuffled(n, rng)
+		default:
+			made[n] = codec.InOrder(n)
+		}
+		return made[n]
+	}
 }
 
 // workingSet picks the records that stand for all of them in one round: every

@@ -2,8 +2,6 @@ package worker
 
 import (
 	"math/rand/v2"
-	"os"
-	"runtime"
 	"slices"
 
 	"serbench/worker/protocol"
@@ -22,10 +20,12 @@ func (w worker[T]) time(records []T) error {
 	if err != nil {
 		return err
 	}
-	touchHeap()
-	if w.job.Paced { // the other side is its yardstick
-		timing.Pin(w.job.Round / 2) // for two rounds, as the sides take it in turns to go first
-	} else {
+	timing.WarmHeap(w.job.PeakHeap)
+	// In the other modes a slice waits for a server or the collector, which takes a pinned goroutine longer.
+	if w.job.Paced || units[0].Mode == unit.Message {
+		timing.Pin(w.job.Round / 2) // for two rounds, as paced sides take it in turns to go first
+	}
+	if !w.job.Paced { // or else the other side is its yardstick
 		round.Rows = append(round.Rows, timing.Yardstick())
 	}
 	outcomes := round.Run(timing.Host())
@@ -39,6 +39,7 @@ func (w worker[T]) time(records []T) error {
 	for i, u := range units {
 		w.report(u, outcomes[i], yardstick)
 	}
+	w.send(protocol.Event{PeakHeap: timing.PeakHeap()})
 	return nil
 }
 
@@ -67,13 +68,14 @@ func (w worker[T]) round(units []unit.Unit, records []T) (timing.Round, error) {
 		}
 	}
 	if slices.ContainsFunc(units, func(u unit.Unit) bool { return u.Compression == unit.Dictionary }) {
-		records = fold(records, w.job.Round%2) // which [protocol.Known.Dictionary] has not seen
+		records = fold(records, w.job.Fold()) // which [protocol.Known.Dictionary] has not seen
 	}
 	set, portions, err := portionsFor(units[0].Mode, records, rng)
 	if err != nil {
 		return round, err
 	}
 	round.Records, round.Portions = len(set), portions
+	order := orders(units[0].Mode, len(set) < len(records), rng)
 	for _, u := range units {
 		var store Store
 		if u.Mode.UsesRedis() {
@@ -84,21 +86,8 @@ func (w worker[T]) round(units []unit.Unit, records []T) (timing.Round, error) {
 		round.Rows = append(round.Rows, timing.Row{
 			Steady:   w.job.Known[u.String()].Steady,
 			Baseline: w.job.Known[u.String()].Baseline,
-			Turn:     func(from, to int) []timing.Op { return w.ops(u, set[from:to], store) },
+			Turn:     func(from, to int) []timing.Op { return w.ops(u, set[from:to], order(to-from), store) },
 		})
 	}
 	return round, nil
-}
-
-// touchHeap makes the system hand over the memory that the heap is about to grow
-// into. Otherwise the first row of a round would pay for that.
-func touchHeap() {
-	runtime.GC()
-	var stats runtime.MemStats
-	runtime.ReadMemStats(&stats)
-	room := make([]byte, stats.NextGC)
-	for i := 0; i < len(room); i += os.Getpagesize() {
-		room[i] = 1
-	}
-	runtime.KeepAlive(room)
 }

@@ -210,3 +210,17 @@ func TestRowsOfTwoRevisionsGoOnUntilTheyAreSettled(t *testing.T) {
 		t.Errorf("they had %d and %d rounds", steady, noisy)
 	}
 }
+
+func TestLaterRoundsAreToldTheFirstOnesHeap(t *testing.T) {
+	var told []uint64
+	timer := timer(func(protocol.Job) error { return nil })
+	run := timer.Run
+	timer.Rounds, timer.Run = 3, func(ctx context.Context, job protocol.Job, cpu int, each func(protocol.Event)) error {
+		told = append(told, job.PeakHeap)
+		defer each(protocol.Event{PeakHeap: job.PeakHeap + 100}) // which must not creep up
+		return run(ctx, job, cpu, each)
+	}
+	if err := timer.Time(t.Context(), rows("base")); err != nil || !slices.Equal(told, []uint64{0, 100, 100}) {
+		t.Errorf("got %v, %v", told, err)
+	}
+}

@@ -99,7 +99,7 @@ func (t Timer) screen(g *group) {
 func (t Timer) round(ctx context.Context, g *group) error {
 	for {
 		job := t.job(protocol.Time, g.Records)
-		job.Round, job.RowTime = g.done, g.rowTime
+		job.Round, job.RowTime, job.PeakHeap = g.done, g.rowTime, g.peakHeap
 		running := map[unit.Unit]*benchmark{}
 		for _, b := range g.benchmarks {
 			if b.Status.Works() && len(b.rounds) == g.done && !b.retired && t.withinBudget(b) {
@@ -121,6 +121,7 @@ func (t Timer) round(ctx context.Context, g *group) error {
 			} else if e.Timings != nil {
 				timed = append(timed, e)
 			}
+			g.peakHeap = cmp.Or(g.peakHeap, e.PeakHeap)
 		})
 		if death, ok := errors.AsType[*Death](err); ok && running[death.Unit] != nil {
 			Judge(running[death.Unit].Row, protocol.Verdict{Err: "while being timed, " + death.Reason})
@@ -164,7 +165,7 @@ func addRow(job *protocol.Job, row result.Row, known protocol.Known) unit.Unit {
 	u := row.ID().In(row.Mode)
 	known.NeedsCopy = row.InputCopied
 	if row.Dictionaries != nil {
-		known.Dictionary = row.Dictionaries[job.Round%2]
+		known.Dictionary = row.Dictionaries[job.Fold()]
 	}
 	job.Units, job.Known[u.String()] = append(job.Units, u), known
 	return u

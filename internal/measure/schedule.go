@@ -71,9 +71,10 @@ type group struct {
 	modeTime   time.Duration
 	rowTime    time.Duration
 
-	done  int
-	spent time.Duration
-	each  time.Duration // what the next round is expected to take
+	peakHeap uint64 // of the first round, which has every row
+	done     int
+	spent    time.Duration
+	each     time.Duration // what the next round is expected to take
 }
 
 func (t Timer) groups(rows []result.Row) []*group {

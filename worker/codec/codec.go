@@ -5,7 +5,6 @@ package codec
 
 import (
 	"bytes"
-	"reflect"
 )
 
 // A Codec turns values of type T into bytes and back.
@@ -77,100 +76,5 @@ func (c Codec[T]) Unless(err error) Codec[T] {
 	return Codec[T]{
 		Marshal:   func(*T) ([]byte, error) { return nil, err },
 		Unmarshal: func([]byte, *T) error { return err },
-	}
-}
-
-// Laps does an operation on every value, n times over.
-type Laps func(n int) error
-
-// EncodeLaps encodes values into out, which is as long.
-func EncodeLaps[T any](marshal func(*T) ([]byte, error), values []T, out [][]byte) Laps {
-	return func(n int) (err error) {
-		out := out[:len(values)]
-		clear(out) // the last batch would otherwise be held while the next is made
-		for range n {
-			for i := range values {
-				if out[i], err = marshal(&values[i]); err != nil {
-					return err
-				}
-			}
-		}
-		return nil
-	}
-}
-
-// DecodeLaps zeroes one target for every decode. That is a fresh value to the
-// library, without an allocation of the harness's in the count.
-func DecodeLaps[T any](unmarshal func([]byte, *T) error, encoded [][]byte) Laps {
-	target := new(T)
-	return func(n int) error {
-		for range n {
-			for _, data := range encoded {
-				var zero T
-				*target = zero
-				if err := unmarshal(data, target); err != nil {
-					return err
-				}
-			}
-		}
-		var zero T
-		*target = zero // a batch left here would give the next operation a larger heap
-		return nil
-	}
-}
-
-// Native is a row's work on its generated type alone, without the conversion
-// from and to the user's.
-type Native[T any] struct {
-	Encode func(values []T) (Laps, error)
-	Decode func(encoded [][]byte) Laps
-}
-
-// NativeOf returns the Native of a row whose generated type is N.
-func NativeOf[T, N any](convert func(*T, *N) error, marshal func(*N) ([]byte, error), unmarshal func([]byte, *N) error) Native[T] {
-	return Native[T]{
-		Encode: func(values []T) (Laps, error) {
-			natives := make([]N, len(values))
-			for i := range values {
-				if err := convert(&values[i], &natives[i]); err != nil {
-					return nil, err
-				}
-			}
-			return EncodeLaps(marshal, natives, make([][]byte, len(natives))), nil
-		},
-		Decode: func(encoded [][]byte) Laps { return DecodeLaps(unmarshal, encoded) },
-	}
-}
-
-// Access reads one field of each record without building the record.
-type Access struct {
-	Laps func(encoded [][]byte) Laps
-	// Read returns a slice of the field's values, so that they can be checked.
-	Read func(encoded [][]byte) (reflect.Value, error)
-}
-
-// AccessOf returns the Access of a function that appends the field's value in each
-// of the records that data holds.
-func AccessOf[F any](read func(data []byte, to []F) ([]F, error)) Access {
-	all := func(encoded [][]byte, to []F) (_ []F, err error) {
-		for i := 0; i < len(encoded) && err == nil; i++ {
-			to, err = read(encoded[i], to)
-		}
-		return to, err
-	}
-	return Access{
-		Laps: func(encoded [][]byte) Laps {
-			var values []F
-			return func(n int) (err error) {
-				for ; n > 0 && err == nil; n-- {
-					values, err = all(encoded, values[:0])
-				}
-				return err
-			}
-		},
-		Read: func(encoded [][]byte) (reflect.Value, error) {
-			values, err := all(encoded, nil)
-			return reflect.ValueOf(values), err
-		},
 	}
 }

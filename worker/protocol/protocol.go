@@ -40,10 +40,11 @@ type Job struct {
 	// Prefixed names the codecs whose batches are their messages, each behind its length.
 	Prefixed []unit.Codec
 
-	Round   int              // Time: which round this is; it varies the order
-	RowTime time.Duration    // Time: how long to spend on each unit
-	Paced   bool             // Time: whether each turn [Event.Waits]
-	Known   map[string]Known // Time, Profile: by unit
+	Round    int              // Time: which round this is; it varies the order
+	RowTime  time.Duration    // Time: how long to spend on each unit
+	PeakHeap uint64           // Time: as in an earlier [Event], or 0
+	Paced    bool             // Time: whether each turn [Event.Waits]
+	Known    map[string]Known // Time, Profile: by unit
 
 	Lane                   int               // Verify: which of the processes that run side by side this is
 	Keep                   map[string]string // Verify: by unit, where to leave its bytes
@@ -59,12 +60,15 @@ type Job struct {
 	Redis Redis
 }
 
+// Fold returns which half of the records a round takes if it has a dictionary: 0 or 1.
+func (j Job) Fold() int { return j.Round % 2 }
+
 // Known is what earlier jobs found out about a unit.
 type Known struct {
 	NeedsCopy bool
 	Steady    []unit.Op // as in an earlier [Event]
 	Baseline  bool      // whether it is to have a baseline's extra turns
-	// Dictionary is that of [Verdict.Dictionaries] whose index is the round's, modulo 2.
+	// Dictionary is that of [Verdict.Dictionaries] whose index is [Job.Fold].
 	Dictionary []byte
 }
 
@@ -106,6 +110,7 @@ type Event struct {
 	Spent       time.Duration `json:",omitempty"` // with Timings: all that the unit's turns took
 	Steady      []unit.Op     `json:",omitempty"` // with Timings: the operations that gain nothing from a warm-up
 	YardstickNS float64       `json:",omitempty"` // with Timings: what a fixed piece of work took in the same round
+	PeakHeap    uint64        `json:",omitempty"` // after a round: the most bytes that its heap has spanned
 	BadInput    string        `json:",omitempty"` // why the records can't be loaded
 	Halt        string        `json:",omitempty"` // see [Halt]
 	Done        bool          `json:",omitempty"` // the last event; a library may exit with status 0 too

@@ -7,6 +7,9 @@ import (
 // earliestTrigger is how full the heap is, at the least, when the runtime starts to collect.
 const earliestTrigger = 0.7
 
+// triggerMargin allows for the spans that a slice takes and doesn't fill.
+const triggerMargin = 0.1
+
 // A cost is in nanoseconds.
 type cost struct {
 	wall, cpu float64
@@ -27,22 +30,23 @@ func newCollector(m Machine) *collector {
 }
 
 func (c *collector) collect() {
-	cpu, start := c.CPU(), c.Now()
-	c.Collect()
-	c.wall, c.cpu = append(c.wall, c.Now()-start), append(c.cpu, c.CPU()-cpu)
+	wall, cpu := c.Collect()
+	c.wall, c.cpu = append(c.wall, wall), append(c.cpu, cpu)
 }
 
 // makeRoom collects, unless so many more bytes would not set the collector off.
 func (c *collector) makeRoom(bytes float64) {
-	if h := c.Heap(); h.Filled() > 0.02 && h.Filled()+bytes/h.Room() > earliestTrigger {
+	if h := c.Heap(); h.Filled() > 0.02 && h.Filled()+bytes/h.Room() > earliestTrigger-triggerMargin {
 		c.collect()
 	}
 }
 
-// emptyPools takes two collections, as a sync.Pool outlives one.
-func (c *collector) emptyPools() {
+// emptyPools returns the bytes that they held. It takes two collections, as a sync.Pool outlives one.
+func (c *collector) emptyPools() float64 {
 	c.collect()
+	full := c.Heap().Live
 	c.collect()
+	return float64(full) - float64(c.Heap().Live)
 }
 
 // dropLeftovers frees what the last row held, if that has raised the heap's goal: the

@@ -4,6 +4,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync"
 	"time"
 )
 
@@ -13,8 +14,8 @@ type Machine interface {
 	Now() time.Duration
 	// CPU returns the processor time that the process has used, on all cores.
 	CPU() time.Duration
-	// Collect runs a full garbage collection.
-	Collect()
+	// Collect runs a full garbage collection, and returns what that took.
+	Collect() (wall, cpu time.Duration)
 	SetGCPercent(percent int)
 	Heap() Heap
 	// Usage is exact, and makes the next Heap so too.
@@ -76,7 +77,17 @@ func (*host) CPU() time.Duration { return processTime() }
 
 func (*host) Queue() Queue { return threadQueue() }
 
-func (*host) Collect() { runtime.GC() }
+// Collect has another goroutine do it. One that is held by [Pin] would take half as long again.
+func (h *host) Collect() (wall, cpu time.Duration) {
+	var done sync.WaitGroup
+	done.Go(func() {
+		start, used := h.Now(), h.CPU()
+		runtime.GC()
+		wall, cpu = h.Now()-start, h.CPU()-used
+	})
+	done.Wait()
+	return wall, cpu
+}
 
 func (*host) SetGCPercent(percent int) { debug.SetGCPercent(percent) }
 

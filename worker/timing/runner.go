@@ -47,6 +47,9 @@ func (r *runner) cut(round Round, m Machine) error {
 		return nil
 	}
 	op := r.row.Turn(0, round.Records/r.portions)[0]
+	if op.Waits {
+		return nil // each call takes long enough
+	}
 	if err := op.Ready(); err != nil {
 		return err
 	}

@@ -73,7 +73,7 @@ func (t *tally) slice(gc *collector, op Op, records int, trial bool) error {
 	before, least := cold, minSlice
 	if !t.steady {
 		room := gc.Heap().Room()
-		if err := op.Run(1); err != nil {
+		if _, _, err := t.run(gc.Machine, op, minSlice); err != nil {
 			return err
 		}
 		queue, before = gc.Queue(), gc.Usage()
@@ -105,8 +105,12 @@ func (t *tally) slice(gc *collector, op Op, records int, trial bool) error {
 	t.allocBytes += lapBytes
 	t.allocated = float64(after.AllocBytes - cold.AllocBytes)
 
-	// A lap that has to fill a pool allocates more than those that find it full.
-	t.steady = t.steady || trial && wall >= longLap && float64(before.AllocBytes-cold.AllocBytes) <= 1.01*lapBytes
+	if trial && !t.steady && wall >= longLap {
+		// A lap that has to fill a pool allocates more than one that finds it full. But both may
+		// have missed it, so the pools are weighed too.
+		const slight = 0.01
+		t.steady = float64(before.AllocBytes-cold.AllocBytes) <= (1+slight)*lapBytes && gc.emptyPools() <= slight*lapBytes
+	}
 	t.keepsBuffers = !t.steady && float64(wall)/laps >= float64(longLap)
 	t.calls.take(op.Calls)
 	return nil

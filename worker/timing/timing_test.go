@@ -17,6 +17,7 @@ type simulated struct {
 	heap   Heap
 	cycles int
 	usage  Usage
+	pooled uint64 // the bytes in pools, which outlive one collection
 
 	queued, slept time.Duration // time in which it used no core
 	stall         time.Duration // is added to every fifth collection
@@ -25,16 +26,19 @@ type simulated struct {
 func (m *simulated) Now() time.Duration { return m.now }
 func (m *simulated) CPU() time.Duration { return m.now - m.queued - m.slept }
 func (m *simulated) Queue() Queue       { return Queue{Time: m.queued} }
-func (m *simulated) Heap() Heap         { return Heap{Size: m.heap.Size, Goal: 1e6} }
-func (m *simulated) SetGCPercent(int)   {}
-func (m *simulated) Usage() Usage       { return m.usage }
+func (m *simulated) Heap() Heap {
+	return Heap{Live: m.heap.Live, Size: m.heap.Live + m.heap.Size, Goal: m.heap.Live + 1e6}
+}
+func (m *simulated) SetGCPercent(int) {}
+func (m *simulated) Usage() Usage     { return m.usage }
 
-func (m *simulated) Collect() {
-	m.now += time.Millisecond
-	m.heap = Heap{}
+func (m *simulated) Collect() (wall, cpu time.Duration) {
+	wall, m.heap, m.pooled = time.Millisecond, Heap{Live: m.pooled}, 0
 	if m.cycles++; m.cycles%5 == 0 {
-		m.now += m.stall
+		wall += m.stall
 	}
+	m.now += wall
+	return wall, wall
 }
 
 func (m *simulated) work(cost time.Duration, bytes uint64) {
@@ -219,5 +223,33 @@ func TestOtherRowsTablesLeaveTheRoomAsItWas(t *testing.T) {
 	}
 	if got := gcPercent(100 << 20); got != 100 {
 		t.Errorf("a large heap gets GOGC=%d", got)
+	}
+}
+
+func TestAPoolThatBothTrialLapsMissedIsStillFound(t *testing.T) {
+	m := new(simulated)
+	// As when the goroutine changes processors between laps, and can't reach what it put there.
+	missing := rowOf(func() error {
+		m.work(20*time.Millisecond, 200_000)
+		m.pooled = 100_000
+		return nil
+	})
+	if out := round(m, missing, m.row(20*time.Millisecond, 200_000)); out[0].Steady != nil || out[1].Steady == nil {
+		t.Errorf("got %+v", out)
+	}
+}
+
+func TestAShortLapIsWarmBeforeItIsTimed(t *testing.T) {
+	m, streak := new(simulated), 0
+	warming := rowOf(func() error {
+		if streak++; streak <= 3 {
+			m.work(10*time.Microsecond, 0)
+		}
+		m.work(30*time.Microsecond, 0)
+		return nil
+	})
+	r := Round{Rows: []Row{warming}, Records: 1, Portions: 1, RowTime: time.Second, Order: rand.New(rand.NewPCG(1, 1)), Begin: func(int) { streak = 0 }}
+	if got := r.Run(m)[0].Timings[0].NS; got != 30_000 {
+		t.Errorf("got %v ns", got)
 	}
 }
