@@ -130,12 +130,12 @@ func TestKeptFilesNeverClash(t *testing.T) {
 	}
 }
 
-func TestALibraryStaysInOneLane(t *testing.T) {
+func TestALibraryStaysInOneLaneAndLanesAreEven(t *testing.T) {
 	var units []unit.Unit
-	for _, c := range codecs("a", "a:safe", "b", "c", "b:reuse") {
+	for _, c := range codecs("a", "a:safe", "b", "c", "a:reuse", "c:safe") {
 		units = append(units, unit.Unit{Codec: c})
 	}
-	want := [][]unit.Unit{{units[0], units[1], units[3]}, {units[2], units[4]}}
+	want := [][]unit.Unit{{units[0], units[1], units[4]}, {units[2], units[3], units[5]}}
 	if got := Lanes(units, 2); !slices.EqualFunc(got, want, slices.Equal) {
 		t.Errorf("got %v", got)
 	}

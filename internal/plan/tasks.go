@@ -122,15 +122,20 @@ func (t Task) recordsFile(taken map[string]bool) string {
 	return fmt.Sprintf("records.%s.%s%s", t.Codec.FileName(), t.Compression, extension)
 }
 
-// Lanes deals units out to n processes. A library's stay together and in order.
+// Lanes deals units out to n processes, about as many to each. A library's stay together and in order.
 func Lanes(units []unit.Unit, n int) [][]unit.Unit {
-	lanes := make([][]unit.Unit, n)
+	sizes := map[string]int{}
+	for _, u := range units {
+		sizes[u.Codec.Library]++
+	}
+	lanes, loads := make([][]unit.Unit, n), make([]int, n)
 	laneOf := map[string]int{}
 	for _, u := range units {
 		lane, dealt := laneOf[u.Codec.Library]
 		if !dealt {
-			lane = len(laneOf) % n
+			lane = slices.Index(loads, slices.Min(loads))
 			laneOf[u.Codec.Library] = lane
+			loads[lane] += sizes[u.Codec.Library]
 		}
 		lanes[lane] = append(lanes[lane], u)
 	}
