@@ -11,7 +11,8 @@ import (
 )
 
 // identify finds out what the user's own codecs are, and puts that in the plan. One that dies
-// meanwhile stays unknown, and verifying it will say why.
+// meanwhile stays unknown, and verifying it will say why. The records must have been described,
+// which refuses cyclic ones.
 func (s *session) identify(ctx context.Context, worker *build.Worker) error {
 	job := protocol.Job{
 		Task:     protocol.Identify,
@@ -30,9 +31,6 @@ func (s *session) identify(ctx context.Context, worker *build.Worker) error {
 	}
 	if len(job.Units) == 0 {
 		return nil
-	}
-	if _, err := measure.Describe(ctx, s.executor(worker), job.Input); err != nil { // which refuses cyclic records
-		return err
 	}
 	return measure.Verify(ctx, s.executor(worker), job, func(u unit.Unit, v protocol.Verdict) {
 		if e, _ := catalog.Find(s.plan.Codecs, u.Codec); v.Identity != nil {

@@ -54,8 +54,11 @@ func (r Runner) Beside(ctx context.Context, c Config, earlier Runner, checkout *
 		return found, err
 	}
 	for _, s := range []*side{old, current} {
+		if err := s.describe(ctx, s.worker, c.Source.mostRecords()); err != nil { // anew, as its values may have changed
+			return found, err
+		}
 		s.startDocument(s.worker.Env)
-		if err := s.verifyFirst(ctx, s.worker, c.Source.mostRecords()); err != nil {
+		if err := s.verifyFirst(ctx, s.worker); err != nil {
 			return found, err
 		}
 		if err := s.check(ctx, s.worker); err != nil {

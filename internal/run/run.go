@@ -149,14 +149,17 @@ func (s *session) stages(ctx context.Context) error {
 		return err
 	}
 	debug.FreeOSMemory() // loading and generating are over, and the workers need it more
+	for _, count := range s.config.Source.counts() {
+		if err := s.describe(ctx, worker, count); err != nil {
+			return err
+		}
+	}
 	if err := s.identify(ctx, worker); err != nil {
 		return err
 	}
 	s.startDocument(worker.Env)
-	for _, count := range s.config.Source.counts() {
-		if err := s.verifyFirst(ctx, worker, count); err != nil {
-			return err
-		}
+	if err := s.verifyFirst(ctx, worker); err != nil {
+		return err
 	}
 	s.dropIdleVariants(unit.Safe)
 	if err := s.check(ctx, worker); err != nil {

@@ -18,18 +18,25 @@ import (
 	"serbench/worker/unit"
 )
 
-// verifyFirst adds the first rows for one count of records.
-func (s *session) verifyFirst(ctx context.Context, worker *build.Worker, count int) error {
+// describe has the worker load so many records, or refuse them.
+func (s *session) describe(ctx context.Context, worker *build.Worker, count int) error {
 	d, err := measure.Describe(ctx, s.executor(worker), s.records(count))
-	if err != nil {
+	if _, done := s.inputs[d.Records]; err != nil || done { // two counts can both be more than there are records
 		return err
 	}
-	if _, done := s.inputs[d.Records]; done {
-		return nil // two counts can both be more than there are records
-	}
 	s.inputs[d.Records], s.described = s.records(count), append(s.described, d)
-	s.describeRecords(d)
-	return s.verify(ctx, worker, d, s.plan.FirstTasks())
+	return nil
+}
+
+// verifyFirst adds the first rows, for each count of records that was described.
+func (s *session) verifyFirst(ctx context.Context, worker *build.Worker) error {
+	for _, d := range s.described {
+		s.describeRecords(d)
+		if err := s.verify(ctx, worker, d, s.plan.FirstTasks()); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // withoutUselessDictionaries returns tasks less the dictionaries that nobody asked for, if so many
