@@ -3,7 +3,6 @@ package measure
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"serbench/internal/result"
 	"serbench/worker/cross"
@@ -27,8 +26,7 @@ func Inspected(row *result.Row, v protocol.Verdict) {
 	var losses []result.Change
 	for _, omitted := range found.LeftOut {
 		shown := slices.ContainsFunc(row.Changes, func(c result.Change) bool {
-			a, b := bare(omitted.Path), bare(c.Path)
-			return c.Lossy && (values.Within(a, b) || values.Within(b, a))
+			return c.Lossy && (values.Within(omitted.Path, c.Path) || values.Within(c.Path, omitted.Path))
 		})
 		if !shown {
 			losses = append(losses, result.Change(omitted))
@@ -37,9 +35,6 @@ func Inspected(row *result.Row, v protocol.Verdict) {
 	}
 	row.Changes = slices.Insert(row.Changes, 0, losses...)
 }
-
-// bare makes a path alike in Go's names and in a message's own.
-func bare(path string) string { return strings.ToLower(strings.ReplaceAll(path, "_", "")) }
 
 // Switch returns the verdict on a codec that was crossed with the baseline, or nil if
 // that could not be done.

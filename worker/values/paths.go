@@ -10,10 +10,16 @@ import (
 func Path(steps string) string { return cmp.Or(strings.TrimPrefix(steps, "."), "(record)") }
 
 // Step returns a field's part of a path. The fields of an unexported embedded struct
-// are named as promoted.
+// are named as promoted. If the records are messages, so are a oneof's, and all go by
+// their names in the .proto file.
 func Step(f reflect.StructField) string {
-	if f.Anonymous && !f.IsExported() {
+	if f.Anonymous && !f.IsExported() || messages != nil && f.Tag.Get("protobuf_oneof") != "" {
 		return ""
+	}
+	for option := range strings.SplitSeq(f.Tag.Get("protobuf"), ",") {
+		if name, ok := strings.CutPrefix(option, "name="); ok && messages != nil {
+			return "." + name
+		}
 	}
 	return "." + f.Name
 }
