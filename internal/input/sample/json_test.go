@@ -162,6 +162,7 @@ func TestFaults(t *testing.T) {
 		"a.json:1: there are no records":                                    text("[]"),
 		"a.json:3:8: invalid JSON: invalid character 'x'":                   text("{}\n{}\n{\"é\":  x}"),
 		"a.json:2:7: the JSON ends in the middle":                           text("[{},\n{\"a\":1"),
+		"a.json:2: this is a Markdown code fence":                           text("\n```json\n{}\n```\n"),
 		"a.json:1:5: invalid JSON: invalid character ']'":                   text("[{}]]"),
 		"more values than the limit of 4,000,000; to measure":               text(`{"a":[` + strings.Repeat("{},", MaxRecordValues/2) + "{}]}"),
 		"a.json:2: this is not UTF-8 text; name its encoding":               text("{}\n{\"a\":\"\xe9\"}"),

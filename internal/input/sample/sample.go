@@ -124,6 +124,9 @@ func Read(ctx context.Context, name string, r io.Reader, o Options) (*Sample, er
 	if start == "" && src.whole {
 		return nil, src.fault(1, "the file is empty")
 	}
+	if above, _, found := strings.Cut(src.head, "```"); found && strings.TrimSpace(above) == "" {
+		return nil, src.fault(1+strings.Count(above, "\n"), "this is a Markdown code fence; remove it, and the one that closes it")
+	}
 	ext := extension(name)
 	isTable := o.Table.Header != 0 || o.Table.Separator != 0 || o.Table.Nulls != nil
 	if isTable && slices.Contains(jsonExtensions(), ext) {
@@ -139,10 +142,10 @@ func Read(ctx context.Context, name string, r io.Reader, o Options) (*Sample, er
 	return readCSV(src, o)
 }
 
-// opensJSON matches text that starts as JSON does, perhaps below comments, a code
-// fence or a log's first few lines. Those are errors in JSON, but read as CSV they
+// opensJSON matches text that starts as JSON does, perhaps below comments
+// or a log's first few lines. Those are errors in JSON, but read as CSV they
 // would give nonsense.
-var opensJSON = regexp.MustCompile("^(?:(?:(?://|/\\*|#|```).*\\s+)*[{[]|(?:.*\\n){1,10}\\{\")")
+var opensJSON = regexp.MustCompile(`^(?:(?:(?://|/\*|#).*\s+)*[{[]|(?:.*\n){1,10}\{")`)
 
 // Stdin is the name of standard input.
 const Stdin = "standard input"
