@@ -168,8 +168,10 @@ func (a *App) command() *cli.Command {
 		Reader: a.stdin, Writer: a.stdout, ErrWriter: a.stderr,
 		ExitErrHandler: func(context.Context, *cli.Command, error) {}, // Run chooses the status
 	}
-	for _, c := range append(root.Commands, root) {
+	root.OnUsageError = explainFlag
+	for _, c := range root.Commands {
 		c.OnUsageError = explainFlag
+		trimHelp(c, root)
 	}
 	return root
 }
