@@ -122,7 +122,7 @@ func (e Entry) forMessage(m *schema.Message) Entry {
 			e.RefuseRoot = record(func(t *schema.Type) string { return cmp.Or(proto.RefuseVT(t), proto.RefuseGroups(t)) })
 		}
 		if !proto.HasVT(m) {
-			e.Adopt = "run protoc-gen-go-vtproto beside protoc-gen-go, with features=marshal+unmarshal+size; serbench export then writes the guard"
+			e.Adopt = "run protoc-gen-go-vtproto beside protoc-gen-go (in a fork, if a dependency owns the message), with features=marshal+unmarshal+size; serbench export then writes the guard"
 		}
 	}
 	return e
