@@ -60,7 +60,7 @@ func summarizeAll(benchmarks []*benchmark, baseline unit.Row, drift []float64) {
 	for _, b := range benchmarks {
 		for op, timing := range b.Ops {
 			if base, ok := bases[b.Setting][op]; ok && op != unit.Access {
-				ratio := stats.Ratio(timing.SamplesNS, base.SamplesNS)
+				ratio := b.Ratio(timing.SamplesNS, base.SamplesNS)
 				timing.Ratio = &result.Ratio{Median: ratio.Median}
 				timing.Ratio.Low, timing.Ratio.High = bounds(ratio)
 				b.Ops[op] = timing

@@ -183,7 +183,7 @@ type Timing struct {
 	SamplesAllocBytes []float64 `json:"samples_alloc_bytes"`
 }
 
-// A Ratio is a time over the baseline's, taken round by round.
+// A Ratio is a time over the baseline's; see [Row.Ratio].
 type Ratio struct {
 	Median float64  `json:"median"`
 	Low    *float64 `json:"low"`

@@ -11,6 +11,9 @@ import (
 func WarmHeap(peak uint64) {
 	runtime.GC()
 	stats := memStats()
+	if peak == 0 { // a guess: room for a batch's bytes, buffers and copies, unless that is much
+		peak = stats.HeapSys + min(3*stats.NextGC, 128<<20)
+	}
 	runtime.KeepAlive(touched(max(stats.NextGC, peak-min(peak, stats.HeapSys))))
 	// The runtime makes its tables for each size of object over the first few collections.
 	for range 3 {
