@@ -162,11 +162,8 @@ func TestABatchOutlivesItsFailureInRedis(t *testing.T) {
 	}
 }
 
-func TestAScreenedRowKeepsItsRightTime(t *testing.T) {
-	all := rows("base", "ab", "abc", "fives", "twofolds")
-	for i := range all {
-		all[i].Records = 1
-	}
+// screening is [timer] with decoding too, and no row wanted but the baseline.
+func screening() Timer {
 	timer := timer(func(protocol.Job) error { return nil })
 	encodeOnly := timer.Run
 	timer.Run = func(ctx context.Context, job protocol.Job, cpu int, each func(protocol.Event)) error {
@@ -176,6 +173,15 @@ func TestAScreenedRowKeepsItsRightTime(t *testing.T) {
 		})
 	}
 	timer.Wanted = func(result.Setting, float64) []unit.Row { return []unit.Row{timer.Baseline} }
+	return timer
+}
+
+func TestAScreenedRowKeepsItsRightTime(t *testing.T) {
+	all := rows("base", "ab", "abc", "fives", "twofolds")
+	for i := range all {
+		all[i].Records = 1
+	}
+	timer := screening()
 	if err := timer.Time(t.Context(), all); err != nil {
 		t.Fatal(err)
 	}
@@ -222,5 +228,19 @@ func TestLaterRoundsAreToldTheFirstOnesHeap(t *testing.T) {
 	}
 	if err := timer.Time(t.Context(), rows("base")); err != nil || !slices.Equal(told, []uint64{0, 100, 100}) {
 		t.Errorf("got %v, %v", told, err)
+	}
+}
+
+func TestAWorkloadsBatchHasTwoRoundsBeforeItIsScreened(t *testing.T) {
+	for brisk, want := range map[bool]int{true: 1, false: 2} {
+		all := rows("base", "ab", "abc", "fives", "twofolds")
+		for i := range all {
+			all[i].Mode = unit.Batch
+		}
+		timer := screening()
+		timer.Brisk = brisk
+		if err := timer.Time(t.Context(), all); err != nil || !all[4].Screened || all[4].Rounds() != want {
+			t.Errorf("brisk %v: %d rounds, %v", brisk, all[4].Rounds(), err)
+		}
 	}
 }

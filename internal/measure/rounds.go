@@ -72,7 +72,8 @@ func (t Timer) Time(ctx context.Context, rows []result.Row) error {
 // screen retires the rows that could not win, by a margin that narrows as the rounds tell more.
 func (t Timer) screen(g *group) {
 	margin, due := map[int]float64{1: 1.8, 2: 1.45, stats.MinRounds: 1.2}[g.done]
-	if !due {
+	// A batch gives one reading a round. A workload's tables show every row, so those get two.
+	if !due || g.done == 1 && g.Mode == unit.Batch && !t.Brisk {
 		return
 	}
 	summarizeAll(g.benchmarks, t.Baseline, g.drift())
@@ -103,8 +104,8 @@ func (t Timer) round(ctx context.Context, g *group) error {
 		running := map[unit.Unit]*benchmark{}
 		for _, b := range g.benchmarks {
 			if b.Status.Works() && len(b.rounds) == g.done && !b.retired && t.withinBudget(b) {
-				// More turns at a file would use up the baseline's budget.
-				known := protocol.Known{Steady: b.steady, Baseline: b.ID() == t.Baseline && b.Mode != unit.File}
+				// More turns at a file would use up the baseline's budget, and most of a key's time is a shared price.
+				known := protocol.Known{Steady: b.steady, Baseline: b.ID() == t.Baseline && b.Mode != unit.File && b.Mode != unit.Redis}
 				running[addRow(&job, *b.Row, known)] = b
 			}
 		}

@@ -157,3 +157,12 @@ func TestWeighingKeepsToWhatWasNamed(t *testing.T) {
 		t.Error("a file is given a dictionary")
 	}
 }
+
+func TestAWorkloadsComparisonKeepsItsRounds(t *testing.T) {
+	p := newPlan(t, Config{}, input.Defaults{})
+	for mode, want := range map[unit.Mode]bool{unit.Message: false, unit.File: false, unit.Batch: true, unit.Redis: true, unit.RedisBatch: true} {
+		if p.MayScreen(unit.ParseRow("json:safe"), mode) != want || p.MayScreen(unit.ParseRow("gob"), mode) {
+			t.Errorf("in %s a variant may lose rounds: %v; and a plain row never", mode, want)
+		}
+	}
+}

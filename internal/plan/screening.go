@@ -39,12 +39,12 @@ func (p Plan) FinalTasks(finalists []unit.Codec) []Task {
 }
 
 // MayScreen reports whether a row may lose its later rounds, if it cannot win. One that was asked
-// for may not. Nor may one of a workload's comparison, but a batch of a variant is slow to time,
-// and no part of that.
+// for may not. Nor may one of a workload's comparison, but a variant is no part of that, and
+// is slow to time in a batch or through Redis.
 func (p Plan) MayScreen(row unit.Row, mode unit.Mode) bool {
 	c := p.config
 	if c.Weigh == nil {
-		return !c.Named() && len(c.Modes) == 0 && c.Reuse == nil && mode.WithoutRedis() == unit.Batch && row.Codec.Variant != unit.Plain && !p.named(row.Codec)
+		return !c.Named() && len(c.Modes) == 0 && c.Reuse == nil && mode != unit.Message && mode != unit.File && row.Codec.Variant != unit.Plain && !p.named(row.Codec)
 	}
 	return !p.named(row.Codec) || row.Compressed() && len(c.Compressions) == 0
 }
