@@ -98,12 +98,29 @@ func repeatDefault(l *lab) error {
 	}
 	median := func(counts func(result.Row) bool) float64 { return stats.Median(spreads(runs, counts)).Median }
 	in := func(mode unit.Mode) float64 { return median(func(r result.Row) bool { return r.Mode == mode }) }
+	detail("the host's own speed moved by %.0f%% between the runs", hostSpread(runs))
 	l.verdict("the slowest run", slowest, 60, " s")
 	l.verdict("the median spread in message", in(unit.Message), 5, "%")
 	l.verdict("the median spread in batch", in(unit.Batch), 10, "%")
 	detail("without the rows that were screened out: %.1f%%", median(func(r result.Row) bool { return r.Mode == unit.Batch && !r.Screened }))
 	l.verdict("the median spread in redis", in(unit.Redis), 10, "%")
 	return nil
+}
+
+// hostSpread returns how far apart the runs' typical times in message mode are, in percent. A host
+// that is busy for a whole run slows the libraries unequally, and more rounds can't mend that.
+func hostSpread(runs []*result.Document) float64 {
+	var levels []float64
+	for _, d := range runs {
+		var logs []float64
+		for _, r := range d.Rows {
+			if r.Mode == unit.Message && r.Rounds() > 0 {
+				logs = append(logs, math.Log(r.RoundTrip()))
+			}
+		}
+		levels = append(levels, math.Exp(stats.Mean(logs)))
+	}
+	return 100 * (slices.Max(levels)/slices.Min(levels) - 1)
 }
 
 // repeated runs a command so many times. It returns the results, and the seconds of the slowest.
