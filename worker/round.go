@@ -74,7 +74,7 @@ func (w worker[T]) round(units []unit.Unit, records []T) (timing.Round, error) {
 	if err != nil {
 		return round, err
 	}
-	round.Records, round.Portions = len(set), portions
+	round.Records, round.PerRecord, round.Portions = len(set), units[0].Mode.PerRecord(), portions
 	order := orders(units[0].Mode, len(set) < len(records), rng)
 	for _, u := range units {
 		var store Store

@@ -4,11 +4,14 @@ import (
 	"time"
 )
 
-// earliestTrigger is how full the heap is, at the least, when the runtime starts to collect.
-const earliestTrigger = 0.7
-
-// triggerMargin allows for the spans that a slice takes and doesn't fill.
-const triggerMargin = 0.1
+const (
+	// How full the heap is when the runtime starts to collect: at the least, and in a loop that allocates.
+	earliestTrigger, usualTrigger = 0.7, 0.75
+	// triggerMargin allows for the spans that a slice takes and doesn't fill.
+	triggerMargin = 0.1
+	// smallestHeap is the runtime's least goal, at GOGC=100.
+	smallestHeap = 4 << 20
+)
 
 // A cost is in nanoseconds.
 type cost struct {
@@ -71,13 +74,19 @@ func (c *collector) settle() {
 // program with one library has. In a worker, the other rows' tables take up to half of the
 // runtime's smallest heap, and no row's garbage should cost more for the company it keeps.
 func gcPercent(live uint64) int {
-	const smallestHeap, room = 4 << 20, 7 << 19
+	const room = 7 << 19
 	// The heap's goal is the larger of so many percent of the smallest, and so many more than is live.
 	return int(max(100, min(100*(live+room)/smallestHeap, 100*room/max(live, 1))))
 }
 
-// typical returns the cost of a collection. It is the same for every row, as it goes by
-// the live heap and not by what the garbage was.
-func (c *collector) typical() cost {
-	return cost{float64(median(c.wall)), float64(median(c.cpu))}
+// typical returns what it costs to fill the heap's room once. It is the same for every row, as it
+// goes by the live heap and not by what the garbage was.
+func (c *collector) typical(perRecord bool) cost {
+	collections := 1.0
+	if perRecord && c.bare < smallestHeap {
+		// The runtime starts early. With a batch or a larger heap, what is allocated meanwhile
+		// raises the next goal, which makes up for that.
+		collections /= usualTrigger
+	}
+	return cost{collections * float64(median(c.wall)), collections * float64(median(c.cpu))}
 }

@@ -105,13 +105,14 @@ func (t *tally) slice(gc *collector, op Op, records int, trial bool) error {
 	t.allocBytes += lapBytes
 	t.allocated = float64(after.AllocBytes - cold.AllocBytes)
 
-	if trial && !t.steady && wall >= longLap {
+	isLong := float64(wall)/laps >= float64(longLap)
+	if trial && !t.steady && isLong {
 		// A lap that has to fill a pool allocates more than one that finds it full. But both may
 		// have missed it, so the pools are weighed too.
 		const slight = 0.01
 		t.steady = float64(before.AllocBytes-cold.AllocBytes) <= (1+slight)*lapBytes && gc.emptyPools() <= slight*lapBytes
 	}
-	t.keepsBuffers = !t.steady && float64(wall)/laps >= float64(longLap)
+	t.keepsBuffers = !t.steady && isLong
 	t.calls.take(op.Calls)
 	return nil
 }

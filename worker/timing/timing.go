@@ -61,6 +61,8 @@ const rowsPerExtraTurn = 10
 type Round struct {
 	Rows    []Row
 	Records int
+	// PerRecord is set if they are carried one at a time.
+	PerRecord bool
 	// Portions is the most turns that a row takes to get through the records. It is
 	// a power of two, and no more than Records.
 	Portions int
@@ -109,7 +111,7 @@ func (r Round) Run(m Machine) []Outcome {
 		now := m.Now()
 		more = now+(now-start)/2 < end && slices.ContainsFunc(runners, func(row runner) bool { return row.Err == nil })
 	}
-	outcomes, collection := make([]Outcome, len(runners)), gc.typical()
+	outcomes, collection := make([]Outcome, len(runners)), gc.typical(r.PerRecord)
 	links := fitLinks(runners)
 	for i, row := range runners {
 		outcomes[i] = row.outcome(collection, links)

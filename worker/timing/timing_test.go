@@ -11,7 +11,8 @@ import (
 	"time"
 )
 
-// simulated is a machine that stops for a millisecond after each megabyte allocated.
+// simulated is a machine that stops for a millisecond after each megabyte allocated, which is
+// when its small heap is three quarters full.
 type simulated struct {
 	now    time.Duration
 	heap   Heap
@@ -27,7 +28,7 @@ func (m *simulated) Now() time.Duration { return m.now }
 func (m *simulated) CPU() time.Duration { return m.now - m.queued - m.slept }
 func (m *simulated) Queue() Queue       { return Queue{Time: m.queued} }
 func (m *simulated) Heap() Heap {
-	return Heap{Live: m.heap.Live, Size: m.heap.Live + m.heap.Size, Goal: m.heap.Live + 1e6}
+	return Heap{Live: m.heap.Live, Size: m.heap.Live + m.heap.Size, Goal: m.heap.Live + 1_333_333}
 }
 func (m *simulated) SetGCPercent(int) {}
 func (m *simulated) Usage() Usage     { return m.usage }
@@ -69,7 +70,7 @@ func (m *simulated) row(cost time.Duration, bytes uint64) Row {
 }
 
 func round(m *simulated, rows ...Row) []Outcome {
-	return Round{Rows: rows, Records: 1, Portions: 1, RowTime: 200 * time.Millisecond, First: true, Order: rand.New(rand.NewPCG(1, 1)), Begin: func(int) {}}.Run(m)
+	return Round{Rows: rows, Records: 1, PerRecord: true, Portions: 1, RowTime: 200 * time.Millisecond, First: true, Order: rand.New(rand.NewPCG(1, 1)), Begin: func(int) {}}.Run(m)
 }
 
 func TestEachRowPaysForItsOwnGarbage(t *testing.T) {
@@ -251,5 +252,12 @@ func TestAShortLapIsWarmBeforeItIsTimed(t *testing.T) {
 	r := Round{Rows: []Row{warming}, Records: 1, Portions: 1, RowTime: time.Second, Order: rand.New(rand.NewPCG(1, 1)), Begin: func(int) { streak = 0 }}
 	if got := r.Run(m)[0].Timings[0].NS; got != 30_000 {
 		t.Errorf("got %v ns", got)
+	}
+}
+
+func TestShortLapsThatFillTheHeapKeepTheirWarmUp(t *testing.T) {
+	m := new(simulated)
+	if out := round(m, m.row(3*time.Millisecond, 900_000)); out[0].Steady != nil {
+		t.Errorf("a long slice was taken for a long lap: %+v", out)
 	}
 }
