@@ -5,8 +5,9 @@ import (
 )
 
 const (
-	// How full the heap is when the runtime starts to collect: at the least, and in a loop that allocates.
-	earliestTrigger, usualTrigger = 0.7, 0.75
+	// How full the heap is when the runtime starts to collect: at the least, and on the whole. In plain
+	// loops, filling the room cost from 0.95 of a collection, for large buffers, to 1.45, for small objects.
+	earliestTrigger, usualTrigger = 0.7, 0.85
 	// triggerMargin allows for the spans that a slice takes and doesn't fill.
 	triggerMargin = 0.1
 	// smallestHeap is the runtime's least goal, at GOGC=100.

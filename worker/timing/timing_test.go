@@ -12,7 +12,7 @@ import (
 )
 
 // simulated is a machine that stops for a millisecond after each megabyte allocated, which is
-// when its small heap is three quarters full.
+// when its small heap is 85% full.
 type simulated struct {
 	now    time.Duration
 	heap   Heap
@@ -28,7 +28,7 @@ func (m *simulated) Now() time.Duration { return m.now }
 func (m *simulated) CPU() time.Duration { return m.now - m.queued - m.slept }
 func (m *simulated) Queue() Queue       { return Queue{Time: m.queued} }
 func (m *simulated) Heap() Heap {
-	return Heap{Live: m.heap.Live, Size: m.heap.Live + m.heap.Size, Goal: m.heap.Live + 1_333_333}
+	return Heap{Live: m.heap.Live, Size: m.heap.Live + m.heap.Size, Goal: m.heap.Live + 1_176_471}
 }
 func (m *simulated) SetGCPercent(int) {}
 func (m *simulated) Usage() Usage     { return m.usage }
