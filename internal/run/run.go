@@ -262,7 +262,9 @@ func (s *session) records(count int) protocol.Input {
 func (s *session) job() protocol.Job {
 	job := protocol.Job{Dir: s.filesDir.Path, Sync: s.config.Fsync}
 	for _, e := range s.plan.Linked() {
-		if e.Adapter.Kind == catalog.Own && e.Adapter.Prefixed {
+		isOwn := e.Adapter.Kind == catalog.Own
+		job.HasOwn = job.HasOwn || isOwn
+		if isOwn && e.Adapter.Prefixed {
 			job.Prefixed = append(job.Prefixed, e.Codec)
 		}
 	}
