@@ -18,7 +18,7 @@ import (
 )
 
 func (w worker[T]) check(loaded records.Loaded[T]) {
-	collectLessIfSmall()
+	tuneCollector()
 	codecs := map[string]codec.Dynamic{}
 	for name, row := range w.rows {
 		codecs[name] = row.dynamic()

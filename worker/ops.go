@@ -93,7 +93,7 @@ func memoryOps[T any](c codec.Codec[T], l load[T]) (ops []timing.Op, encoded [][
 	}
 	ops = []timing.Op{encode, decode}
 	if c.Access.Laps != nil {
-		ops = append(ops, timing.Op{Name: unit.Access, Run: c.Access.Laps(encoded)})
+		ops = append(ops, timing.Op{Name: unit.Access, Run: c.Access.Laps(encoded, l.order)})
 	}
 	if c.Native.Encode != nil {
 		var native codec.Laps

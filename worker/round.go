@@ -22,9 +22,8 @@ func (w worker[T]) time(records []T) error {
 	if err != nil {
 		return err
 	}
-	timing.WarmHeap(w.job.PeakHeap, cmp.Or(w.job.MaxMemory/2, math.MaxUint64))
-	// A pinned goroutine is slow to wait for another, as the other modes do for a server or the collector.
-	if w.job.Paced || units[0].Mode == unit.Message && !w.job.HasOwn {
+	round.WarmHeap(w.job.PeakHeap, cmp.Or(w.job.MaxMemory/2, math.MaxUint64))
+	if w.job.Pinned {
 		timing.Pin(w.job.Round / 2) // for two rounds, as paced sides take it in turns to go first
 	}
 	if !w.job.Paced { // or else the other side is its yardstick

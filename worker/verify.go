@@ -25,14 +25,7 @@ type proof struct {
 }
 
 func (w worker[T]) verify(records []T) error {
-	// Nothing is timed here, and several copies of the records are alive at
-	// once, so a large input trades speed for memory.
-	large := len(records) > 50_000
-	if large {
-		debug.SetGCPercent(20)
-	} else {
-		collectLessIfSmall()
-	}
+	large := tuneCollector()
 	var last proof
 	for _, u := range w.job.Units {
 		w.send(protocol.Event{Unit: u})
@@ -54,12 +47,18 @@ func (w worker[T]) verify(records []T) error {
 	return nil
 }
 
-// collectLessIfSmall trades memory for speed, if the records take little. It saves a sixth of the time.
-func collectLessIfSmall() {
-	const small = 64 << 20
-	if timing.PeakHeap() < small {
+// tuneCollector sets the collector for a job that times nothing, by the memory that the records
+// took. Several copies of them are alive at once, so a large input trades speed for memory. A
+// small one does the opposite, which saves a sixth of the time.
+func tuneCollector() (large bool) {
+	switch heap := timing.PeakHeap(); {
+	case heap < 64<<20:
 		debug.SetGCPercent(200)
+	case heap > 100<<20:
+		debug.SetGCPercent(20)
+		return true
 	}
+	return false
 }
 
 func (w worker[T]) prove(u unit.Unit, records []T) proof {

@@ -26,6 +26,8 @@ type Timer struct {
 	Budget time.Duration
 	// RowTime is what a round spends on a row, or 0 to choose.
 	RowTime time.Duration
+	// HasOwn is set if a codec is the user's. It might wait for goroutines, which pinning would slow.
+	HasOwn bool
 	// Brisk shortens the time for each mode, as only a few rows will use it.
 	Brisk bool
 	// Wanted, if set, is asked after some early rounds which rows are to have more. It is to keep
@@ -72,8 +74,8 @@ func (t Timer) Time(ctx context.Context, rows []result.Row) error {
 // screen retires the rows that could not win, by a margin that narrows as the rounds tell more.
 func (t Timer) screen(g *group) {
 	margin, due := map[int]float64{1: 1.8, 2: 1.45, stats.MinRounds: 1.2}[g.done]
-	// A batch gives one reading a round. A workload's tables show every row, so those get two.
-	if !due || g.done == 1 && g.Mode == unit.Batch && !t.Brisk {
+	// A workload's tables show every row, so each gets more than one reading.
+	if !due || g.done == 1 && g.oneReading && !t.Brisk {
 		return
 	}
 	summarizeAll(g.benchmarks, t.Baseline, g.drift())
@@ -101,11 +103,11 @@ func (t Timer) round(ctx context.Context, g *group) error {
 	for {
 		job := t.job(protocol.Time, g.Records)
 		job.Round, job.RowTime, job.PeakHeap = g.done, g.rowTime, g.peakHeap
+		job.Pinned = job.Paced || g.pinned && !t.HasOwn
 		running := map[unit.Unit]*benchmark{}
 		for _, b := range g.benchmarks {
 			if b.Status.Works() && len(b.rounds) == g.done && !b.retired && t.withinBudget(b) {
-				// More turns at a file would use up the baseline's budget, and most of a key's time is a shared price.
-				known := protocol.Known{Steady: b.steady, Baseline: b.ID() == t.Baseline && b.Mode != unit.File && b.Mode != unit.Redis}
+				known := protocol.Known{Steady: b.steady, Baseline: b.ID() == t.Baseline && g.baselineTurns}
 				running[addRow(&job, *b.Row, known)] = b
 			}
 		}

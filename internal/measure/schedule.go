@@ -14,34 +14,6 @@ import (
 // mostRounds is where more of them hardly narrow an interval.
 const mostRounds = 30
 
-// rowTime returns the time that a round spends on a row, unless one pass takes more.
-func rowTime(mode unit.Mode) time.Duration {
-	if mode == unit.Redis {
-		return 10 * time.Millisecond
-	}
-	return 25 * time.Millisecond
-}
-
-// modeTime returns the time within which a mode gets rounds beyond the fewest, if it runs
-// alone. A batch or a file gives one reading a round, so those need the most.
-func modeTime(mode unit.Mode) time.Duration {
-	switch mode {
-	case unit.Message:
-		return 11 * time.Second
-	case unit.Redis:
-		return 4 * time.Second
-	}
-	return 24 * time.Second
-}
-
-// briskTime is [modeTime] for [Timer.Brisk]. It favours the modes that advice is drawn from.
-func briskTime(mode unit.Mode) time.Duration {
-	if mode == unit.Message || mode == unit.File {
-		return 5 * time.Second
-	}
-	return 3 * time.Second
-}
-
 // A benchmark is a row, and what its rounds have found so far.
 type benchmark struct {
 	*result.Row
@@ -68,8 +40,7 @@ type group struct {
 	result.Setting
 	benchmarks []*benchmark
 	fixed      int // the number of rounds that was asked for, or 0
-	modeTime   time.Duration
-	rowTime    time.Duration
+	pace
 
 	peakHeap uint64 // of the first round, which has every row
 	done     int
@@ -88,20 +59,21 @@ func (t Timer) groups(rows []result.Row) []*group {
 		}
 		at := slices.IndexFunc(all, func(g *group) bool { return g.Setting == row.Setting })
 		if at < 0 {
-			at, all = len(all), append(all, &group{Setting: row.Setting, fixed: t.Rounds, modeTime: modeTime(row.Mode), rowTime: cmp.Or(t.RowTime, rowTime(row.Mode))})
+			at, all = len(all), append(all, &group{Setting: row.Setting, fixed: t.Rounds, pace: paceOf(row.Mode)})
 		}
 		g := all[at]
 		g.benchmarks = append(g.benchmarks, &benchmark{Row: &rows[i]})
 		if row.Mode.PerRecord() {
-			g.each += rowTime(row.Mode)
+			g.each += g.rowTime
 		} else {
 			const perByte = 15 // nanoseconds to encode and decode, for a middling library
-			g.each += max(rowTime(row.Mode), time.Duration(max(row.TotalBytes, row.RawBytes))*perByte)
+			g.each += max(g.rowTime, time.Duration(max(row.TotalBytes, row.RawBytes))*perByte)
 		}
 	}
 	for _, g := range all {
+		g.rowTime = cmp.Or(t.RowTime, g.rowTime)
 		if t.Brisk {
-			g.modeTime = briskTime(g.Mode)
+			g.modeTime = g.briskTime
 		} else if len(all) > 1 { // so that a run of three modes stays within a minute
 			g.modeTime = g.modeTime * 5 / 8
 		}

@@ -10,6 +10,7 @@ import (
 	"io"
 	"path/filepath"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"time"
 
@@ -228,6 +229,7 @@ func (s *session) timer(worker *build.Worker) measure.Timer {
 		Baseline: s.plan.Baseline,
 		Rounds:   s.config.Rounds,
 		Budget:   s.config.Budget,
+		HasOwn:   slices.ContainsFunc(s.plan.Linked(), isOwn),
 		Brisk:    s.config.Plan.Weigh != nil,
 	}
 }
@@ -262,9 +264,7 @@ func (s *session) records(count int) protocol.Input {
 func (s *session) job() protocol.Job {
 	job := protocol.Job{Dir: s.filesDir.Path, Sync: s.config.Fsync}
 	for _, e := range s.plan.Linked() {
-		isOwn := e.Adapter.Kind == catalog.Own
-		job.HasOwn = job.HasOwn || isOwn
-		if isOwn && e.Adapter.Prefixed {
+		if isOwn(e) && e.Adapter.Prefixed {
 			job.Prefixed = append(job.Prefixed, e.Codec)
 		}
 	}
@@ -273,3 +273,5 @@ func (s *session) job() protocol.Job {
 	}
 	return job
 }
+
+func isOwn(e catalog.Entry) bool { return e.Adapter.Kind == catalog.Own }

@@ -100,7 +100,7 @@ func NativeOf[T, N any](convert func(*T, *N) error, marshal func(*N) ([]byte, er
 
 // Access reads one field of each record without building the record.
 type Access struct {
-	Laps func(encoded [][]byte) Laps
+	Laps func(encoded [][]byte, order Order) Laps
 	// Read returns a slice of the field's values, so that they can be checked.
 	Read func(encoded [][]byte) (reflect.Value, error)
 }
@@ -108,24 +108,25 @@ type Access struct {
 // AccessOf returns the Access of a function that appends the field's value in each
 // of the records that data holds.
 func AccessOf[F any](read func(data []byte, to []F) ([]F, error)) Access {
-	all := func(encoded [][]byte, to []F) (_ []F, err error) {
-		for i := 0; i < len(encoded) && err == nil; i++ {
-			to, err = read(encoded[i], to)
+	all := func(encoded [][]byte, lap []int, to []F) (_ []F, err error) {
+		for i := 0; i < len(lap) && err == nil; i++ {
+			to, err = read(encoded[lap[i]], to)
 		}
 		return to, err
 	}
 	return Access{
-		Laps: func(encoded [][]byte) Laps {
+		Laps: func(encoded [][]byte, order Order) Laps {
 			var values []F
+			lap := order.next()
 			return func(n int) (err error) {
 				for ; n > 0 && err == nil; n-- {
-					values, err = all(encoded, values[:0])
+					values, err = all(encoded, lap(), values[:0])
 				}
 				return err
 			}
 		},
 		Read: func(encoded [][]byte) (reflect.Value, error) {
-			values, err := all(encoded, nil)
+			values, err := all(encoded, InOrder(len(encoded))[0], nil)
 			return reflect.ValueOf(values), err
 		},
 	}

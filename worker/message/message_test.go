@@ -83,6 +83,20 @@ func TestDifferencesHavePaths(t *testing.T) {
 	}
 }
 
+func TestAWalkNamesFieldsAsTheProtoFileDoes(t *testing.T) {
+	fakes[structpb.Struct](t)
+	record := structpb.NewListValue(&structpb.ListValue{Values: []*structpb.Value{structpb.NewStringValue("text")}})
+	var found []string
+	values.Walk(reflect.ValueOf(record), func(v reflect.Value, path func() string) {
+		if v.Kind() == reflect.String {
+			found = append(found, path())
+		}
+	})
+	if want := []string{"list_value.values[].string_value"}; !slices.Equal(found, want) {
+		t.Errorf("got %q", found)
+	}
+}
+
 func TestTheGuardStopsEndlessNesting(t *testing.T) {
 	v := structpb.NewNullValue()
 	for range 1500 {

@@ -20,10 +20,10 @@ func TestAWarmHeapGrowsToItsPeakWithoutPageFaults(t *testing.T) {
 	}
 
 	const growth, piece = 64 << 20, 1 << 20
-	if WarmHeap(1<<40, growth/4); PeakHeap() > growth/2 {
+	if (Round{}).WarmHeap(1<<40, growth/4); PeakHeap() > growth/2 {
 		t.Errorf("the heap grew past its limit, to %d", PeakHeap())
 	}
-	WarmHeap(PeakHeap()+growth, 1<<40)
+	Round{}.WarmHeap(PeakHeap()+growth, 1<<40)
 	var before, after syscall.Rusage
 	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &before); err != nil {
 		t.Fatal(err)

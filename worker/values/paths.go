@@ -13,11 +13,17 @@ func Path(steps string) string { return cmp.Or(strings.TrimPrefix(steps, "."), "
 // are named as promoted. If the records are messages, so are a oneof's, and all go by
 // their names in the .proto file.
 func Step(f reflect.StructField) string {
-	if f.Anonymous && !f.IsExported() || messages != nil && f.Tag.Get("protobuf_oneof") != "" {
+	if f.Anonymous && !f.IsExported() {
+		return ""
+	}
+	if messages == nil {
+		return "." + f.Name
+	}
+	if f.Tag.Get("protobuf_oneof") != "" {
 		return ""
 	}
 	for option := range strings.SplitSeq(f.Tag.Get("protobuf"), ",") {
-		if name, ok := strings.CutPrefix(option, "name="); ok && messages != nil {
+		if name, ok := strings.CutPrefix(option, "name="); ok {
 			return "." + name
 		}
 	}
