@@ -23,10 +23,9 @@ func (w worker[T]) time(records []T) error {
 		return err
 	}
 	round.WarmHeap(w.job.PeakHeap, cmp.Or(w.job.MaxMemory/2, math.MaxUint64))
-	if w.job.Pinned {
-		timing.Pin(w.job.Round / 2) // for two rounds, as paced sides take it in turns to go first
-	}
-	if !w.job.Paced { // or else the other side is its yardstick
+	if w.job.Paced { // then the other side is its yardstick
+		timing.Pin(w.job.Round / 2) // for two rounds, as the sides take it in turns to go first
+	} else {
 		round.Rows = append(round.Rows, timing.Yardstick())
 	}
 	outcomes := round.Run(timing.Host())
@@ -62,7 +61,7 @@ func (w worker[T]) report(u unit.Unit, o timing.Outcome, yardstick float64) {
 // round returns a round with a row for each unit. Their modes must agree in [unit.Mode.WithoutRedis].
 func (w worker[T]) round(units []unit.Unit, records []T) (timing.Round, error) {
 	rng := rand.New(rand.NewPCG(w.job.Input.Seed, uint64(w.job.Round)))
-	round := timing.Round{RowTime: w.job.RowTime, First: w.job.Round == 0, Order: rng}
+	round := timing.Round{RowTime: w.job.RowTime, First: w.job.Round == 0, Paced: w.job.Paced, Order: rng}
 	round.Begin = func(i int) {
 		if i < len(units) {
 			w.send(protocol.Event{Unit: units[i], Waits: w.job.Paced})

@@ -134,7 +134,9 @@ func redisKeyOps[T any](s Store, c codec.Codec[T], l load[T]) []timing.Op {
 		*target = zero
 		return c.Unmarshal(encoded[i], target)
 	}
-	return []timing.Op{set, op(unit.Get, get, nothing, decode), op(unit.GetIO, get, nothing, nothing), op(unit.SetIO, put, nothing, nothing)}
+	getIO, setIO := op(unit.GetIO, get, nothing, nothing), op(unit.SetIO, put, nothing, nothing)
+	getIO.WaitOf, setIO.WaitOf = unit.Get, unit.Set
+	return []timing.Op{set, op(unit.Get, get, nothing, decode), getIO, setIO}
 }
 
 // A request is a command, which sends a key's value or sets it.

@@ -13,9 +13,6 @@ type pace struct {
 	// modeTime is the time within which the mode gets rounds beyond the fewest, if it runs alone.
 	// briskTime is that for [Timer.Brisk], and favours the modes that advice is drawn from.
 	modeTime, briskTime time.Duration
-	// pinned is set if a round stays on one core. A pinned goroutine is slow to wait for another,
-	// as the other modes do for a server or the collector.
-	pinned bool
 	// baselineTurns is set if the baseline gets extra turns. At a file they would use up its
 	// budget, and most of a key's time is a shared price.
 	baselineTurns bool
@@ -27,7 +24,7 @@ func paceOf(mode unit.Mode) pace {
 	const ms, s = time.Millisecond, time.Second
 	switch mode {
 	case unit.Message:
-		return pace{rowTime: 25 * ms, modeTime: 11 * s, briskTime: 5 * s, pinned: true, baselineTurns: true}
+		return pace{rowTime: 25 * ms, modeTime: 11 * s, briskTime: 5 * s, baselineTurns: true}
 	case unit.Redis:
 		return pace{rowTime: 10 * ms, modeTime: 4 * s, briskTime: 3 * s}
 	case unit.File:

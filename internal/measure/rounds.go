@@ -26,8 +26,6 @@ type Timer struct {
 	Budget time.Duration
 	// RowTime is what a round spends on a row, or 0 to choose.
 	RowTime time.Duration
-	// HasOwn is set if a codec is the user's. It might wait for goroutines, which pinning would slow.
-	HasOwn bool
 	// Brisk shortens the time for each mode, as only a few rows will use it.
 	Brisk bool
 	// Wanted, if set, is asked after some early rounds which rows are to have more. It is to keep
@@ -103,7 +101,6 @@ func (t Timer) round(ctx context.Context, g *group) error {
 	for {
 		job := t.job(protocol.Time, g.Records)
 		job.Round, job.RowTime, job.PeakHeap = g.done, g.rowTime, g.peakHeap
-		job.Pinned = job.Paced || g.pinned && !t.HasOwn
 		running := map[unit.Unit]*benchmark{}
 		for _, b := range g.benchmarks {
 			if b.Status.Works() && len(b.rounds) == g.done && !b.retired && t.withinBudget(b) {

@@ -10,7 +10,6 @@ import (
 	"io"
 	"path/filepath"
 	"runtime/debug"
-	"slices"
 	"strings"
 	"time"
 
@@ -229,7 +228,6 @@ func (s *session) timer(worker *build.Worker) measure.Timer {
 		Baseline: s.plan.Baseline,
 		Rounds:   s.config.Rounds,
 		Budget:   s.config.Budget,
-		HasOwn:   slices.ContainsFunc(s.plan.Linked(), isOwn),
 		Brisk:    s.config.Plan.Weigh != nil,
 	}
 }
@@ -264,7 +262,7 @@ func (s *session) records(count int) protocol.Input {
 func (s *session) job() protocol.Job {
 	job := protocol.Job{Dir: s.filesDir.Path, Sync: s.config.Fsync}
 	for _, e := range s.plan.Linked() {
-		if isOwn(e) && e.Adapter.Prefixed {
+		if e.Adapter.Kind == catalog.Own && e.Adapter.Prefixed {
 			job.Prefixed = append(job.Prefixed, e.Codec)
 		}
 	}
@@ -273,5 +271,3 @@ func (s *session) job() protocol.Job {
 	}
 	return job
 }
-
-func isOwn(e catalog.Entry) bool { return e.Adapter.Kind == catalog.Own }

@@ -44,7 +44,6 @@ type Job struct {
 	RowTime  time.Duration    // Time: how long to spend on each unit
 	PeakHeap uint64           // Time: as in an earlier [Event], or 0
 	Paced    bool             // Time: whether each turn [Event.Waits]
-	Pinned   bool             // Time: whether to stay on one core
 	Known    map[string]Known // Time, Profile: by unit
 
 	Lane                   int               // Verify: which of the processes that run side by side this is

@@ -65,7 +65,7 @@ func fitLinks(runners []runner) map[string]link {
 	byRequest := map[string][]Calls{}
 	for _, r := range runners {
 		for _, t := range r.tallies {
-			if t.calls.Whole != nil {
+			if t.calls.Whole != nil && t.waitOf == "" {
 				byRequest[t.calls.Request] = append(byRequest[t.calls.Request], t.calls)
 			}
 		}

@@ -1,6 +1,9 @@
 package timing
 
 import (
+	"math"
+	"math/rand/v2"
+	"slices"
 	"testing"
 	"time"
 )
@@ -15,5 +18,28 @@ func TestRowsPayTheSameForARequestAndForAByte(t *testing.T) {
 	l := fitLinks([]runner{{tallies: []tally{{calls: fast}, {calls: slow}}}, {tallies: []tally{{calls: large}, {}}}})["SET"]
 	if got := [3]float64{fast.each(l), slow.each(l), large.each(l)}; got != [3]float64{1110, 1150, 6010} {
 		t.Errorf("got %v", got)
+	}
+}
+
+func TestABareCallTakesItsTimesFromTheWholeOne(t *testing.T) {
+	m, bareSlices := new(simulated), 0
+	op := func(work time.Duration, ran *int) Op {
+		calls := &Calls{Request: "SET", Idle: func() error { return nil }}
+		return Op{Steady: true, Waits: true, Calls: calls, Run: func(int) error {
+			*ran++
+			m.work(time.Millisecond+work, 0)
+			calls.Waits, calls.Whole, calls.Bytes = []time.Duration{time.Millisecond}, []time.Duration{time.Millisecond + work}, 100
+			return nil
+		}}
+	}
+	row := Row{Turn: func(int, int) []Op {
+		whole, bare := op(time.Microsecond, new(int)), op(0, &bareSlices)
+		whole.Name, bare.Name, bare.WaitOf = "set", "set_io", "set"
+		return []Op{whole, bare}
+	}}
+	got := Round{Rows: []Row{row}, Records: 4, Portions: 4, Order: rand.New(rand.NewPCG(1, 1)), Begin: func(int) {}}.Run(m)[0].Timings
+	whole, bare := got[0], got[1]
+	if bareSlices != 1 || math.Abs(whole.NS-bare.NS-1000) > 0.01 || !slices.Equal(bare.Latencies, slices.Repeat([]time.Duration{time.Millisecond}, 4)) {
+		t.Errorf("after %d bare slices: %+v", bareSlices, got)
 	}
 }

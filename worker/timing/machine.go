@@ -21,6 +21,8 @@ type Machine interface {
 	// Usage is exact, and makes the next Heap so too.
 	Usage() Usage
 	Queue() Queue
+	// Gauge returns what a fixed piece of work takes at this moment.
+	Gauge() time.Duration
 }
 
 // A Queue is how long a thread has waited for a core while it was ready to run.
@@ -74,6 +76,8 @@ type host struct {
 func (h *host) Now() time.Duration { return time.Since(h.epoch) }
 
 func (*host) CPU() time.Duration { return processTime() }
+
+func (*host) Gauge() time.Duration { return readGauge() }
 
 func (*host) Queue() Queue { return threadQueue() }
 

@@ -28,7 +28,10 @@ func (r *runner) turn(round Round, gc *collector, n int) error {
 	from, to := n*round.Records/r.portions, (n+1)*round.Records/r.portions
 	for i, op := range r.row.Turn(from, to) {
 		if i == len(r.tallies) {
-			r.tallies = append(r.tallies, newTally(op.Name, op.Steady || slices.Contains(r.row.Steady, op.Name)))
+			r.tallies = append(r.tallies, newTally(op, op.Steady || slices.Contains(r.row.Steady, op.Name)))
+		}
+		if op.WaitOf != "" && r.tallies[i].records > 0 {
+			continue
 		}
 		if i > 0 && r.tallies[i-1].keepsBuffers {
 			gc.emptyPools() // an encoder's buffers would double the heap that its decoder gets
@@ -64,13 +67,18 @@ func (r *runner) cut(round Round, m Machine) error {
 	return err
 }
 
-func (r runner) outcome(collection cost, links map[string]link) Outcome {
+func (r runner) outcome(p prices) Outcome {
 	o := r.Outcome
 	if o.Err != nil {
 		return o
 	}
 	for _, t := range r.tallies {
-		o.Timings = append(o.Timings, t.perRecord(collection, links))
+		if t.waitOf != "" {
+			whole := slices.IndexFunc(r.tallies, func(other tally) bool { return other.op == t.waitOf })
+			t.calls = r.tallies[whole].calls
+			t.calls.Whole = t.calls.Waits
+		}
+		o.Timings = append(o.Timings, t.perRecord(p))
 		if t.steady {
 			o.Steady = append(o.Steady, t.op)
 		}

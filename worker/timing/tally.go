@@ -24,29 +24,42 @@ const (
 type tally struct {
 	op           unit.Op
 	steady       bool
+	waitOf       unit.Op
 	keepsBuffers bool    // its laps are long, and it keeps buffers between them
 	chunk        int     // laps to run between looks at the clock
 	allocated    float64 // the bytes that the last slice allocated, with its warm-up
 
 	records            int
-	spent              cost
+	slices             []slice
 	collections        float64 // the share that is still to be paid for
 	allocs, allocBytes float64
 	calls              Calls
 }
 
-func newTally(op unit.Op, steady bool) tally {
-	return tally{op: op, steady: steady, chunk: 1, allocated: math.Inf(1)}
+// Prices are what a round has found out about the machine.
+type prices struct {
+	collection cost
+	links      map[string]link
+	slowness   []float64 // after each reading of the gauge
 }
 
-func (t tally) perRecord(collection cost, links map[string]link) protocol.Timing {
+func newTally(op Op, steady bool) tally {
+	return tally{op: op.Name, steady: steady, waitOf: op.WaitOf, chunk: 1, allocated: math.Inf(1)}
+}
+
+func (t tally) perRecord(p prices) protocol.Timing {
+	var spent cost
+	for _, s := range t.slices {
+		even := s.evened(p.slowness[s.reading])
+		spent.wall, spent.cpu = spent.wall+even.wall, spent.cpu+even.cpu
+	}
 	if t.calls.Whole != nil {
-		t.spent.wall = t.calls.each(links[t.calls.Request]) * float64(t.records)
+		spent.wall = t.calls.each(p.links[t.calls.Request]) * float64(t.records)
 	}
 	n := float64(t.records)
 	return protocol.Timing{
 		Op: t.op, Latencies: t.calls.Whole,
-		NS: charge(t.spent.wall, t.collections, collection.wall) / n, CPUNS: charge(t.spent.cpu, t.collections, collection.cpu) / n,
+		NS: charge(spent.wall, t.collections, p.collection.wall) / n, CPUNS: charge(spent.cpu, t.collections, p.collection.cpu) / n,
 		Allocs: t.allocs / n, AllocBytes: t.allocBytes / n,
 	}
 }
@@ -65,7 +78,7 @@ func (t *tally) slice(gc *collector, op Op, records int, trial bool) error {
 	}
 	// No collection follows the warm-up. The goroutine could wake from it on another
 	// processor, out of reach of what it had put in a sync.Pool.
-	gc.makeRoom(t.allocated)
+	reading := gc.makeRoom(t.allocated)
 	if err := t.calls.timeIdle(op.Calls); err != nil {
 		return err
 	}
@@ -98,8 +111,7 @@ func (t *tally) slice(gc *collector, op Op, records int, trial bool) error {
 
 	lapBytes := float64(after.AllocBytes-before.AllocBytes) / laps
 	t.records += records
-	t.spent.wall += float64(wall) / laps
-	t.spent.cpu += float64(cpu) / laps
+	t.slices = append(t.slices, slice{wall, cpu, laps, reading})
 	t.collections += share / laps
 	t.allocs += float64(after.Allocs-before.Allocs) / laps
 	t.allocBytes += lapBytes

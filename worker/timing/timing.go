@@ -31,6 +31,9 @@ type Op struct {
 	Waits bool
 	// Calls is set if Run makes one call to a server for each record.
 	Calls *Calls
+	// WaitOf is set if it is another operation's calls, less the work around them. It takes that
+	// one's waits for its times, and so runs only once in a round, to count its allocations.
+	WaitOf unit.Op
 }
 
 // Ready runs Prepare, if there is one.
@@ -70,6 +73,9 @@ type Round struct {
 	RowTime time.Duration
 	// First is set if the round is to find out which operations are steady.
 	First bool
+	// Paced is set if another process takes turns with this one. That is then the measure of the
+	// machine's speed, and the gauge is not heeded.
+	Paced bool
 	Order *rand.Rand
 	// Begin is called before each turn.
 	Begin func(row int)
@@ -111,10 +117,14 @@ func (r Round) Run(m Machine) []Outcome {
 		now := m.Now()
 		more = now+(now-start)/2 < end && slices.ContainsFunc(runners, func(row runner) bool { return row.Err == nil })
 	}
-	outcomes, collection := make([]Outcome, len(runners)), gc.typical(r.PerRecord)
-	links := fitLinks(runners)
+	gc.makeRoom(0) // for a reading after the last slice
+	if r.Paced {
+		clear(gc.readings)
+	}
+	p := prices{gc.typical(r.PerRecord), fitLinks(runners), slowness(gc.readings)}
+	outcomes := make([]Outcome, len(runners))
 	for i, row := range runners {
-		outcomes[i] = row.outcome(collection, links)
+		outcomes[i] = row.outcome(p)
 	}
 	return outcomes
 }

@@ -22,6 +22,7 @@ type simulated struct {
 
 	queued, slept time.Duration // time in which it used no core
 	stall         time.Duration // is added to every fifth collection
+	shared        bool          // whether another machine is using its core
 }
 
 func (m *simulated) Now() time.Duration { return m.now }
@@ -30,8 +31,9 @@ func (m *simulated) Queue() Queue       { return Queue{Time: m.queued} }
 func (m *simulated) Heap() Heap {
 	return Heap{Live: m.heap.Live, Size: m.heap.Live + m.heap.Size, Goal: m.heap.Live + 1_176_471}
 }
-func (m *simulated) SetGCPercent(int) {}
-func (m *simulated) Usage() Usage     { return m.usage }
+func (m *simulated) Gauge() time.Duration { return m.slowed(time.Millisecond, 2) }
+func (m *simulated) SetGCPercent(int)     {}
+func (m *simulated) Usage() Usage         { return m.usage }
 
 func (m *simulated) Collect() (wall, cpu time.Duration) {
 	wall, m.heap, m.pooled = time.Millisecond, Heap{Live: m.pooled}, 0
@@ -42,8 +44,15 @@ func (m *simulated) Collect() (wall, cpu time.Duration) {
 	return wall, wall
 }
 
+func (m *simulated) slowed(cost time.Duration, factor float64) time.Duration {
+	if m.shared {
+		return time.Duration(factor * float64(cost))
+	}
+	return cost
+}
+
 func (m *simulated) work(cost time.Duration, bytes uint64) {
-	m.now += cost
+	m.now += m.slowed(cost, 1.62)
 	m.usage.Allocs += min(bytes, 1)
 	m.usage.AllocBytes += bytes
 	for m.heap.Size += bytes; m.heap.Size >= 1e6; {
