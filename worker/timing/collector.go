@@ -19,6 +19,8 @@ type cost struct {
 	wall, cpu float64
 }
 
+func (c cost) plus(d cost) cost { return cost{c.wall + d.wall, c.cpu + d.cpu} }
+
 // A collector keeps garbage collections out of the slices, and times them.
 type collector struct {
 	Machine

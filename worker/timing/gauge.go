@@ -17,8 +17,6 @@ const (
 	steadyGauge = 1.1
 	// gaugePower tempers the readings. Sharing a core doubles them, but slows a typical codec by two thirds.
 	gaugePower = 0.7
-	// gaugeReach is how much of a slice two readings can speak for.
-	gaugeReach = 200 * time.Millisecond
 )
 
 // readGauge returns the best of a few tries, as the first finds the caches cold.
@@ -56,19 +54,4 @@ func slowness(readings []time.Duration) []float64 {
 		between[i] *= float64(len(between)) / sum
 	}
 	return between
-}
-
-// A slice is what some laps took.
-type slice struct {
-	wall, cpu time.Duration
-	laps      float64
-	reading   int // the index of the one before it
-}
-
-// evened returns what a lap would have cost at the round's mean speed. Time that was spent
-// waiting, or too far from the readings, stays as it was.
-func (s slice) evened(slowness float64) cost {
-	known := float64(min(s.wall, s.cpu, gaugeReach)) / float64(max(s.wall, 1))
-	perLap := (1 - known + known/slowness) / s.laps
-	return cost{float64(s.wall) * perLap, float64(s.cpu) * perLap}
 }

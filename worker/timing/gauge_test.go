@@ -51,7 +51,7 @@ func TestTheGaugeIsHeededOnlyWhereItTellsSomething(t *testing.T) {
 		{wall: 10 * ms, cpu: 2 * ms, laps: 1}:      9 * ms,   // it slept
 		{wall: 1000 * ms, cpu: 1000 * ms, laps: 1}: 900 * ms, // its middle is unknown
 	} {
-		if got := s.evened(2).wall; math.Abs(got-float64(want)) > 1 {
+		if got := s.lap(s.toMeanSpeed(2)).wall; math.Abs(got-float64(want)) > 1 {
 			t.Errorf("%+v at half speed is %v ns, want %v", s, got, want)
 		}
 	}

@@ -36,7 +36,7 @@ func (r *runner) turn(round Round, gc *collector, n int) error {
 		if i > 0 && r.tallies[i-1].keepsBuffers {
 			gc.emptyPools() // an encoder's buffers would double the heap that its decoder gets
 		}
-		if err := r.tallies[i].slice(gc, op, to-from, trial); err != nil {
+		if err := r.tallies[i].slice(gc, op, from, to, trial); err != nil {
 			return err
 		}
 	}

@@ -20,7 +20,7 @@ const (
 	longSlice = 20 * time.Millisecond
 )
 
-// A tally adds up an operation's slices, each scaled to one lap. None is ever dropped.
+// A tally adds up an operation's slices, each scaled to one lap.
 type tally struct {
 	op           unit.Op
 	steady       bool
@@ -40,7 +40,7 @@ type tally struct {
 type prices struct {
 	collection cost
 	links      map[string]link
-	slowness   []float64 // after each reading of the gauge
+	slowness   []float64 // after each reading of the gauge, or nil if slices are to stand as they were read
 }
 
 func newTally(op Op, steady bool) tally {
@@ -48,10 +48,9 @@ func newTally(op Op, steady bool) tally {
 }
 
 func (t tally) perRecord(p prices) protocol.Timing {
-	var spent cost
-	for _, s := range t.slices {
-		even := s.evened(p.slowness[s.reading])
-		spent.wall, spent.cpu = spent.wall+even.wall, spent.cpu+even.cpu
+	spent := asRead(t.slices)
+	if p.slowness != nil {
+		spent = undisturbed(t.slices, p.slowness)
 	}
 	if t.calls.Whole != nil {
 		spent.wall = t.calls.each(p.links[t.calls.Request]) * float64(t.records)
@@ -72,7 +71,7 @@ func charge(spent, share, collection float64) float64 {
 
 // slice prepares op, runs it for a moment, and adds the cost to the tally. In a
 // trial, which starts with empty pools, it also finds out whether op is steady.
-func (t *tally) slice(gc *collector, op Op, records int, trial bool) error {
+func (t *tally) slice(gc *collector, op Op, from, to int, trial bool) error {
 	if err := op.Ready(); err != nil {
 		return err
 	}
@@ -83,12 +82,14 @@ func (t *tally) slice(gc *collector, op Op, records int, trial bool) error {
 		return err
 	}
 	queue, cold := gc.Queue(), gc.Usage()
-	before, least := cold, minSlice
+	before, least, warmUp := cold, minSlice, 0.0
 	if !t.steady {
 		room := gc.Heap().Room()
-		if _, _, err := t.run(gc.Machine, op, minSlice); err != nil {
+		laps, wall, err := t.run(gc.Machine, op, minSlice)
+		if err != nil {
 			return err
 		}
+		warmUp = float64(wall) / laps
 		queue, before = gc.Queue(), gc.Usage()
 		if 2*float64(before.AllocBytes-cold.AllocBytes) > earliestTrigger*room {
 			least = longSlice
@@ -110,8 +111,8 @@ func (t *tally) slice(gc *collector, op Op, records int, trial bool) error {
 	}
 
 	lapBytes := float64(after.AllocBytes-before.AllocBytes) / laps
-	t.records += records
-	t.slices = append(t.slices, slice{wall, cpu, laps, reading})
+	t.records += to - from
+	t.slices = append(t.slices, slice{wall: wall, cpu: cpu, laps: laps, reading: reading, portion: from, warmUp: warmUp, mayStall: op.Waits || share < 0})
 	t.collections += share / laps
 	t.allocs += float64(after.Allocs-before.Allocs) / laps
 	t.allocBytes += lapBytes

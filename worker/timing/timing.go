@@ -73,8 +73,8 @@ type Round struct {
 	RowTime time.Duration
 	// First is set if the round is to find out which operations are steady.
 	First bool
-	// Paced is set if another process takes turns with this one. That is then the measure of the
-	// machine's speed, and the gauge is not heeded.
+	// Paced is set if another process takes turns with this one. The machine then disturbs
+	// both alike, and the slices stand as they were read.
 	Paced bool
 	Order *rand.Rand
 	// Begin is called before each turn.
@@ -117,11 +117,11 @@ func (r Round) Run(m Machine) []Outcome {
 		now := m.Now()
 		more = now+(now-start)/2 < end && slices.ContainsFunc(runners, func(row runner) bool { return row.Err == nil })
 	}
-	gc.makeRoom(0) // for a reading after the last slice
-	if r.Paced {
-		clear(gc.readings)
+	p := prices{collection: gc.typical(r.PerRecord), links: fitLinks(runners)}
+	if !r.Paced {
+		gc.makeRoom(0) // for a reading after the last slice
+		p.slowness = slowness(gc.readings)
 	}
-	p := prices{gc.typical(r.PerRecord), fitLinks(runners), slowness(gc.readings)}
 	outcomes := make([]Outcome, len(runners))
 	for i, row := range runners {
 		outcomes[i] = row.outcome(p)
