@@ -87,7 +87,7 @@ func fileOps[T any](f *file.File[T], l load[T]) []timing.Op {
 func memoryOps[T any](c codec.Codec[T], l load[T]) (ops []timing.Op, encoded [][]byte) {
 	encoded = make([][]byte, len(l.values))
 	encode := timing.Op{Name: unit.Encode, Prepare: l.prime(c), Run: codec.EncodeLaps(c.Encoder(), l.values, encoded, l.order)}
-	decode := timing.Op{Name: unit.Decode, Run: codec.DecodeLaps(c.Unmarshal, encoded, l.order)}
+	decode := timing.Op{Name: unit.Decode, Reads: true, Run: codec.DecodeLaps(c.Unmarshal, encoded, l.order)}
 	if c.Reuse != nil && len(l.values) > 1 { // each has overwritten the last
 		decode.Prepare = func() error { return codec.EncodeLaps(c.Owning(), l.values, encoded, l.order)(1) }
 	}
@@ -98,7 +98,7 @@ func memoryOps[T any](c codec.Codec[T], l load[T]) (ops []timing.Op, encoded [][
 	if c.Native.Encode != nil {
 		var native codec.Laps
 		ops = append(ops,
-			timing.Op{Name: unit.DecodeNative, Run: c.Native.Decode(encoded, l.order)},
+			timing.Op{Name: unit.DecodeNative, Reads: true, Run: c.Native.Decode(encoded, l.order)},
 			timing.Op{
 				Name:    unit.EncodeNative,
 				Prepare: func() (err error) { native, err = c.Native.Encode(l.values, l.order); return err },

@@ -74,8 +74,8 @@ func (t Timer) groups(rows []result.Row) []*group {
 		g.rowTime = cmp.Or(t.RowTime, g.rowTime)
 		if t.Brisk {
 			g.modeTime = g.briskTime
-		} else if len(all) > 1 { // so that a run of three modes stays within a minute
-			g.modeTime = g.modeTime * 5 / 8
+		} else if len(all) > 1 {
+			g.modeTime = g.sharedTime
 		}
 	}
 	return all

@@ -36,7 +36,13 @@ func (r *runner) turn(round Round, gc *collector, n int) error {
 		if i > 0 && r.tallies[i-1].keepsBuffers {
 			gc.emptyPools() // an encoder's buffers would double the heap that its decoder gets
 		}
-		if err := r.tallies[i].slice(gc, op, from, to, trial); err != nil {
+		var err error
+		if t := &r.tallies[i]; trial && op.Reads && !round.PerRecord {
+			err = t.trialOfReader(gc, op, from, to)
+		} else {
+			err = t.slice(gc, op, from, to, trial)
+		}
+		if err != nil {
 			return err
 		}
 	}

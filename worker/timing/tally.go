@@ -18,6 +18,8 @@ const (
 	// longSlice is the least time for an operation whose laps set off the collector. In a
 	// shorter slice, a collection would always fall just inside or just outside it.
 	longSlice = 20 * time.Millisecond
+	// slight is the part of a lap's garbage that it may keep for the next, and be steady.
+	slight = 0.01
 )
 
 // A tally adds up an operation's slices, each scaled to one lap.
@@ -122,12 +124,28 @@ func (t *tally) slice(gc *collector, op Op, from, to int, trial bool) error {
 	if trial && !t.steady && isLong {
 		// A lap that has to fill a pool allocates more than one that finds it full. But both may
 		// have missed it, so the pools are weighed too.
-		const slight = 0.01
 		t.steady = float64(before.AllocBytes-cold.AllocBytes) <= (1+slight)*lapBytes && gc.emptyPools() <= slight*lapBytes
 	}
 	t.keepsBuffers = !t.steady && isLong
 	t.calls.take(op.Calls)
 	return nil
+}
+
+// trialOfReader is a trial for an operation that leaves no result. Whatever is then left on the
+// heap it has kept for its next lap, so one lap tells whether it is steady, and that lap can count.
+func (t *tally) trialOfReader(gc *collector, op Op, from, to int) error {
+	gc.emptyPools()
+	before, tried := gc.Heap().Live, newTally(op, true)
+	if err := tried.slice(gc, op, from, to, false); err != nil {
+		return err
+	}
+	gc.collect()
+	kept := float64(gc.Heap().Live) - float64(before)
+	if asRead(tried.slices).wall >= float64(longLap) && kept <= slight*tried.allocBytes {
+		*t = tried
+		return nil
+	}
+	return t.slice(gc, op, from, to, false)
 }
 
 func (t *tally) run(m Machine, op Op, least time.Duration) (laps float64, elapsed time.Duration, err error) {

@@ -27,6 +27,8 @@ type Op struct {
 	Run func(laps int) error
 	// Steady is set if it needs no warm-up; see [Row.Steady].
 	Steady bool
+	// Reads is set if it leaves no result on the heap.
+	Reads bool
 	// Waits is set if part of its work is done by a server or the kernel.
 	Waits bool
 	// Calls is set if Run makes one call to a server for each record.

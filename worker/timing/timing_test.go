@@ -270,3 +270,27 @@ func TestShortLapsThatFillTheHeapKeepTheirWarmUp(t *testing.T) {
 		t.Errorf("a long slice was taken for a long lap: %+v", out)
 	}
 }
+
+func TestAReaderThatKeepsNothingNeedsOneLapInItsTrial(t *testing.T) {
+	const ms = time.Millisecond
+	for name, c := range map[string]struct {
+		lap    time.Duration
+		keeps  uint64
+		steady bool
+	}{"a long lap": {20 * ms, 0, true}, "a short lap": {2 * ms, 0, false}, "a pool": {20 * ms, 50_000, false}} {
+		m, laps := new(simulated), 0
+		reader := Op{Name: "op", Reads: true, Run: func(int) error {
+			if laps++; laps == 1 && !c.steady {
+				m.work(5*ms, 0) // which a warm-up spares the slice
+			}
+			m.work(c.lap, 0)
+			m.pooled = c.keeps
+			return nil
+		}}
+		rows := []Row{{Turn: func(int, int) []Op { return []Op{reader} }}}
+		got := Round{Rows: rows, Records: 1, Portions: 1, First: true, Order: rand.New(rand.NewPCG(1, 1)), Begin: func(int) {}}.Run(m)[0]
+		if got.Timings[0].NS != float64(c.lap) || (got.Steady != nil) != c.steady || (laps == 1) != c.steady {
+			t.Errorf("with %s, after %d laps: %+v", name, laps, got)
+		}
+	}
+}
