@@ -145,7 +145,9 @@ func TestAMessageInADependency(t *testing.T) {
 	runTool(t, ".", "", "go", "get", "google.golang.org/protobuf/proto@"+pinned(t, "google.golang.org/protobuf"))
 	set := runTool(t, "api", "", "protoc", "--descriptor_set_out=/dev/stdout", "post/place.proto")
 	write(t, "set.pb", set)
-	d := call{}.document(t, "check", "google.golang.org/protobuf/types/descriptorpb.FileDescriptorSet", "-data=set.pb", "-mode=message", "-codecs=protobuf,vtproto,json")
+	keep := t.TempDir()
+	d := call{}.document(t, "check", "google.golang.org/protobuf/types/descriptorpb.FileDescriptorSet", "-data=set.pb", "-mode=message", "-codecs=protobuf,vtproto,json", "-keep", keep)
+	runTool(t, keep, "", "go", "build", "-overlay=overlay.json", "./worker/vtproto")
 	for _, r := range d.Rows {
 		if r.Status != result.Exact || r.Codec.Library != "json" && r.TotalBytes != int64(len(set)) || strings.Contains(r.LibraryVersion, "replaced") {
 			t.Errorf("protoc wrote %d bytes: %+v", len(set), r)

@@ -164,6 +164,7 @@ func TestAnUnexportedTypeInPackageMain(t *testing.T) {
 	if text := read(t, filepath.Join(keep, "encoded", "json.batch")); strings.Count(text, `"created"`)+strings.Count(text, `"deleted"`) != 20 {
 		t.Errorf("the fakes don't use the declared constants: %s", text)
 	}
+	runTool(t, keep, "", "go", "build", "-overlay=overlay.json", "./worker/protobuf")
 }
 
 func TestWorkspacesAndVendoring(t *testing.T) {

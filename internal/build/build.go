@@ -115,6 +115,7 @@ type Worker struct {
 
 	key     string // of all that went into it
 	sources string // the folder of its generated code
+	rows    []row
 }
 
 // A Failure is why a row could not be built.
@@ -170,6 +171,7 @@ func (b *Builder) Build(ctx context.Context, p Program, entries []catalog.Entry)
 	if err := s.Write(p.files); err != nil { // export needs them even if the worker is cached
 		return nil, err
 	}
+	w.rows = rows
 	w.key = cache.Key(h.Sum(nil))
 	if dir, ok := b.cache.Get(w.key); ok {
 		w.Paths, w.sources = p.executables(dir), filepath.Join(dir, "src")
@@ -249,24 +251,4 @@ func (w *Worker) copyTo(dir string, p Program) error {
 		}
 	}
 	return os.CopyFS(filepath.Join(dir, "src"), os.DirFS(w.sources))
-}
-
-// Keep copies a worker's generated code into dir as a module that builds there.
-func (b *Builder) Keep(w *Worker, dir string) error {
-	s := b.scratch
-	mod, err := s.GoMod("./serbench")
-	if err != nil {
-		return err
-	}
-	err = errors.Join(
-		os.CopyFS(filepath.Join(dir, "worker"), os.DirFS(w.sources)),
-		os.CopyFS(filepath.Join(dir, "serbench"), serbench.Sources()),
-		os.WriteFile(filepath.Join(dir, "go.mod"), mod, 0o600),
-	)
-	for _, name := range []string{"go.sum", "go.work"} {
-		if data, readErr := os.ReadFile(filepath.Join(s.Dir, name)); readErr == nil {
-			err = errors.Join(err, os.WriteFile(filepath.Join(dir, name), data, 0o600))
-		}
-	}
-	return err
 }

@@ -41,7 +41,7 @@ func (b *Builder) extendAll(ctx context.Context, rows []row, w *Worker) error {
 }
 
 func (b *Builder) extend(ctx context.Context, r row) error {
-	files, err := r.emitted.Extend(b.scratch.Runner(ctx, r.dir))
+	files, err := r.emitted.Extend(b.scratch.Runner(ctx, ""))
 	if err != nil {
 		return err
 	}

@@ -47,23 +47,16 @@ func NewScratch(t Toolchain, temp, runtime string) (*Scratch, error) {
 // "". Its code may then import every internal package that that package may.
 func (s *Scratch) NestUnder(pkg string) error {
 	s.Module = strings.TrimPrefix(pkg+"/"+ScratchName, "/")
-	mod, err := s.GoMod(s.Runtime)
+	// It repeats the worker packages' requirements, so that go needn't load the rest of the graph.
+	mod, err := readModFile(filepath.Join(s.Runtime, "go.mod"))
 	if err != nil {
 		return err
 	}
-	return s.Write(map[string][]byte{"go.mod": mod})
-}
-
-// GoMod returns the module's go.mod, given where the worker packages are. It
-// repeats their requirements, so that go needn't load the rest of the graph.
-func (s *Scratch) GoMod(runtime string) ([]byte, error) {
-	mod, err := readModFile(filepath.Join(s.Runtime, "go.mod"))
-	if err != nil {
-		return nil, err
-	}
 	own := mod.Module.Mod.Path
-	err = errors.Join(mod.AddModuleStmt(s.Module), mod.AddRequire(own, "v0.0.0"), mod.AddReplace(own, "v0.0.0", runtime, ""))
-	return modfile.Format(mod.Syntax), err
+	if err := errors.Join(mod.AddModuleStmt(s.Module), mod.AddRequire(own, "v0.0.0"), mod.AddReplace(own, "v0.0.0", s.Runtime, "")); err != nil {
+		return err
+	}
+	return s.Write(map[string][]byte{"go.mod": modfile.Format(mod.Syntax)})
 }
 
 func readModFile(path string) (*modfile.File, error) {
@@ -92,9 +85,14 @@ func (s *Scratch) Write(files map[string][]byte) error {
 // on disk. It is how the user's packages are adjusted without being written to.
 func (s *Scratch) Overlay(files map[string][]byte) error {
 	maps.Copy(s.overlay, files)
+	return s.writeOverlay(s.temp)
+}
+
+// writeOverlay writes overlay.json into a folder, with the files that it names.
+func (s *Scratch) writeOverlay(dir string) error {
 	replace := map[string]string{}
 	for i, path := range slices.Sorted(maps.Keys(s.overlay)) {
-		replace[path] = filepath.Join(s.temp, fmt.Sprint("overlay", i))
+		replace[path] = filepath.Join(dir, fmt.Sprint("overlay", i))
 		if err := os.WriteFile(replace[path], s.overlay[path], 0o600); err != nil {
 			return err
 		}
@@ -103,7 +101,7 @@ func (s *Scratch) Overlay(files map[string][]byte) error {
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(s.temp, "overlay.json"), index, 0o600)
+	return os.WriteFile(filepath.Join(dir, "overlay.json"), index, 0o600)
 }
 
 // Replace makes the go command take a module from a folder.

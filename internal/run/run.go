@@ -35,7 +35,7 @@ type Builder interface {
 	Scratch(ctx context.Context) (*gotool.Scratch, error)
 	Build(ctx context.Context, p build.Program, entries []catalog.Entry) (*build.Worker, error)
 	Prober(ctx context.Context, entries []catalog.Entry) (*build.Worker, error)
-	Keep(w *build.Worker, dir string) error
+	Keep(ctx context.Context, w *build.Worker, dir string) error
 	Recall(w *build.Worker, question string) []byte
 	Remember(w *build.Worker, question string, answer []byte) error
 }
@@ -190,7 +190,7 @@ func (s *session) build(ctx context.Context) (worker, prober *build.Worker, err 
 		prober, err = s.Builder.Prober(ctx, s.probed())
 	}
 	if err == nil && s.keptDir != "" {
-		err = s.Builder.Keep(worker, s.keptDir)
+		err = s.Builder.Keep(ctx, worker, s.keptDir)
 	}
 	return worker, prober, err
 }
