@@ -9,8 +9,8 @@ import (
 
 // A core that is shared with another machine runs at little over half its speed while that one
 // works, which changes many times in a round. So a gauge, a few microseconds of fixed work, is read
-// before each slice, and the slice is scaled by the readings on either side of it. No row can
-// move a reading: the gauge allocates nothing, and is read only while the collector rests.
+// before each slice, and the slice is scaled by the readings on either side of it. So that a
+// row's garbage can't move a reading, the gauge allocates nothing and is read while the collector rests.
 
 const (
 	// steadyGauge is how far apart a round's readings may be for its slices to stand as they are.

@@ -23,7 +23,8 @@ type slice struct {
 	portion   int // the index of its first record
 	// warmUp is the nanoseconds of a lap just before it, or 0.
 	warmUp float64
-	// mayStall is set if it waited for others, or a collection ran in it.
+	// mayStall is set if it has a reason of its own to be slow: it waited, or a collection ran in
+	// it, or it allocated more than its warm-up.
 	mayStall bool
 }
 

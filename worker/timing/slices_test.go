@@ -27,3 +27,23 @@ func TestOnlyABriefExcessOverTheSameRecordsIsAnInterruption(t *testing.T) {
 		}
 	}
 }
+
+func TestARowPaysForWhatItDoesNowAndThen(t *testing.T) {
+	const lap, extra = 300 * time.Microsecond, 250 * time.Microsecond
+	for name, stall := range map[string]func(m *simulated){
+		"refills": func(m *simulated) { m.work(extra, 1) },
+		"sleeps":  func(m *simulated) { m.work(extra, 0); m.slept += extra },
+	} {
+		m, laps := new(simulated), 0
+		everyFifth := rowOf(func() error {
+			if laps++; laps%5 == 0 {
+				stall(m)
+			}
+			m.work(lap, 0)
+			return nil
+		})
+		if got, want := round(m, everyFifth)[0].Timings[0].NS, float64(lap+extra/5); math.Abs(got/want-1) > 0.01 {
+			t.Errorf("one that %s takes %.0f ns, want %.0f", name, got, want)
+		}
+	}
+}

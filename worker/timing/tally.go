@@ -18,7 +18,7 @@ const (
 	// longSlice is the least time for an operation whose laps set off the collector. In a
 	// shorter slice, a collection would always fall just inside or just outside it.
 	longSlice = 20 * time.Millisecond
-	// slight is the part of a lap's garbage that it may keep for the next, and be steady.
+	// slight is a part of a lap's garbage that makes no difference.
 	slight = 0.01
 )
 
@@ -84,15 +84,16 @@ func (t *tally) slice(gc *collector, op Op, from, to int, trial bool) error {
 		return err
 	}
 	queue, cold := gc.Queue(), gc.Usage()
-	before, least, warmUp := cold, minSlice, 0.0
+	before, least := cold, minSlice
+	warmUp, warmUpBytes := 0.0, math.Inf(1) // of a lap
 	if !t.steady {
 		room := gc.Heap().Room()
 		laps, wall, err := t.run(gc.Machine, op, minSlice)
 		if err != nil {
 			return err
 		}
-		warmUp = float64(wall) / laps
 		queue, before = gc.Queue(), gc.Usage()
+		warmUp, warmUpBytes = float64(wall)/laps, float64(before.AllocBytes-cold.AllocBytes)/laps
 		if 2*float64(before.AllocBytes-cold.AllocBytes) > earliestTrigger*room {
 			least = longSlice
 		}
@@ -113,8 +114,9 @@ func (t *tally) slice(gc *collector, op Op, from, to int, trial bool) error {
 	}
 
 	lapBytes := float64(after.AllocBytes-before.AllocBytes) / laps
+	mayStall := op.Waits || wall > cpu || share < 0 || lapBytes > (1+slight)*warmUpBytes
 	t.records += to - from
-	t.slices = append(t.slices, slice{wall: wall, cpu: cpu, laps: laps, reading: reading, portion: from, warmUp: warmUp, mayStall: op.Waits || share < 0})
+	t.slices = append(t.slices, slice{wall: wall, cpu: cpu, laps: laps, reading: reading, portion: from, warmUp: warmUp, mayStall: mayStall})
 	t.collections += share / laps
 	t.allocs += float64(after.Allocs-before.Allocs) / laps
 	t.allocBytes += lapBytes
