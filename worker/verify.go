@@ -26,6 +26,9 @@ type proof struct {
 
 func (w worker[T]) verify(records []T) error {
 	large := tuneCollector()
+	if large { // several copies of the records are alive at once
+		debug.SetGCPercent(20)
+	}
 	var last proof
 	for _, u := range w.job.Units {
 		w.send(protocol.Event{Unit: u})
@@ -47,18 +50,14 @@ func (w worker[T]) verify(records []T) error {
 	return nil
 }
 
-// tuneCollector sets the collector for a job that times nothing, by the memory that the records
-// took. Several copies of them are alive at once, so a large input trades speed for memory. A
-// small one does the opposite, which saves a sixth of the time.
+// tuneCollector readies a job that times nothing, by the memory that its records took. For a small
+// input it trades memory for speed, which saves a sixth of the time.
 func tuneCollector() (large bool) {
-	switch heap := timing.PeakHeap(); {
-	case heap < 64<<20:
+	heap := timing.PeakHeap()
+	if heap < 64<<20 {
 		debug.SetGCPercent(200)
-	case heap > 100<<20:
-		debug.SetGCPercent(20)
-		return true
 	}
-	return false
+	return heap > 100<<20
 }
 
 func (w worker[T]) prove(u unit.Unit, records []T) proof {
