@@ -26,7 +26,6 @@ type collector struct {
 	Machine
 	bare      uint64 // the live heap while no row holds anything
 	wall, cpu []time.Duration
-	readings  []time.Duration // of the gauge
 }
 
 func newCollector(m Machine) *collector {
@@ -41,14 +40,11 @@ func (c *collector) collect() {
 	c.wall, c.cpu = append(c.wall, wall), append(c.cpu, cpu)
 }
 
-// makeRoom collects, unless so many more bytes would not set the collector off. As that leaves it at
-// rest, it then reads the gauge, and returns the index of the reading.
-func (c *collector) makeRoom(bytes float64) (reading int) {
+// makeRoom collects, unless so many more bytes would not set the collector off.
+func (c *collector) makeRoom(bytes float64) {
 	if h := c.Heap(); h.Filled() > 0.02 && h.Filled()+bytes/h.Room() > earliestTrigger-triggerMargin {
 		c.collect()
 	}
-	c.readings = append(c.readings, c.Gauge())
-	return len(c.readings) - 1
 }
 
 // emptyPools returns the bytes that they held. It takes two collections, as a sync.Pool outlives one.

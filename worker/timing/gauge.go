@@ -9,14 +9,15 @@ import (
 
 // A core that is shared with another machine runs at little over half its speed while that one
 // works, which changes many times in a round. So a gauge, a few microseconds of fixed work, is read
-// before each slice, and the slice is scaled by the readings on either side of it. So that a
-// row's garbage can't move a reading, the gauge allocates nothing and is read while the collector rests.
+// on either side of a slice, and the slice is scaled by the two readings. So that a row's garbage
+// can't move a reading, the gauge allocates nothing and is read only while the collector rests.
 
 const (
 	// steadyGauge is how far apart a round's readings may be for its slices to stand as they are.
 	steadyGauge = 1.1
-	// gaugePower tempers the readings. Sharing a core doubles them, but slows a typical codec by two thirds.
-	gaugePower = 0.7
+	// gaugePower tempers the readings. Sharing a core makes them 1.8 times as long, and most
+	// codecs 1.6 to 2 times as slow.
+	gaugePower = 0.85
 )
 
 // readGauge returns the best of a few tries, as the first finds the caches cold.

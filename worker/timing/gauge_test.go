@@ -28,8 +28,42 @@ func TestASharedCoreIsNobodysBill(t *testing.T) {
 	if got := twinsOnASharedCore(false); got > 1.01 {
 		t.Errorf("equal rows are %.2f times apart", got)
 	}
-	if got := twinsOnASharedCore(true); math.Abs(got-1.62) > 0.001 {
+	if got := twinsOnASharedCore(true); math.Abs(got-1.8) > 0.001 {
 		t.Errorf("paced rows were scaled, to %.2f times apart", got)
+	}
+}
+
+func TestASliceIsScaledByTheSpeedThatItMet(t *testing.T) {
+	m, laps := new(simulated), 0
+	// The core is shared during the warm-up of one and the slice of the other.
+	changing := func(toShared bool) Row {
+		return rowOf(func() error {
+			m.work(5*time.Millisecond, 0)
+			if laps++; laps%2 == 1 {
+				m.shared = toShared
+			}
+			return nil
+		})
+	}
+	r := Round{Rows: []Row{changing(false), changing(true)}, Records: 1, Portions: 1, RowTime: time.Second, Order: rand.New(rand.NewPCG(1, 1))}
+	r.Begin = func(i int) { m.shared = i == 0 }
+	out := r.Run(m)
+	if got := out[1].Timings[0].NS / out[0].Timings[0].NS; math.Abs(got-1) > 0.01 {
+		t.Errorf("equal rows are %.2f times apart", got)
+	}
+}
+
+func TestTheGaugeIsNotReadWhileTheCollectorMayBeAtWork(t *testing.T) {
+	for bytes, want := range map[uint64]int{100_000: 2, 900_000: 1, 1_100_000: 1} {
+		m := new(simulated)
+		r, op := &rig{collector: newCollector(m)}, m.row(time.Millisecond, bytes).Turn(0, 1)[0]
+		tally := newTally(op, true)
+		if err := tally.slice(r, op, 0, 1); err != nil || len(r.readings) != want {
+			t.Errorf("a lap of %d bytes has %d readings, want %d: %v", bytes, len(r.readings), want, err)
+		}
+		if got := tally.slices[0].mayStall; got != (bytes > 1e6) {
+			t.Errorf("a lap of %d bytes may stall: %v", bytes, got)
+		}
 	}
 }
 

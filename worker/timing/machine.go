@@ -56,6 +56,7 @@ func (h Heap) Filled() float64 { return min(1, max(0, float64(h.Size)-float64(h.
 type Usage struct {
 	Allocs     uint64
 	AllocBytes uint64
+	Cycles     uint32 // of the collector, finished
 }
 
 // Host returns the real machine.
@@ -103,5 +104,5 @@ func (h *host) Heap() Heap {
 
 func (h *host) Usage() Usage {
 	runtime.ReadMemStats(&h.stats)
-	return Usage{Allocs: h.stats.Mallocs, AllocBytes: h.stats.TotalAlloc}
+	return Usage{Allocs: h.stats.Mallocs, AllocBytes: h.stats.TotalAlloc, Cycles: h.stats.NumGC}
 }

@@ -13,17 +13,17 @@ type runner struct {
 }
 
 // turn takes the row's nth turn of a pass.
-func (r *runner) turn(round Round, gc *collector, n int) error {
+func (r *runner) turn(round Round, rig *rig, n int) error {
 	if r.portions == 0 {
-		if err := r.cut(round, gc); err != nil {
+		if err := r.cut(round, rig); err != nil {
 			return err
 		}
 	}
 	trial := round.First && r.tallies == nil
 	if trial {
-		gc.emptyPools() // another row of the same library may have filled them
+		rig.emptyPools() // another row of the same library may have filled them
 	}
-	gc.dropLeftovers()
+	rig.dropLeftovers()
 	n %= r.portions
 	from, to := n*round.Records/r.portions, (n+1)*round.Records/r.portions
 	for i, op := range r.row.Turn(from, to) {
@@ -33,16 +33,16 @@ func (r *runner) turn(round Round, gc *collector, n int) error {
 		if op.WaitOf != "" && r.tallies[i].records > 0 {
 			continue
 		}
-		if i > 0 && r.tallies[i-1].keepsBuffers {
-			gc.emptyPools() // an encoder's buffers would double the heap that its decoder gets
+		if i > 0 && r.tallies[i-1].keepsBuffers() {
+			rig.emptyPools() // an encoder's buffers would double the heap that its decoder gets
 		}
-		var err error
-		if t := &r.tallies[i]; trial && op.Reads && !round.PerRecord {
-			err = t.trialOfReader(gc, op, from, to)
-		} else {
-			err = t.slice(gc, op, from, to, trial)
+		run := (*tally).slice
+		if trial && op.Reads && !round.PerRecord {
+			run = (*tally).trialOfReader
+		} else if trial {
+			run = (*tally).trial
 		}
-		if err != nil {
+		if err := run(&r.tallies[i], rig, op, from, to); err != nil {
 			return err
 		}
 	}

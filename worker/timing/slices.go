@@ -6,6 +6,8 @@ import (
 )
 
 const (
+	// longLap is the time from which cold caches make no difference to a lap.
+	longLap = 10 * time.Millisecond
 	// gaugeReach is how much of a slice two readings of the gauge can speak for.
 	gaugeReach = 200 * time.Millisecond
 	// usualExcess is how many times a typical lap's time another may take by itself.
@@ -21,8 +23,9 @@ type slice struct {
 	laps      float64
 	reading   int // the index of the gauge's before it
 	portion   int // the index of its first record
-	// warmUp is the nanoseconds of a lap just before it, or 0.
-	warmUp float64
+	// Of one lap. share is the part of the heap's room that its garbage took, which is still to be
+	// paid for. If a collection ran and left the heap emptier than it was, that is a refund.
+	allocs, allocBytes, share float64
 	// mayStall is set if it has a reason of its own to be slow: it waited, or a collection ran in
 	// it, or it allocated more than its warm-up.
 	mayStall bool
@@ -32,6 +35,8 @@ type slice struct {
 func (s slice) lap(factor float64) cost {
 	return cost{factor * float64(s.wall) / s.laps, factor * float64(s.cpu) / s.laps}
 }
+
+func (s slice) isLong() bool { return s.lap(1).wall >= float64(longLap) }
 
 // toMeanSpeed returns the factor that undoes the core's slowness. Time that was spent waiting, or
 // too far from the readings, stays as it was.
@@ -52,25 +57,22 @@ func asRead(all []slice) (sum cost) {
 //
 // An interrupt can add half to a short slice. Laps over the same records do the same work, so a
 // slice that is briefly slower than the others, and than their warm-ups, is cut back.
-func undisturbed(all []slice, slowness []float64) (sum cost) {
-	factors, laps := make([]float64, len(all)), map[int][]float64{}
-	for i, s := range all {
-		factors[i] = s.toMeanSpeed(slowness[s.reading])
-		laps[s.portion] = append(laps[s.portion], s.lap(factors[i]).wall)
-		if s.warmUp > 0 {
-			laps[s.portion] = append(laps[s.portion], factors[i]*s.warmUp)
-		}
+func undisturbed(all, warmUps []slice, slowness []float64) (sum cost) {
+	scale := func(s slice) float64 { return s.toMeanSpeed(slowness[s.reading]) }
+	laps := map[int][]float64{}
+	for _, s := range slices.Concat(all, warmUps) {
+		laps[s.portion] = append(laps[s.portion], s.lap(scale(s)).wall)
 	}
 	for _, alike := range laps {
 		slices.Sort(alike)
 	}
-	for i, s := range all {
-		alike := laps[s.portion]
-		typical, lap := alike[(len(alike)-1)/2], s.lap(factors[i]).wall
+	for _, s := range all {
+		alike, factor := laps[s.portion], scale(s)
+		typical, lap := alike[(len(alike)-1)/2], s.lap(factor).wall
 		if !s.mayStall && lap > usualExcess*typical && (lap-typical)*s.laps < float64(longestInterruption) {
-			factors[i] *= usualExcess * typical / lap
+			factor *= usualExcess * typical / lap
 		}
-		sum = sum.plus(s.lap(factors[i]))
+		sum = sum.plus(s.lap(factor))
 	}
 	return sum
 }

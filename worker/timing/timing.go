@@ -101,7 +101,7 @@ func (r Round) Run(m Machine) []Outcome {
 			order = append(order, slices.Repeat([]int{i}, len(r.Rows)/rowsPerExtraTurn)...)
 		}
 	}
-	gc := newCollector(m)
+	rig := &rig{collector: newCollector(m)}
 	end := m.Now() + r.RowTime*time.Duration(len(r.Rows))
 	for more := true; more; {
 		start := m.Now()
@@ -111,7 +111,7 @@ func (r Round) Run(m Machine) []Outcome {
 				if row := &runners[i]; row.Err == nil {
 					r.Begin(i)
 					from := m.Now()
-					row.Err = row.turn(r, gc, turn)
+					row.Err = row.turn(r, rig, turn)
 					row.Spent += m.Now() - from
 				}
 			}
@@ -119,10 +119,10 @@ func (r Round) Run(m Machine) []Outcome {
 		now := m.Now()
 		more = now+(now-start)/2 < end && slices.ContainsFunc(runners, func(row runner) bool { return row.Err == nil })
 	}
-	p := prices{collection: gc.typical(r.PerRecord), links: fitLinks(runners)}
+	p := prices{collection: rig.typical(r.PerRecord), links: fitLinks(runners)}
 	if !r.Paced {
-		gc.makeRoom(0) // for a reading after the last slice
-		p.slowness = slowness(gc.readings)
+		rig.makeRoom(0)
+		p.slowness = slowness(append(rig.readings, m.Gauge())) // the last slice may have none after it
 	}
 	outcomes := make([]Outcome, len(runners))
 	for i, row := range runners {

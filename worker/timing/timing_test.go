@@ -33,7 +33,10 @@ func (m *simulated) Heap() Heap {
 }
 func (m *simulated) Gauge() time.Duration { return m.slowed(time.Millisecond, 2) }
 func (m *simulated) SetGCPercent(int)     {}
-func (m *simulated) Usage() Usage         { return m.usage }
+func (m *simulated) Usage() Usage {
+	m.usage.Cycles = uint32(m.cycles)
+	return m.usage
+}
 
 func (m *simulated) Collect() (wall, cpu time.Duration) {
 	wall, m.heap, m.pooled = time.Millisecond, Heap{Live: m.pooled}, 0
@@ -52,7 +55,7 @@ func (m *simulated) slowed(cost time.Duration, factor float64) time.Duration {
 }
 
 func (m *simulated) work(cost time.Duration, bytes uint64) {
-	m.now += m.slowed(cost, 1.62)
+	m.now += m.slowed(cost, 1.8)
 	m.usage.Allocs += min(bytes, 1)
 	m.usage.AllocBytes += bytes
 	for m.heap.Size += bytes; m.heap.Size >= 1e6; {
