@@ -14,7 +14,7 @@ func twinsOnASharedCore(paced bool) float64 {
 	const rows = 20
 	m, turns := new(simulated), 0
 	r := Round{Records: 1, Portions: 1, Paced: paced, Order: rand.New(rand.NewPCG(1, 1))}
-	r.Rows = slices.Repeat([]Row{m.row(time.Millisecond, 0)}, rows)
+	r.Rows = slices.Repeat([]Row{m.row(minSlice, 0)}, rows)
 	r.Begin = func(int) { m.shared, turns = turns < rows/2, turns+1 }
 	var ns []float64
 	for _, o := range r.Run(m) {
@@ -38,7 +38,7 @@ func TestASliceIsScaledByTheSpeedThatItMet(t *testing.T) {
 	// The core is shared during the warm-up of one and the slice of the other.
 	changing := func(toShared bool) Row {
 		return rowOf(func() error {
-			m.work(5*time.Millisecond, 0)
+			m.work(3*time.Millisecond, 0)
 			if laps++; laps%2 == 1 {
 				m.shared = toShared
 			}
@@ -48,7 +48,7 @@ func TestASliceIsScaledByTheSpeedThatItMet(t *testing.T) {
 	r := Round{Rows: []Row{changing(false), changing(true)}, Records: 1, Portions: 1, RowTime: time.Second, Order: rand.New(rand.NewPCG(1, 1))}
 	r.Begin = func(i int) { m.shared = i == 0 }
 	out := r.Run(m)
-	if got := out[1].Timings[0].NS / out[0].Timings[0].NS; math.Abs(got-1) > 0.01 {
+	if got := out[1].Timings[0].NS / out[0].Timings[0].NS; math.Abs(got-1) > 0.05 {
 		t.Errorf("equal rows are %.2f times apart", got)
 	}
 }
@@ -80,13 +80,14 @@ func TestTheGaugeIsHeededOnlyWhereItTellsSomething(t *testing.T) {
 	}
 
 	const ms = time.Millisecond
-	for s, want := range map[slice]time.Duration{
-		{wall: 10 * ms, cpu: 15 * ms, laps: 5}:     ms,       // the collector's core adds nothing
-		{wall: 10 * ms, cpu: 2 * ms, laps: 1}:      9 * ms,   // it slept
-		{wall: 1000 * ms, cpu: 1000 * ms, laps: 1}: 900 * ms, // its middle is unknown
+	for s, want := range map[slice]float64{
+		{wall: ms / 5, cpu: ms / 4}:       0.25, // the collector's core adds nothing
+		{wall: ms / 5, cpu: ms / 25}:      0.85, // it slept
+		{wall: 50 * ms, cpu: 50 * ms}:     0.5,  // its middle is unknown
+		{wall: 9000 * ms, cpu: 9000 * ms}: 1,
 	} {
-		if got := s.lap(s.toMeanSpeed(2)).wall; math.Abs(got-float64(want)) > 1 {
-			t.Errorf("%+v at half speed is %v ns, want %v", s, got, want)
+		if got := s.toMeanSpeed(4); math.Abs(got-want) > 0.01 {
+			t.Errorf("%+v at a quarter of the speed is scaled by %v, want %v", s, got, want)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package timing
 
 import (
+	"math"
 	"slices"
 	"time"
 )
@@ -8,8 +9,9 @@ import (
 const (
 	// longLap is the time from which cold caches make no difference to a lap.
 	longLap = 10 * time.Millisecond
-	// gaugeReach is how much of a slice two readings of the gauge can speak for.
-	gaugeReach = 200 * time.Millisecond
+	// gaugeReach is about how long a shared core keeps its speed. The readings at the ends of so long
+	// a slice count half.
+	gaugeReach = 50 * time.Millisecond
 	// usualExcess is how many times a typical lap's time another may take by itself.
 	usualExcess = 1.1
 	// longestInterruption is the most that an interrupt or a switch of threads takes. A longer
@@ -38,11 +40,12 @@ func (s slice) lap(factor float64) cost {
 
 func (s slice) isLong() bool { return s.lap(1).wall >= float64(longLap) }
 
-// toMeanSpeed returns the factor that undoes the core's slowness. Time that was spent waiting, or
-// too far from the readings, stays as it was.
+// toMeanSpeed returns the factor that undoes the core's slowness. Time that was spent waiting stays
+// as it was.
 func (s slice) toMeanSpeed(slowness float64) float64 {
-	known := float64(min(s.wall, s.cpu, gaugeReach)) / float64(max(s.wall, 1))
-	return 1 - known + known/slowness
+	busy := float64(min(s.wall, s.cpu)) / float64(max(s.wall, 1))
+	trust := float64(gaugeReach) / float64(gaugeReach+s.wall)
+	return 1 - busy + busy/math.Pow(slowness, trust)
 }
 
 // asRead returns the sum of a lap from each slice.
