@@ -1,6 +1,7 @@
 package timing
 
 import (
+	"slices"
 	"time"
 )
 
@@ -85,11 +86,19 @@ func gcPercent(live uint64) int {
 // typical returns what it costs to fill the heap's room once. It is the same for every row, as it
 // goes by the live heap and not by what the garbage was.
 func (c *collector) typical(perRecord bool) cost {
-	collections := 1.0
-	if perRecord && c.bare < smallestHeap {
-		// The runtime starts early. With a batch or a larger heap, what is allocated meanwhile
-		// raises the next goal, which makes up for that.
-		collections /= usualTrigger
+	if !perRecord || c.bare >= smallestHeap {
+		return cost{float64(median(c.wall)), float64(median(c.cpu))}
 	}
-	return cost{collections * float64(median(c.wall)), collections * float64(median(c.cpu))}
+	// The runtime starts early. With a batch or a larger heap, what is allocated meanwhile
+	// raises the next goal, which makes up for that.
+	return cost{float64(median(unqueued(c.wall))) / usualTrigger, float64(median(unqueued(c.cpu))) / usualTrigger}
+}
+
+// unqueued leaves out the collections of a small heap that waited for a core. One takes under a
+// millisecond and another program's turn takes several, so on a busy machine they can be the majority.
+func unqueued(times []time.Duration) []time.Duration {
+	sorted := slices.Sorted(slices.Values(times))
+	quick := sorted[len(sorted)/20] // the very quickest had no garbage to sweep
+	limit := quick + max(quick, longestInterruption)
+	return slices.DeleteFunc(sorted, func(t time.Duration) bool { return t > limit })
 }

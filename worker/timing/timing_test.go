@@ -21,7 +21,7 @@ type simulated struct {
 	pooled uint64 // the bytes in pools, which outlive one collection
 
 	queued, slept time.Duration // time in which it used no core
-	stall         time.Duration // is added to every fifth collection
+	stall         time.Duration // is added to two collections in three
 	shared        bool          // whether another machine is using its core
 }
 
@@ -40,7 +40,7 @@ func (m *simulated) Usage() Usage {
 
 func (m *simulated) Collect() (wall, cpu time.Duration) {
 	wall, m.heap, m.pooled = time.Millisecond, Heap{Live: m.pooled}, 0
-	if m.cycles++; m.cycles%5 == 0 {
+	if m.cycles++; m.cycles%3 > 0 {
 		wall += m.stall
 	}
 	m.now += wall
@@ -222,6 +222,19 @@ func TestAStalledCollectionIsNobodysBill(t *testing.T) {
 	}
 	if got := charge(1e6, -0.5, 1e9); got != 5e5 {
 		t.Errorf("a refund left %v ns of a millisecond", got)
+	}
+}
+
+func TestOnlyCollectionsThatWaitedAreLeftOut(t *testing.T) {
+	const us = time.Microsecond
+	for name, c := range map[string]struct{ kept, waited []time.Duration }{
+		"a busy machine": {[]time.Duration{400 * us, 500 * us}, []time.Duration{2500 * us, 3000 * us, 4000 * us}},
+		"a slow machine": {kept: []time.Duration{3000 * us, 4500 * us, 5500 * us}},
+		"a coarse clock": {kept: []time.Duration{0, 500 * us, 1000 * us}},
+	} {
+		if got := unqueued(slices.Concat(c.waited, c.kept)); !slices.Equal(got, c.kept) {
+			t.Errorf("%s: kept %v, want %v", name, got, c.kept)
+		}
 	}
 }
 
