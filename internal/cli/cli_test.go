@@ -49,6 +49,7 @@ func TestBadUsage(t *testing.T) {
 		"-iterations=0":                "-iterations must be",
 		"-seed x":                      "-seed must be",
 		"-codecs json,msgpak":          `unknown codec "msgpak"; did you mean "msgpack"?`,
+		"-codecs json,msgp+zstd":       `give "msgp" to -codecs and "zstd" to -compress`,
 		"check -mode bacth":            `unknown mode "bacth"; did you mean "batch"?`,
 		"user":                         `unknown workload "user"; did you mean "users"?`,
 		"-codecs parquet -mode batch":  "parquet does not run in -mode batch",

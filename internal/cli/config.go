@@ -186,6 +186,11 @@ func rowName(word string) string {
 }
 
 func (f *flagReader) plan(entries []catalog.Entry) plan.Config {
+	for _, word := range f.words("codecs") {
+		if codec, compression, found := strings.Cut(word, "+"); found {
+			f.fail("-codecs takes no compressor: for the row %q, give %q to -codecs and %q to -compress", word, codec, compression)
+		}
+	}
 	c := plan.Config{
 		Codecs:       named(f, "codecs", "codec", codecs(entries)),
 		AllCodecs:    slices.Contains(f.words("codecs"), all),
