@@ -86,11 +86,11 @@ func gcPercent(live uint64) int {
 // typical returns what it costs to fill the heap's room once. It is the same for every row, as it
 // goes by the live heap and not by what the garbage was.
 func (c *collector) typical(perRecord bool) cost {
+	// The runtime starts early. With a batch or a larger heap, what is allocated meanwhile
+	// raises the next goal, which makes up for that.
 	if !perRecord || c.bare >= smallestHeap {
 		return cost{float64(median(c.wall)), float64(median(c.cpu))}
 	}
-	// The runtime starts early. With a batch or a larger heap, what is allocated meanwhile
-	// raises the next goal, which makes up for that.
 	return cost{float64(median(unqueued(c.wall))) / usualTrigger, float64(median(unqueued(c.cpu))) / usualTrigger}
 }
 

@@ -89,7 +89,8 @@ func (t *tally) slice(r *rig, op Op, from, to int) error {
 	}
 	r.readings = append(r.readings, r.Gauge())
 	least, usualBytes := minSlice, math.Inf(1)
-	if t.allocated = 0; !t.steady {
+	t.allocated = 0 // each run adds to it
+	if !t.steady {
 		room := r.Heap().Room()
 		warmUp, err := t.run(r, op, from, minSlice)
 		if err != nil {
@@ -106,7 +107,8 @@ func (t *tally) slice(r *rig, op Op, from, to int) error {
 		return err
 	}
 	s.mayStall = s.mayStall || s.allocBytes > (1+slight)*usualBytes
-	t.records, t.slices = t.records+to-from, append(t.slices, s)
+	t.records += to - from
+	t.slices = append(t.slices, s)
 	t.calls.take(op.Calls)
 	return nil
 }
