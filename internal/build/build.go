@@ -203,7 +203,7 @@ func (b *Builder) Build(ctx context.Context, p Program, entries []catalog.Entry)
 
 // Prober returns the worker that puts the rows through the probes.
 func (b *Builder) Prober(ctx context.Context, entries []catalog.Entry) (*Worker, error) {
-	const cases = "serbench/worker/probe/cases"
+	cases := serbench.WorkerPath("probe/cases")
 	s, err := b.Scratch(ctx)
 	if err != nil {
 		return nil, err

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"serbench"
 	"serbench/internal/catalog"
 	"serbench/internal/emit"
 	"serbench/internal/emit/oneofs"
@@ -57,7 +58,7 @@ func (p Parts) write(f *emit.File) {
 	}
 	f.P("},")
 	if p.Redis {
-		f.P("Redis: worker.Dial(%s),", schema.Qualify("serbench/worker/redis", "Connect"))
+		f.P("Redis: worker.Dial(%s),", schema.Qualify(serbench.WorkerPath("redis"), "Connect"))
 	}
 	f.P("})")
 }
@@ -128,7 +129,11 @@ func ForExport(t *schema.Type, fakes string, files emit.Files, pkg string, isTab
 
 // source returns the program's main file.
 func (p Program) source(module string, rows []row) ([]byte, error) {
-	f := emit.NewFile(module+"/"+p.dir, "serbench/worker", "serbench/worker/codec", "serbench/worker/compress", "serbench/worker/file", "serbench/worker/frame", "serbench/worker/stored", "serbench/worker/probe", "serbench/worker/unit")
+	var imports []string
+	for _, folder := range []string{"", "codec", "compress", "file", "frame", "stored", "probe", "unit"} {
+		imports = append(imports, serbench.WorkerPath(folder))
+	}
+	f := emit.NewFile(module+"/"+p.dir, imports...)
 	f.Package = "main"
 	f.P("func main() {")
 	p.main(f, rows)

@@ -3,6 +3,7 @@ package catalog
 import (
 	"slices"
 
+	"serbench"
 	"serbench/internal/schema"
 	"serbench/worker/unit"
 )
@@ -36,12 +37,12 @@ func Compressors() []Compressor {
 
 // Constructor spells the function that makes the compressor in a worker.
 func (c Compressor) Constructor() string {
-	return schema.Qualify("serbench/worker/compress/"+c.pkg, c.function)
+	return schema.Qualify(serbench.WorkerPath("compress/"+c.pkg), c.function)
 }
 
 // ConstructorWith is [Compressor.Constructor] for [unit.Dictionary], given an expression for one.
 func (c Compressor) ConstructorWith(dictionary string) string {
-	return schema.Qualify("serbench/worker/compress/"+c.pkg, "With") + "(" + dictionary + ")"
+	return schema.Qualify(serbench.WorkerPath("compress/"+c.pkg), "With") + "(" + dictionary + ")"
 }
 
 // Compressions returns the names that -compress takes.

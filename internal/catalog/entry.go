@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"serbench"
 	"serbench/internal/emit"
 	"serbench/internal/emit/proto"
 	"serbench/internal/schema"
@@ -182,10 +183,10 @@ func (e Entry) Folder() string {
 }
 
 // CodecPackage returns the import path of a folder in worker/codec.
-func CodecPackage(folder string) string { return "serbench/worker/codec/" + folder }
+func CodecPackage(folder string) string { return serbench.WorkerPath("codec/" + folder) }
 
 // GuardPackage returns the import path of the row's guard, if that is a package.
-func (e Entry) GuardPackage() string { return "serbench/worker/guard/" + e.Guard }
+func (e Entry) GuardPackage() string { return serbench.WorkerPath("guard/" + e.Guard) }
 
 // Packages returns what has to be downloaded and compiled for the row.
 func (e Entry) Packages() []string {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"text/template"
 
+	"serbench"
 	"serbench/internal/catalog"
 	"serbench/internal/emit"
 	"serbench/internal/schema"
@@ -80,7 +81,7 @@ func (d *draft) newAPI(shape string, generations int) api {
 		GenerationFile: generationFile,
 	}
 	if a.Snapshot = "snapshot.Take"; d.input.Type.Message != nil {
-		a.Snapshot = schema.Qualify(workerPath+"snapshot/protosnap", "Take")
+		a.Snapshot = schema.Qualify(serbench.WorkerPath("snapshot/protosnap"), "Take")
 	}
 	for _, tag := range e.Traits().ShapeTags() {
 		a.ShapeArguments += ", " + strconv.Quote(tag)
@@ -163,7 +164,7 @@ func (a api) source(importPath, text string) ([]byte, error) {
 		return nil, err
 	}
 	f := emit.NewFile(importPath, "bufio", "bytes", "embed", "encoding/json", "fmt", "io", "os", "reflect", "slices", "testing",
-		workerPath+"compress/bounded", workerPath+"frame", workerPath+"guard", workerPath+"shape", workerPath+"snapshot")
+		serbench.WorkerPath("compress/bounded"), serbench.WorkerPath("frame"), serbench.WorkerPath("guard"), serbench.WorkerPath("shape"), serbench.WorkerPath("snapshot"))
 	f.P("%s", body.String())
 	return f.Source()
 }

@@ -43,8 +43,6 @@ type draft struct {
 const (
 	// mainFile holds an adapter's functions.
 	mainFile = "codec.go"
-	// workerPath starts the import paths of serbench's own packages. An export has copies of them.
-	workerPath = "serbench/worker/"
 	// goVersion is the language version of every exported file, whatever its module's go line.
 	goVersion = "1.24"
 )
@@ -152,7 +150,7 @@ func (d *draft) settle(files emit.Files, importPath, model string) error {
 		if imported == d.input.Model {
 			return model
 		}
-		if below, ok := strings.CutPrefix(imported, workerPath); ok {
+		if below, ok := strings.CutPrefix(imported, serbench.WorkerPath("")+"/"); ok {
 			added, err := copyPackage(files, below)
 			waiting, copyErr = append(waiting, added...), cmp.Or(copyErr, err)
 			return importPath + "/internal/" + below

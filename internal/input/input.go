@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"serbench"
 	"serbench/internal/emit"
 	"serbench/internal/emit/gotypes"
 	"serbench/internal/gotool"
@@ -116,14 +117,14 @@ func (s Spec) loadFile(ctx context.Context, in *Input, o Options) error {
 		return &Error{err}
 	}
 
-	in.Source = fmt.Sprintf("%s[%s](%t)", schema.Qualify("serbench/worker/records", "FromJSON"), read.Type.Go, s.inferred)
+	in.Source = fmt.Sprintf("%s[%s](%t)", schema.Qualify(serbench.WorkerPath("records"), "FromJSON"), read.Type.Go, s.inferred)
 	in.IsJSON = read.IsJSON
 	if t := read.Type; t.Message != nil {
 		load := "FromJSON"
 		if read.IsBinary {
 			load = "FromBinary"
 		}
-		in.Source = asMessages(t, schema.Qualify(messagePackage, load)+"["+t.Go+"]")
+		in.Source = asMessages(t, schema.Qualify(serbench.WorkerPath("message"), load)+"["+t.Go+"]")
 		in.IsJSON = false // protojson is not for encoding/json to read
 	}
 	in.Notes = append(in.Notes, read.Notes...)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"serbench"
 	"serbench/internal/gotool"
 	"serbench/internal/input/gotype"
 	"serbench/internal/printable"
@@ -102,7 +103,7 @@ func (s Spec) loadType(ctx context.Context, scratch *gotool.Scratch, in *Input, 
 	in.Ref = gotype.Ref{Package: l.ImportPath(ref.Package), Name: ref.Name}.String()
 	in.Dir, in.Program = l.Dir(ref.Package), l.IsProgram(ref.Package)
 	if in.Type.Message != nil {
-		in.Fakes = asMessages(in.Type, schema.Qualify("serbench/worker/fake/protofake", "Source")+"["+in.Type.Go+"]")
+		in.Fakes = asMessages(in.Type, schema.Qualify(serbench.WorkerPath("fake/protofake"), "Source")+"["+in.Type.Go+"]")
 	} else {
 		in.Fakes = fakeSource(in.Type, l.Constants)
 		in.Notes = append(in.Notes, notCompared(in.Type)...)
@@ -126,10 +127,8 @@ func asMessages(t *schema.Type, source string) string {
 	if t.Message == nil {
 		return source
 	}
-	return fmt.Sprintf("%s[%s](%s)", schema.Qualify(messagePackage, "Source"), t.Go, source)
+	return fmt.Sprintf("%s[%s](%s)", schema.Qualify(serbench.WorkerPath("message"), "Source"), t.Go, source)
 }
-
-const messagePackage = "serbench/worker/message"
 
 // readType sets the input's codecs, its type if one is named, and its source if a function
 // gives the values.
@@ -171,7 +170,7 @@ func (s Spec) readType(ctx context.Context, scratch *gotool.Scratch, in *Input, 
 
 func fakeSource(t *schema.Type, constants map[string][]string) string {
 	var source strings.Builder
-	fmt.Fprintf(&source, "%s[%s](map[string][]string{\n", schema.Qualify("serbench/worker/fake", "Source"), t.Go)
+	fmt.Fprintf(&source, "%s[%s](map[string][]string{\n", schema.Qualify(serbench.WorkerPath("fake"), "Source"), t.Go)
 	for _, name := range slices.Sorted(maps.Keys(constants)) {
 		fmt.Fprintf(&source, "%q: %s,\n", name, strings.TrimPrefix(fmt.Sprintf("%#v", constants[name]), "[]string"))
 	}

@@ -1,6 +1,7 @@
 package input
 
 import (
+	"serbench"
 	"serbench/internal/input/gotype"
 	"serbench/internal/schema"
 	"serbench/worker/unit"
@@ -63,5 +64,5 @@ func Workloads() []Workload {
 }
 
 func (w Workload) ref(name string) gotype.Ref {
-	return gotype.Ref{Package: "serbench/workloads/" + w.pkg, Name: name}
+	return gotype.Ref{Package: serbench.ImportPath("workloads/" + w.pkg), Name: name}
 }

@@ -23,7 +23,7 @@ const asSerbench = "CALIBRATE_AS_SERBENCH"
 
 const firstTen = "-codecs=json,cbor,easyjson,flatbuffers,gob,gojson,jsoniter,msgp,msgpack,protobuf"
 
-func serbench() int {
+func runSerbench() int {
 	app := cli.New(os.Stdin, os.Stdout, os.Stderr)
 	if slices.ContainsFunc(os.Args, func(arg string) bool { return strings.HasPrefix(arg, "-codecs") }) {
 		const marshal, unmarshal = "return json.Marshal(v)", "return json.Unmarshal(data, v)"

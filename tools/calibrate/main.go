@@ -35,7 +35,7 @@ func checks() []check {
 
 func main() {
 	if os.Getenv(asSerbench) != "" {
-		os.Exit(serbench())
+		os.Exit(runSerbench())
 	}
 	log.SetFlags(0)
 	if err := run(os.Args[1:]); err != nil {

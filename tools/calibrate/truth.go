@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 
+	"serbench"
 	"serbench/internal/build"
 	"serbench/internal/catalog"
 	"serbench/internal/stats"
@@ -55,7 +56,7 @@ func onMessage(path, message string, count int) trial {
 	return trial{
 		name: fmt.Sprint(message, "-", count), input: path + ":" + message, mode: unit.Message, count: count,
 		libraries: []string{"protobuf", "vtproto", "protojson"}, unlinked: "reflecting.go",
-		imports: `pb "serbenchworker/worker/model/pb1"; "serbench/worker/fake/protofake"; "serbench/worker/protocol"`,
+		imports: fmt.Sprintf(`pb "serbenchworker/worker/model/pb1"; %q; %q`, serbench.WorkerPath("fake/protofake"), serbench.WorkerPath("protocol")),
 		main:    fmt.Sprintf("fakes, _ := protofake.Source[pb.%s](protocol.Input{Count: %d, Seed: 1})\nplain.Run(fakes.Records, plain.Messages[pb.%[1]s]()...)", message, count),
 	}
 }
@@ -75,7 +76,7 @@ type trial struct {
 
 // onWorkload returns the trial of every library. values is an expression for the records.
 func onWorkload(workload string, mode unit.Mode, count int, values string) trial {
-	t := trial{name: workload, input: workload, mode: mode, count: count, unlinked: "messages.go", imports: strconv.Quote("serbench/workloads/" + workload)}
+	t := trial{name: workload, input: workload, mode: mode, count: count, unlinked: "messages.go", imports: strconv.Quote(serbench.ImportPath("workloads/" + workload))}
 	var rows, root string
 	if mode == unit.Batch {
 		root = "Batch"

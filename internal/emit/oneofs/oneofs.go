@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"serbench"
 	"serbench/internal/emit"
 	"serbench/internal/schema"
 )
@@ -26,7 +27,7 @@ type Twin struct {
 
 // NewTwin returns that of a message. Only the structs that lead to a oneof are copied.
 func NewTwin(message *schema.Type, importPath string) (Twin, error) {
-	w := &writer{File: emit.NewFile(importPath, "serbench/worker/message/convert"), path: importPath, twins: map[string]*schema.Type{}}
+	w := &writer{File: emit.NewFile(importPath, serbench.WorkerPath("message/convert")), path: importPath, twins: map[string]*schema.Type{}}
 	w.Doc = "holds messages with their oneofs as optional fields."
 	t := w.twin(message)
 	source, err := w.Source()

@@ -8,6 +8,7 @@ import (
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
+	"serbench"
 	"serbench/internal/emit"
 	"serbench/internal/protoc"
 	"serbench/internal/schema"
@@ -17,7 +18,7 @@ import (
 
 // EmitMessage writes the adapter for such a record. In a batch, each is behind its length.
 func (f Flavor) EmitMessage(r emit.Request) (emit.Package, error) {
-	file := r.NewFile(f.library, goRuntime, jsonRuntime, "serbench/worker/frame", "serbench/worker/guard/messageguard")
+	file := r.NewFile(f.library, goRuntime, jsonRuntime, serbench.WorkerPath("frame"), serbench.WorkerPath("guard/messageguard"))
 	record, batch := r.Schema.Roots[0], r.Schema.Roots[1]
 	m := "m := v\n"
 	if wrapper := vtWrapper(record.Type.Message); f.trusting && wrapper != "" {

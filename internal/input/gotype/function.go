@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"strings"
 
+	"serbench"
 	"serbench/internal/schema"
 )
 
@@ -58,9 +59,9 @@ func (l *Loader) Function(ref, of Ref) (string, error) {
 	if results.Len() == 2 {
 		call = strings.Replace(call, "got", "got, err", 1) + "\nif err != nil {\nreturn nil, err\n}"
 	}
-	const records = "serbench/worker/records"
+	records := serbench.WorkerPath("records")
 	return fmt.Sprintf("%s(%q, func(in %s) ([]%s, error) {\n%s\nreturn %s(got)\n})",
-		schema.Qualify(records, "FromFunc"), ref.String(), schema.Qualify("serbench/worker/protocol", "Input"),
+		schema.Qualify(records, "FromFunc"), ref.String(), schema.Qualify(serbench.WorkerPath("protocol"), "Input"),
 		l.convert(want).Go, call, schema.Qualify(records, collect)), nil
 }
 
