@@ -225,6 +225,9 @@ func (f *flagReader) table() (t sample.Table) {
 	if f.cmd.IsSet("null") {
 		t.Nulls = f.cmd.StringSlice("null")
 	}
+	if t.Decimal = strings.ToLower(f.cmd.String("decimal")); !slices.Contains([]string{"", "point", "comma"}, t.Decimal) {
+		f.fail("-decimal must be point or comma")
+	}
 	if strings.EqualFold(f.cmd.String("header"), "none") {
 		t.Header = sample.NoHeader
 	} else {

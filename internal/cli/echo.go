@@ -15,7 +15,9 @@ import (
 // This file writes a command line back, for a result to show.
 
 // sampleFlags returns those that say how to read a sample file.
-func sampleFlags() []string { return []string{"records", "encoding", "header", "separator", "null"} }
+func sampleFlags() []string {
+	return []string{"records", "encoding", "header", "separator", "null", "decimal"}
+}
 
 // commandLine returns a command that repeats the run. It leaves out where things were
 // saved, and all that is private about a Redis server.

@@ -36,6 +36,7 @@ func flags() []cli.Flag {
 		&cli.StringFlag{Name: "header", Usage: "the `LINE` that names a table's columns, or none", DefaultText: "found"},
 		&cli.StringFlag{Name: "separator", Usage: "the `CHAR` between a table's cells, or tab, or none", DefaultText: "found"},
 		&cli.StringSliceFlag{Name: "null", Usage: "the cells, as `a,b`, that stand for no value in any column", DefaultText: "N/A and the like, but not among text"},
+		&cli.StringFlag{Name: "decimal", Usage: "the decimal `MARK` of a table's numbers: point or comma", DefaultText: "found"},
 		&cli.BoolFlag{Name: "reuse", Usage: "add a :reuse row for each library that can reuse a buffer"},
 		&cli.StringFlag{Name: "cpuprofile", Usage: "write a CPU profile of each row into `DIR`"},
 		&cli.StringFlag{Name: "memprofile", Usage: "write an allocation profile of each row into `DIR`"},

@@ -19,8 +19,10 @@ type column struct {
 	cells []string
 	// options are the readings that every cell allows and that give different
 	// values. With none the column is text; with several it is ambiguous.
-	options []option
-	target  *schema.JSONField // the field that it fills, if the type is given
+	options  []option
+	target   *schema.JSONField // the field that it fills, if the type is given
+	decimal  string            // the only decimal mark to try, if the user named one
+	hasLists bool              // it stays text because its commas may separate numbers
 }
 
 type option struct {
@@ -39,7 +41,7 @@ func (t *table) convert(rows []row, d dialect, o Options) (*Sample, *Error) {
 			}
 			c.name = fmt.Sprint("column ", i+1)
 		}
-		c.target = findField(o.Target, c.name)
+		c.target, c.decimal = findField(o.Target, c.name), map[string]string{"point": decimalPoint, "comma": decimalComma}[o.Table.Decimal]
 		c.read()
 		columns = append(columns, c)
 	}
@@ -108,6 +110,9 @@ func (c *column) read() {
 		all = c.targetReadings()
 	}
 	for _, r := range all {
+		if r.what == "numbers" && cmp.Or(c.decimal, r.how) != r.how {
+			continue
+		}
 		values, misfit := c.parse(r, 0)
 		if misfit < 0 && c.hasValues() && (c.target != nil || !c.blurs(values)) &&
 			!slices.ContainsFunc(c.options, func(o option) bool { return slices.Equal(o.values, values) }) {
@@ -175,7 +180,12 @@ func (c *column) blurs(values []string) bool {
 // wrote all its numbers, and all its dates, in the same way.
 func settle(columns []*column, d dialect) {
 	seen := map[string]bool{}
+	var doubtful []*column
 	for _, c := range columns {
+		if c.couldBeLists(d.comma) {
+			doubtful = append(doubtful, c)
+			continue
+		}
 		if len(c.options) != 1 {
 			continue
 		}
@@ -187,6 +197,7 @@ func settle(columns []*column, d dialect) {
 			}
 		}
 	}
+	keepListsAsText(doubtful, seen, d.comma)
 	for _, c := range columns {
 		if len(c.options) < 2 {
 			continue
@@ -213,7 +224,11 @@ func (c *column) ambiguity() (at int, why string) {
 	for a.values[at] == b.values[at] {
 		at++
 	}
-	return at, fmt.Sprintf("could have %s or %s, and nothing in the file says which", a.how, b.how)
+	why = fmt.Sprintf("could have %s or %s, and nothing in the file says which", a.how, b.how)
+	if a.what == "numbers" {
+		why += "; give -decimal point or -decimal comma"
+	}
+	return at, why
 }
 
 // whyText returns a note if the column stays text though it looks like more.
@@ -227,6 +242,9 @@ func (c *column) whyText(rows []row) string {
 		return ""
 	case len(c.options) > 1:
 		return note(c.ambiguity())
+	case c.hasLists:
+		at := slices.IndexFunc(c.cells, func(cell string) bool { return strings.Contains(cell, ",") })
+		return note(at, "could be a list or a number; if the file has decimal commas, give -decimal comma")
 	case shortDate.MatchString(strings.TrimSpace(c.cells[first])):
 		return note(first, "has a two-digit year, so its century and order are ambiguous")
 	}

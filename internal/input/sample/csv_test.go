@@ -197,3 +197,27 @@ func TestCSVFaults(t *testing.T) {
 		}
 	}
 }
+
+func TestAListOfNumbersIsNotADecimal(t *testing.T) {
+	for _, c := range []struct{ in, decimal, second string }{
+		{"id,units\nA,3\nB,\"3,1\"\nC,0\n", "", `{"id":"B","units":"3,1"}`},
+		{"id,units\nA,\"1,2\"\nB,\"10,20\"\n", "", `{"id":"B","units":"10,20"}`},
+		{"id\tunits\nA\t3\nB\t3,1\nC\t0\n", "", `{"id":"B","units":"3,1"}`},
+		{"price;units\n1.5;3\n2.5;3,1\n", "", `{"price":2.5,"units":"3,1"}`},
+		// In these, something shows that the comma is a decimal mark.
+		{"id,units\nA,3\nB,\"3,1\"\nC,0\n", "comma", `{"id":"B","units":3.1}`},
+		{"id;units\nA;3\nB;3,1\n", "", `{"id":"B","units":3.1}`},
+		{"id\tunits\nA\t2,5\nB\t3,1\n", "", `{"id":"B","units":3.1}`},
+		{"id,price\nA,\"2,99\"\nB,\"3,25\"\n", "", `{"id":"B","price":3.25}`},
+		{"low,high\n\"-2,5\",4\n1,\"3,1\"\n", "", `{"low":1,"high":3.1}`},
+		{"id;n\nA;1,234\nB;5,678\n", "point", `{"id":"B","n":5678}`},
+	} {
+		o := options()
+		o.Table.Decimal = c.decimal
+		s := mustRead(t, "a.csv", c.in, o)
+		isText := strings.HasSuffix(c.second, `"}`)
+		if got := s.Records[1].JSON; got != c.second || isText != strings.Contains(strings.Join(s.Notes, ""), "-decimal comma") {
+			t.Errorf("%q: got %s, with the notes %q", c.in, got, s.Notes)
+		}
+	}
+}

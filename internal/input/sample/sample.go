@@ -51,6 +51,7 @@ type Table struct {
 	Header    int  // its line, or [NoHeader]
 	Separator rune // or [NoSeparator]
 	Nulls     []string
+	Decimal   string // "point" or "comma"
 }
 
 // Flags returns the name and value of each flag that gives t.
@@ -61,7 +62,7 @@ func (t Table) Flags() (flags [][2]string) {
 	if t.Separator != 0 {
 		flags = append(flags, [2]string{"-separator", strings.Replace(string(t.Separator), string(NoSeparator), "none", 1)})
 	}
-	return append(flags, [2]string{"-null", strings.Join(t.Nulls, ",")})
+	return append(flags, [2]string{"-null", strings.Join(t.Nulls, ",")}, [2]string{"-decimal", t.Decimal})
 }
 
 // The settings for a file that has no such thing.
