@@ -18,8 +18,6 @@ import (
 	"time"
 
 	"github.com/redis/go-redis/v9"
-	"github.com/redis/go-redis/v9/logging"
-	"github.com/redis/go-redis/v9/maintnotifications"
 
 	"serbench/worker/protocol"
 )
@@ -40,7 +38,7 @@ type Store struct {
 
 // Connect checks that the server answers.
 func Connect(c protocol.Redis) (*Store, error) {
-	logging.Disable()
+	redis.SetLogger(silent{})
 	address := c.Addr
 	if !strings.Contains(address, "://") {
 		address = "redis://" + address
@@ -56,9 +54,9 @@ func Connect(c protocol.Redis) (*Store, error) {
 	if c.DB != nil {
 		o.DB = *c.DB
 	}
-	o.PoolSize, o.MaxRetries, o.DialerRetries = 1, -1, 1 // a retry would hide in a timing
+	o.PoolSize, o.MaxRetries = 1, -1 // a retry would hide in a timing
 	o.ReadTimeout, o.WriteTimeout = 30*time.Second, 30*time.Second
-	o.MaintNotificationsConfig = &maintnotifications.Config{Mode: maintnotifications.ModeDisabled}
+	setNewerOptions(o)
 
 	s := &Store{client: redis.NewClient(o), secret: o.Password, room: c.Room}
 	for i := range protocol.RedisKeys {
@@ -68,7 +66,7 @@ func Connect(c protocol.Redis) (*Store, error) {
 	defer cancel()
 	// The keys share a hash tag, so in a cluster one node has them all.
 	err = s.client.Get(ctx, s.keys[0]).Err()
-	if owner, moved := redis.IsMovedError(err); moved {
+	if owner, moved := movedTo(err); moved {
 		_ = s.client.Close() // it has served its purpose
 		if host, _, _ := net.SplitHostPort(o.Addr); strings.HasPrefix(owner, ":") {
 			_, port, _ := net.SplitHostPort(owner)
@@ -78,7 +76,7 @@ func Connect(c protocol.Redis) (*Store, error) {
 		s.client = redis.NewClient(o)
 		err = s.client.Get(ctx, s.keys[0]).Err()
 	}
-	if redis.HasErrorPrefix(err, "NOPERM") {
+	if isReply(err, "NOPERM") {
 		err = fmt.Errorf("%w; if your user is confined to some keys, give -redis-prefix", err)
 	}
 	if err != nil && !errors.Is(err, redis.Nil) {
@@ -115,7 +113,7 @@ func (s *Store) blame(what string, err error) error {
 func (s *Store) answers() bool {
 	for range 3 {
 		err := s.client.Ping(context.Background()).Err()
-		if redis.HasErrorPrefix(err, "NOPERM") {
+		if isReply(err, "NOPERM") {
 			return true
 		}
 		if err == nil || errors.Is(err, os.ErrDeadlineExceeded) {
@@ -127,11 +125,13 @@ func (s *Store) answers() bool {
 
 // info returns nothing if the server refuses INFO.
 func (s *Store) info(section string) (map[string]string, error) {
-	sections, err := s.client.InfoMap(context.Background(), section).Result()
-	for _, fields := range sections {
-		return fields, nil
+	text, err := s.client.Info(context.Background(), section).Result()
+	fields := map[string]string{}
+	for line := range strings.Lines(text) {
+		name, value, _ := strings.Cut(strings.TrimSpace(line), ":")
+		fields[name] = value
 	}
-	return nil, protocol.Halt(protocol.Halted(s.blame("INFO", err)))
+	return fields, protocol.Halt(protocol.Halted(s.blame("INFO", err)))
 }
 
 // Version returns the server's name and version.

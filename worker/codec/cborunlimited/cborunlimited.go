@@ -24,9 +24,16 @@ func Unmarshal[T any](data []byte, v *T) error { return mode.Unmarshal(data, v) 
 // Reuse returns an encoder whose bytes last until its next call.
 func Reuse[T any]() func(v *T) ([]byte, error) {
 	var buf bytes.Buffer
+	encode := cbor.NewEncoder(&buf).Encode
+	defaults, _ := cbor.EncOptions{}.EncMode() // they are valid
+	if direct, ok := defaults.(interface {
+		MarshalToBuffer(any, *bytes.Buffer) error
+	}); ok { // since v2.7.0
+		encode = func(v any) error { return direct.MarshalToBuffer(v, &buf) }
+	}
 	return func(v *T) ([]byte, error) {
 		buf.Reset()
-		err := cbor.MarshalToBuffer(v, &buf)
+		err := encode(v)
 		return buf.Bytes(), err
 	}
 }

@@ -28,7 +28,9 @@ func Unmarshal[T any](data []byte, v *T) error {
 	dec := msgpack.GetDecoder()
 	defer msgpack.PutDecoder(dec)
 	dec.Reset(bytes.NewReader(data))
-	dec.UsePreallocateValues(true) // as msgpack.Unmarshal does
+	if newer, ok := any(dec).(interface{ UsePreallocateValues(bool) }); ok {
+		newer.UsePreallocateValues(true) // as msgpack.Unmarshal does since v5.4.0
+	}
 	dec.SetCustomStructTag("json")
 	return dec.Decode(v)
 }

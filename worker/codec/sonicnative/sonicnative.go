@@ -2,8 +2,10 @@
 package sonicnative
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 
 	"github.com/bytedance/sonic"
 )
@@ -11,8 +13,9 @@ import (
 // Check returns an error on the processors and Go versions where sonic quietly calls
 // encoding/json.
 func Check() error {
-	if sonic.APIKind != sonic.UseSonicJSON {
-		return fmt.Errorf("sonic does not run on this processor or Go version: %w", errors.ErrUnsupported)
+	// sonic.APIKind tells the same, but only since v1.12.
+	if _, fallback := sonic.ConfigDefault.NewEncoder(io.Discard).(*json.Encoder); fallback {
+		return fmt.Errorf("on this processor and Go version, this version of sonic only calls encoding/json: %w", errors.ErrUnsupported)
 	}
 	return nil
 }
