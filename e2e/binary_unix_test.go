@@ -12,22 +12,31 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
 	"testing"
 )
 
-// install builds the command from a copy of the source, and deletes the copy.
+// install follows the recipe of the job in docs/gating.md, with a repository that holds a copy of
+// the source. It deletes all of that source afterwards.
 func install(t *testing.T) string {
 	t.Helper()
-	clone, bin := filepath.Join(t.TempDir(), "clone"), t.TempDir()
-	if err := os.CopyFS(clone, sourceOnly{os.DirFS("..")}); err != nil {
+	recipe := regexp.MustCompile(`(?s)name: Install serbench\n +run: \|\n(.*?)\n +env:`).FindStringSubmatch(read(t, "../docs/gating.md"))
+	if recipe == nil {
+		t.Fatal("docs/gating.md has no step that installs serbench")
+	}
+	work, bin := t.TempDir(), t.TempDir()
+	origin := filepath.Join(work, "origin")
+	if err := os.CopyFS(origin, sourceOnly{os.DirFS("..")}); err != nil {
 		t.Fatal(err)
 	}
-	t.Setenv("GOBIN", bin)
-	runTool(t, clone, "", "go", "install", "./cmd/serbench")
-	if err := os.RemoveAll(clone); err != nil {
+	for _, args := range [][]string{{"init", "-q"}, {"add", "-A"}, {"commit", "-qm", "A release"}, {"tag", "v1"}} {
+		git(t, append([]string{"-C", origin}, args...)...)
+	}
+	runTool(t, bin, "", "env", "SERBENCH_URL=file://"+origin, "SERBENCH_REF=v1", "RUNNER_TEMP="+work, "GOBIN="+bin, "sh", "-ec", recipe[1])
+	if err := os.RemoveAll(work); err != nil {
 		t.Fatal(err)
 	}
 	return filepath.Join(bin, "serbench")

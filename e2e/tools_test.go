@@ -14,6 +14,14 @@ import (
 // expected to be there. CI=true won't do: most CI services set it, whatever they have installed.
 func thorough() bool { return os.Getenv("SERBENCH_TEST_ALL") != "" }
 
+// slow skips a test unless the tests are to be [thorough].
+func slow(t *testing.T, why string) {
+	t.Helper()
+	if !thorough() {
+		t.Skipf("%s; set SERBENCH_TEST_ALL=1 to run it", why)
+	}
+}
+
 // selfTests holds a small job for each outside program that uses what the tests need of
 // it. A program can be on PATH and yet be too old, or lack its data files.
 var selfTests = map[string]struct {

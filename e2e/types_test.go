@@ -291,9 +291,7 @@ func TestRealSamples(t *testing.T) {
 }
 
 func TestRealTypes(t *testing.T) {
-	if !thorough() {
-		t.Skip("this downloads and compiles Kubernetes' API; set SERBENCH_TEST_ALL=1 to run it")
-	}
+	slow(t, "this downloads and compiles Kubernetes' API")
 	dir := enter(t, "-- go.mod --\nmodule real\n\ngo 1.26\n")
 	runTool(t, dir, "", "go", "get", "k8s.io/api/core/v1@v0.37.2", "github.com/google/go-github/v93/github@v93.0.0")
 	for _, typ := range []string{"k8s.io/api/core/v1.Pod", "github.com/google/go-github/v93/github.Repository"} {

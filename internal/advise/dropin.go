@@ -52,7 +52,10 @@ func (v decision) dropInLine() string {
 		if v.today.Cost > 0 && c.Cost >= v.today.Cost {
 			text += ", so it gains nothing"
 		}
-		return text + ". " + otherDifferences(c)
+		if text += ". " + otherDifferences(c); len(c.Upgrades) > 0 {
+			text += " It needs upgrades in your go.mod: " + result.ListUpgrades(c.Upgrades) + "."
+		}
+		return text
 	}
 	if !slices.ContainsFunc(v.ranked, func(c Candidate) bool { return c.Switch != nil }) {
 		return fmt.Sprintf("No row was checked as a drop-in for %s.", v.baseline)

@@ -83,6 +83,7 @@ func (v decision) price(c Candidate) []string {
 	add(c.Traits.Options != "" && c.Codec != today.Codec, "options to set")
 	add(c.Codec.Variant == unit.Reuse && today.Codec.Variant != unit.Reuse, "a buffer to keep")
 	add(c.DictionaryBytes > 0, fmt.Sprintf("a dictionary of %.0f kB that every reader needs, and that holds pieces of your data", float64(c.DictionaryBytes)/1e3))
+	add(len(c.Upgrades) > 0, "upgrades in your go.mod: "+result.ListUpgrades(c.Upgrades))
 	add(c.unprobed, "no probe of added fields or damaged bytes, since those could not be run on it")
 	var kinds []string
 	for _, change := range c.Changes {

@@ -26,6 +26,7 @@ type Topic int
 const (
 	Pick Topic = iota
 	Price
+	Versions
 	DropIn
 	LeastMemory
 	RunnerUp
@@ -41,7 +42,7 @@ func (v decision) points() []Point {
 	}
 	all := []Point{
 		{Pick, v.pick()}, {Price, v.priceLine()}, {RunnerUp, v.runnerUpLine()},
-		{DropIn, v.dropInLine()}, {LeastMemory, v.memoryLine()}, {PassedOver, v.passedOver()},
+		{DropIn, v.dropInLine()}, {LeastMemory, v.memoryLine()}, {Versions, v.versionsLine()}, {PassedOver, v.passedOver()},
 	}
 	return slices.DeleteFunc(all, func(p Point) bool { return p.Text == "" })
 }
@@ -62,6 +63,20 @@ func (v decision) pick() string {
 		text += fmt.Sprintf(". It had only %s, so run again with these assumptions", printable.Count(best.Rounds(), "round"))
 	}
 	return text + "."
+}
+
+// versionsLine names the libraries and versions that the pick and the baseline were measured with.
+func (v decision) versionsLine() string {
+	var measured []string
+	for _, c := range []Candidate{v.field[0], v.today} {
+		if text := c.Library + " " + c.LibraryVersion; c.LibraryVersion != "" && !slices.Contains(measured, text) {
+			measured = append(measured, text)
+		}
+	}
+	if measured == nil {
+		return ""
+	}
+	return "Measured with " + strings.Join(measured, " and ") + "."
 }
 
 func (v decision) memoryLine() string {

@@ -1,7 +1,6 @@
 package build
 
 import (
-	"crypto/sha256"
 	"os"
 	"path/filepath"
 
@@ -11,8 +10,10 @@ import (
 const answerFile = "answer"
 
 func (w *Worker) answerKey(question string) string {
-	sum := sha256.Sum256([]byte(w.key + question))
-	return cache.Key(sum[:])
+	for _, part := range w.Parts() {
+		question += part.key
+	}
+	return cache.Key(question)
 }
 
 // Remember keeps what a worker answered to a question that is always answered alike.

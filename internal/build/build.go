@@ -38,24 +38,24 @@ type Builder struct {
 
 	temp     string
 	progress *progress.Reporter
-	home     string
-	env      []string
+	place    gotool.Place
 
 	scratch *gotool.Scratch
 	cache   cache.Cache
 	self    []byte // the hash of this program, whose code shapes the generators' output
+
+	// upgrades holds what each codec and compressor was found to need; see [Builder.Build].
+	upgrades   map[string][]gotool.Upgrade
+	conditions map[string]bool // whether each that was tried holds at the user's versions
 }
 
 // New returns a Builder that works in the folder temp, which the caller removes.
 func New(temp string, p *progress.Reporter) *Builder {
-	return &Builder{StartLimit: time.Minute, temp: temp, progress: p}
+	return &Builder{StartLimit: time.Minute, temp: temp, progress: p, upgrades: map[string][]gotool.Upgrade{}, conditions: map[string]bool{}}
 }
 
-// At makes b take home for the current folder, with some more settings for the go command.
-func (b *Builder) At(home string, env ...string) *Builder {
-	b.home, b.env = home, env
-	return b
-}
+// MoveTo makes b look for the user's code in another place. It must come before all other work.
+func (b *Builder) MoveTo(place gotool.Place) { b.place = place }
 
 // Scratch returns the scratch module. It is made when it is first needed, so that faults
 // in a sample are reported before those of the machine.
@@ -63,7 +63,7 @@ func (b *Builder) Scratch(ctx context.Context) (*gotool.Scratch, error) {
 	if b.scratch != nil {
 		return b.scratch, nil
 	}
-	toolchain, err := gotool.Find(ctx, b.home, b.env...)
+	toolchain, err := gotool.Find(ctx, b.place)
 	if err != nil {
 		return nil, err
 	}
@@ -85,8 +85,19 @@ func (b *Builder) Scratch(ctx context.Context) (*gotool.Scratch, error) {
 			return nil, err
 		}
 	}
-	b.scratch, err = gotool.NewScratch(toolchain, b.temp, sources)
-	return b.scratch, err
+	if b.scratch, err = gotool.NewScratch(toolchain, b.temp, sources); err != nil {
+		return nil, err
+	}
+	return b.scratch, b.useStandardLibrary()
+}
+
+// Join makes all later work use the user's module and its versions, if there is a module.
+func (b *Builder) Join(ctx context.Context) error {
+	s, err := b.Scratch(ctx)
+	if err != nil {
+		return err
+	}
+	return s.Join(ctx)
 }
 
 func hashExecutable() ([]byte, error) {
@@ -104,62 +115,27 @@ func hashExecutable() ([]byte, error) {
 	return h.Sum(nil), err
 }
 
-// A Worker is a built program.
-type Worker struct {
-	// Paths has its executable in each of its layouts.
-	Paths []string
-	// Env holds the settings that it was built with.
-	Env gotool.Env
-	// Missing says why a row is not in the program.
-	Missing map[unit.Codec]Failure
-
-	key     string // of all that went into it
-	sources string // the folder of its generated code
-	rows    []row
-}
-
-// A Failure is why a row could not be built.
-type Failure struct {
-	Unsupported bool // the library can't express the type, so nothing was tried
-	Reason      string
-}
-
-// Build returns the program with as many of the rows as can be built.
-func (b *Builder) Build(ctx context.Context, p Program, entries []catalog.Entry) (_ *Worker, err error) {
-	s, err := b.Scratch(ctx)
-	if err != nil {
-		return nil, err
-	}
+// buildOne returns the program with as many of the rows as can be built, at the versions that
+// the scratch module has now.
+func (b *Builder) buildOne(ctx context.Context, p Program, entries []catalog.Entry) (_ *Worker, err error) {
+	s := b.scratch
+	w := &Worker{Env: s.Env, Missing: map[unit.Codec]Failure{}}
 	if p, err = p.withTwin(s.Module, entries); err != nil {
 		return nil, err
 	}
-	w := &Worker{Env: s.Env, Missing: map[unit.Codec]Failure{}}
-	sources := map[string][]byte{}
-	maps.Copy(sources, p.files)
-	var rows []row
-	for _, e := range entries {
-		r, failure := p.plan(s.Module, e)
-		if failure != nil {
-			w.Missing[e.Codec] = *failure
-			continue
-		}
-		rows = append(rows, r)
-		for name, data := range r.emitted.Files {
-			sources[r.dir+"/"+name] = data
-		}
-	}
-	if sources[p.dir+"/main.go"], err = p.source(s.Module, rows); err != nil {
-		return nil, err
-	}
-
-	needs, err := b.imports(sources, rows)
+	sources, err := p.sources(s.Module, entries, w)
 	if err != nil {
 		return nil, err
 	}
-	packages, err := b.download(ctx, needs, rows)
+	needs, err := b.imports(sources, w.rows)
 	if err != nil {
 		return nil, err
 	}
+	packages, err := b.download(ctx, needs, w.rows)
+	if err != nil {
+		return nil, err
+	}
+	w.describe(s, packages)
 	h := sha256.New()
 	fmt.Fprintf(h, "%x %d\n", b.self, p.copies)
 	for _, name := range slices.Sorted(maps.Keys(sources)) {
@@ -171,11 +147,9 @@ func (b *Builder) Build(ctx context.Context, p Program, entries []catalog.Entry)
 	if err := s.Write(p.files); err != nil { // export needs them even if the worker is cached
 		return nil, err
 	}
-	w.rows = rows
 	w.key = cache.Key(h.Sum(nil))
 	if dir, ok := b.cache.Get(w.key); ok {
-		w.Paths, w.sources = p.executables(dir), filepath.Join(dir, "src")
-		return w, nil
+		return w, w.open(dir, p)
 	}
 
 	if err := s.Write(sources); err != nil {
@@ -184,21 +158,24 @@ func (b *Builder) Build(ctx context.Context, p Program, entries []catalog.Entry)
 	if err := b.compileLibraries(ctx, needs); err != nil {
 		return nil, err
 	}
-	w.Paths, w.sources = p.executables(filepath.Dir(s.Dir)), filepath.Join(s.Dir, p.dir)
-	refused := len(w.Missing)
+	w.Paths, w.sources = p.executables(b.temp), filepath.Join(s.Dir, p.dir)
 	undo := s.Checkpoint()
 	defer func() { err = errors.Join(err, undo()) }() // what a row adds to other packages is for this program alone
-	if err := b.assemble(ctx, p, rows, w); err != nil {
+	if err := b.assemble(ctx, p, w.rows, w); err != nil {
 		return nil, err
 	}
 	if err := b.linkCopies(ctx, p, w); err != nil {
 		return nil, err
 	}
-	if len(w.Missing) > refused {
-		return w, nil // a failure may pass, so it is not kept
+	store := b.cache
+	if w.hasPassingFailure() {
+		store = cache.Cache{Dir: b.temp}
 	}
-	_, err = b.cache.Put(w.key, func(dir string) error { return w.copyTo(dir, p) })
-	return w, err
+	dir, err := store.Put(w.key, func(dir string) error { return w.save(dir, p) })
+	if err != nil {
+		return nil, err
+	}
+	return w, w.open(dir, p)
 }
 
 // Prober returns the worker that puts the rows through the probes.
@@ -237,18 +214,4 @@ func (b *Builder) imports(sources map[string][]byte, rows []row) ([]string, erro
 	}
 	slices.Sort(paths)
 	return slices.Compact(paths), nil
-}
-
-// copyTo fills a cache entry with the program and its generated code.
-func (w *Worker) copyTo(dir string, p Program) error {
-	for i, to := range p.executables(dir) {
-		program, err := os.ReadFile(w.Paths[i])
-		if err != nil {
-			return err
-		}
-		if err := os.WriteFile(to, program, 0o700); err != nil {
-			return err
-		}
-	}
-	return os.CopyFS(filepath.Join(dir, "src"), os.DirFS(w.sources))
 }

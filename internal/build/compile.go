@@ -24,7 +24,7 @@ import (
 
 // download makes sure that the modules for needs are there, and lists their packages.
 func (b *Builder) download(ctx context.Context, needs []string, rows []row) ([]gotool.Package, error) {
-	if packages, err := b.scratch.List(ctx, true, needs...); err == nil || ctx.Err() != nil {
+	if packages, err := b.scratch.ListAvailable(ctx, true, needs...); err == nil || ctx.Err() != nil {
 		return packages, err
 	}
 	stage := b.progress.Start("downloading libraries", time.Duration(len(rows)+1)*3*time.Second)
@@ -34,11 +34,11 @@ func (b *Builder) download(ctx context.Context, needs []string, rows []row) ([]g
 		if len(r.Packages()) == 0 {
 			continue
 		}
-		if _, err := b.scratch.List(ctx, false, r.Packages()...); err != nil {
+		if _, err := b.scratch.ListAvailable(ctx, false, r.Packages()...); err != nil {
 			return nil, fmt.Errorf("cannot download the modules for %s (check the network and GOPROXY, or choose other -codecs): %w", r.Name(), err)
 		}
 	}
-	packages, err := b.scratch.List(ctx, false, needs...)
+	packages, err := b.scratch.ListAvailable(ctx, false, needs...)
 	if err != nil {
 		return nil, fmt.Errorf("cannot download the worker's modules (check the network and GOPROXY): %w", err)
 	}
@@ -131,6 +131,23 @@ func (b *Builder) assemble(ctx context.Context, p Program, rows []row, w *Worker
 	if err := b.link(ctx, p, rows, w.Paths[0]); err == nil || ctx.Err() != nil || errors.Is(err, errInitBlocks) {
 		return err
 	}
+	// Compiling each adapter is much quicker than linking a program for each, and usually enough.
+	compiled := map[string]error{}
+	for _, r := range rows {
+		pkg := strings.Join(r.adapterPackages(), " ")
+		if _, done := compiled[pkg]; !done && pkg != "" {
+			compiled[pkg] = b.compile(ctx, r.adapterPackages()...)
+		}
+		if err := compiled[pkg]; err != nil {
+			w.Missing[r.Codec] = Failure{Reason: err.Error()}
+		}
+	}
+	if slices.ContainsFunc(rows, missing) {
+		rows = slices.DeleteFunc(rows, missing)
+		if err := b.link(ctx, p, rows, w.Paths[0]); err == nil || ctx.Err() != nil {
+			return err
+		}
+	}
 	if err := b.link(ctx, p, nil, w.Paths[0]); err != nil {
 		return fmt.Errorf("a program that only uses the type %w", err)
 	}
@@ -210,6 +227,14 @@ func (b *Builder) link(ctx context.Context, p Program, rows []row, out string) e
 		return fmt.Errorf("%w after %s (see -timeout)", errInitBlocks, limit)
 	} else if err != nil {
 		return fmt.Errorf("does not start: %s", proc.Cause(string(output), err))
+	}
+	return nil
+}
+
+// compile builds packages, and keeps nothing.
+func (b *Builder) compile(ctx context.Context, packages ...string) error {
+	if _, err := b.scratch.Go(ctx, gotool.Command{Args: append([]string{"build", "--"}, packages...)}); err != nil {
+		return fmt.Errorf("does not compile: %w", err)
 	}
 	return nil
 }

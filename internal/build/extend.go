@@ -2,7 +2,6 @@ package build
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"maps"
@@ -13,8 +12,6 @@ import (
 	"strings"
 
 	"serbench/internal/cache"
-	"serbench/internal/gotool"
-	"serbench/worker/protocol"
 )
 
 // extendAll runs the generators that add files to packages which aren't the adapter's own. One
@@ -62,8 +59,8 @@ func (b *Builder) extend(ctx context.Context, r row) error {
 	if err := b.scratch.Overlay(overlay); err != nil {
 		return err
 	}
-	if _, err := b.scratch.Go(ctx, gotool.Command{Args: append([]string{"build", "--"}, packages...)}); err != nil {
-		return fmt.Errorf("its code does not compile: %w", err)
+	if err := b.compile(ctx, packages...); err != nil {
+		return fmt.Errorf("its code %w", err)
 	}
 	return b.scratch.Write(own) // so that a kept module builds
 }
@@ -71,7 +68,7 @@ func (b *Builder) extend(ctx context.Context, r row) error {
 // editableDir returns a package's folder. The go command allows no overlay in its module cache,
 // so a module there is first replaced with a copy.
 func (b *Builder) editableDir(ctx context.Context, pkg string) (string, error) {
-	listed, err := b.scratch.List(ctx, true, pkg)
+	listed, err := b.scratch.List(ctx, false, pkg)
 	if err != nil {
 		return "", err
 	}
@@ -79,16 +76,16 @@ func (b *Builder) editableDir(ctx context.Context, pkg string) (string, error) {
 	if b.scratch.Editable(p.Dir) {
 		return p.Dir, nil
 	}
-	sum := sha256.Sum256([]byte(protocol.CopiedModule + p.Module.Dir)) // which has the version in it
-	entry, ok := b.cache.Get(cache.Key(sum[:]))
+	key := cache.Key("copy of " + p.Module.Dir) // which has the version in it
+	entry, ok := b.cache.Get(key)
 	if !ok {
-		entry, err = b.cache.Put(cache.Key(sum[:]), func(dir string) error {
-			return os.CopyFS(filepath.Join(dir, protocol.CopiedModule), os.DirFS(p.Module.Dir))
+		entry, err = b.cache.Put(key, func(dir string) error {
+			return os.CopyFS(filepath.Join(dir, "module"), os.DirFS(p.Module.Dir))
 		})
 		if err != nil {
 			return "", err
 		}
 	}
-	root := filepath.Join(entry, protocol.CopiedModule)
+	root := filepath.Join(entry, "module")
 	return filepath.Join(root, strings.TrimPrefix(p.Dir, p.Module.Dir)), b.scratch.Replace(ctx, p.Module.Path, root)
 }

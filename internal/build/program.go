@@ -10,6 +10,7 @@ import (
 	"serbench/internal/emit/oneofs"
 	"serbench/internal/layout"
 	"serbench/internal/schema"
+	"serbench/worker/unit"
 )
 
 // A Program is a worker to build, apart from its rows.
@@ -21,7 +22,8 @@ type Program struct {
 	// partial is set if a row that refuses some roots is still built for the rest.
 	partial bool
 	copies  int // in other layouts
-	main    func(f *emit.File, rows []row)
+	parts   Parts
+	main    func(f *emit.File, rows []row, parts Parts)
 	// earlier, if set, is the version of the record's type whose numbers and keys are kept.
 	earlier *schema.Type
 }
@@ -49,6 +51,9 @@ func (p Program) schema(r row) *schema.Schema {
 type Parts struct {
 	Compressors []catalog.Compressor
 	Redis       bool
+	// Baseline is the codec that the others are checked against. It is in every program that
+	// one of them is in.
+	Baseline unit.Codec
 }
 
 func (p Parts) write(f *emit.File) {
@@ -72,8 +77,8 @@ func ForRecords(t *schema.Type, source string, files emit.Files, parts Parts) Pr
 		field = append(field, f.Name)
 	}
 	return Program{
-		dir: "worker", files: files, roots: schema.RecordRoots(t),
-		main: func(f *emit.File, rows []row) {
+		dir: "worker", files: files, roots: schema.RecordRoots(t), parts: parts,
+		main: func(f *emit.File, rows []row, parts Parts) {
 			f.P("worker.Main(%s, map[string]worker.Row[%s]{", source, t.Go)
 			for _, r := range rows {
 				if r.ViaTwin {
@@ -94,7 +99,7 @@ func ForProbes(cases string, types []*schema.Type) Program {
 	for _, t := range types {
 		p.roots = append(p.roots, schema.Root{Name: t.Declared, Type: t})
 	}
-	p.main = func(f *emit.File, rows []row) {
+	p.main = func(f *emit.File, rows []row, _ Parts) {
 		f.P("probe.Main(%s(), map[string]probe.Row{", cases)
 		for _, r := range rows {
 			f.P("%q: {\nTag: %q,\nIsOwn: %t,\nAdapters: []codec.Dynamic{", r.Name(), r.Tag(), r.Adapter.Kind == catalog.Own)
@@ -117,7 +122,7 @@ func ForProbes(cases string, types []*schema.Type) Program {
 // files holds that package, and the others are as for [ForRecords].
 func ForExport(t *schema.Type, fakes string, files emit.Files, pkg string, isTable bool) Program {
 	of := func(function string) string { return schema.Qualify(pkg, function) }
-	return Program{dir: "proof", files: files, main: func(f *emit.File, _ []row) {
+	return Program{dir: "proof", files: files, main: func(f *emit.File, _ []row, _ Parts) {
 		f.P("stored.Main(%s, stored.Package[%s]{\nWrite: %s,\nRead: %s,", fakes, t.Go, of("Write"), of("Read"))
 		if !isTable {
 			f.P("Message: codec.Codec[%s]{Marshal: %s, Unmarshal: %s},", t.Go, of("Marshal"), of("Unmarshal"))
@@ -136,7 +141,7 @@ func (p Program) source(module string, rows []row) ([]byte, error) {
 	f := emit.NewFile(module+"/"+p.dir, imports...)
 	f.Package = "main"
 	f.P("func main() {")
-	p.main(f, rows)
+	p.main(f, rows, p.parts)
 	f.P("}")
 	return f.Source()
 }
@@ -152,4 +157,24 @@ func (p Program) withTwin(module string, entries []catalog.Entry) (_ Program, er
 	maps.Copy(files, p.files)
 	p.files = files
 	return p, err
+}
+
+// sources returns the files of the program, before any generator has run. It gives w the rows
+// that can be tried, and the reasons for the others.
+func (p Program) sources(module string, entries []catalog.Entry, w *Worker) (files emit.Files, err error) {
+	files = emit.Files{}
+	maps.Copy(files, p.files)
+	for _, e := range entries {
+		r, failure := p.plan(module, e)
+		if failure != nil {
+			w.Missing[e.Codec] = *failure
+			continue
+		}
+		w.rows = append(w.rows, r)
+		for name, data := range r.emitted.Files {
+			files[r.dir+"/"+name] = data
+		}
+	}
+	files[p.dir+"/main.go"], err = p.source(module, w.rows)
+	return files, err
 }

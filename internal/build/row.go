@@ -24,6 +24,17 @@ type row struct {
 	twin     oneofs.Twin
 }
 
+// adapterPackages returns the packages that hold the row's adapter. A codec of the user's has none.
+func (r row) adapterPackages() []string {
+	if r.dir != "" {
+		return []string{r.path}
+	}
+	if r.Generated() {
+		return nil // it refuses every root
+	}
+	return r.Packages()
+}
+
 // forRecords returns the braces of the row's worker.Row. field is what Access reads, if anything.
 func (r row) forRecords(field []string) string {
 	text := fmt.Sprintf("{\nTag: %q,\n", r.Tag())

@@ -56,8 +56,11 @@ func Open() (Cache, error) {
 	return Cache{dir}, nil
 }
 
-// Key shortens a hash to the name of an entry.
-func Key(hash []byte) string { return hex.EncodeToString(hash[:16]) }
+// Key returns the name of the entry for some content, all of which counts.
+func Key[T string | []byte](content T) string {
+	sum := sha256.Sum256([]byte(content))
+	return hex.EncodeToString(sum[:16])
+}
 
 // ours matches entries and unfinished ones. Nothing else is ever removed, in case
 // the cache was pointed at a folder that has other things in it.

@@ -64,3 +64,10 @@ func TestTrimAndCleanRemoveOnlyEntries(t *testing.T) {
 		t.Errorf("left: %v", left)
 	}
 }
+
+func TestAllOfAKeysContentCounts(t *testing.T) {
+	const commit = "revision 1234567890abcdef1234567890abcdef1234567"
+	if Key(commit+"8") == Key(commit+"9") {
+		t.Error("two commits that differ in their last digit share an entry")
+	}
+}

@@ -118,7 +118,7 @@ func libraries() []Entry {
 		}),
 
 		json(Entry{
-			Codec: plain("jsonv2"), Label: "JSONv2", Module: "github.com/go-json-experiment/json",
+			Codec: plain("jsonv2"), Label: "JSONv2", Module: jsonv2Module, Standard: jsonv2InGo(),
 			variants: []variant{
 				{name: unit.Safe, options: jsonv2Safe, runs: IfItHelps},
 				compat("jsonv1.DefaultOptionsV1()"),

@@ -28,21 +28,24 @@ func Compressors() []Compressor {
 		{"zstd-fastest", klauspost, ".zst", "zstd", "Fastest"},
 		{"zstd-better", klauspost, ".zst", "zstd", "Better"},
 		{"zstd-best", klauspost, ".zst", "zstd", "Best"},
-		{unit.Dictionary, klauspost, ".dict.zst", "zstd", "Trainable"},
+		{unit.Dictionary, klauspost, ".dict.zst", "zstddict", "New"},
 		{"gzip", klauspost, ".gz", "gzip", "New"},
 		{"brotli", "github.com/andybalholm/brotli", ".br", "brotli", "New"},
 		{"xz", "github.com/ulikunitz/xz", ".xz", "xz", "New"},
 	}
 }
 
+// Package returns the import path of the compressor's adapter.
+func (c Compressor) Package() string { return serbench.WorkerPath("compress/" + c.pkg) }
+
 // Constructor spells the function that makes the compressor in a worker.
 func (c Compressor) Constructor() string {
-	return schema.Qualify(serbench.WorkerPath("compress/"+c.pkg), c.function)
+	return schema.Qualify(c.Package(), c.function)
 }
 
 // ConstructorWith is [Compressor.Constructor] for [unit.Dictionary], given an expression for one.
 func (c Compressor) ConstructorWith(dictionary string) string {
-	return schema.Qualify(serbench.WorkerPath("compress/"+c.pkg), "With") + "(" + dictionary + ")"
+	return schema.Qualify(serbench.WorkerPath("compress/zstd"), "With") + "(" + dictionary + ")"
 }
 
 // Compressions returns the names that -compress takes.

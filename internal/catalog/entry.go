@@ -19,6 +19,8 @@ type Entry struct {
 	Module  string // or the package, for the standard library
 	Format  Format
 	Adapter Adapter
+	// Standard is set for a library that has joined the standard library.
+	Standard *Standard
 
 	// Options is what sets a variant apart, as the user would write it.
 	Options string
@@ -190,10 +192,13 @@ func (e Entry) GuardPackage() string { return serbench.WorkerPath("guard/" + e.G
 
 // Packages returns what has to be downloaded and compiled for the row.
 func (e Entry) Packages() []string {
-	if e.Adapter.Kind == Generic {
-		return []string{CodecPackage(e.Folder())}
+	switch {
+	case e.Adapter.Kind != Generic:
+		return e.Adapter.Needs
+	case e.Adapter.Condition != "":
+		return []string{CodecPackage(e.Folder()), CodecPackage(e.Adapter.Condition)}
 	}
-	return e.Adapter.Needs
+	return []string{CodecPackage(e.Folder())}
 }
 
 // Find returns the entry of a codec.

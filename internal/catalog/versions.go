@@ -21,8 +21,8 @@ func OwnVersion() string {
 	return "devel"
 }
 
-// PinnedVersions returns, by module, the versions that workers get unless the user's
-// module requires higher ones.
+// PinnedVersions returns, by module, the versions that workers get of the libraries which
+// the user's module does not use.
 func PinnedVersions() (map[string]string, error) {
 	data, err := fs.ReadFile(serbench.Sources(), "go.mod")
 	if err != nil {
@@ -44,7 +44,7 @@ func (e Entry) Version(versions map[string]string, standard string) string {
 	switch {
 	case e.Adapter.Kind == Own && e.Adapter.Functions.Module != "":
 		return versions[e.Adapter.Functions.Module]
-	case strings.HasPrefix(e.Module, "encoding/"), e.Adapter.Kind == Own:
+	case strings.HasPrefix(e.LibraryIn(standard), "encoding/"), e.Adapter.Kind == Own:
 		return standard
 	case e.Module == OwnModule:
 		return OwnVersion()

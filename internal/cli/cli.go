@@ -151,6 +151,7 @@ func (a *App) command() *cli.Command {
 				Name: "compare", Usage: "show what changed since a git revision, or between two saved results", ArgsUsage: "-rev REVISION TYPE | OLD.json NEW.json", Action: a.compare,
 				Flags: []cli.Flag{
 					&cli.StringFlag{Name: "rev", Usage: "time the work tree beside this git `REVISION`, and cross their bytes"},
+					&cli.StringFlag{Name: "was", Usage: "the `TYPE` as the revision names it, or none if it is new", DefaultText: "found"},
 					&cli.StringFlag{Name: "fail-over", Usage: "exit 1 on a new loss or leak, or on a slowdown or growth past `N%`"},
 					&cli.StringFlag{Name: "format", Usage: "the `FORMAT`: table, md", Value: "table"},
 				},

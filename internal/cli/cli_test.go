@@ -92,7 +92,7 @@ func TestCommandsThatNeedNoGo(t *testing.T) {
 }
 
 func TestACommandsHelpListsOnlyTheFlagsThatItHeeds(t *testing.T) {
-	for command, own := range map[string]int{"check": 1, "schema": 1, "report": 1, "compare": 3, "export": 2, "list": 0, "clean": 0} {
+	for command, own := range map[string]int{"check": 1, "schema": 1, "report": 1, "compare": 4, "export": 2, "list": 0, "clean": 0} {
 		// A name that no flag has would be missing.
 		if out := ok(t, command, "-help"); strings.Count(out, "\n   --") != own+len(heeded(command)) {
 			t.Errorf("%s heeds %v, but its help is\n%s", command, heeded(command), out)

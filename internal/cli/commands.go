@@ -61,8 +61,11 @@ func (a *App) check(ctx context.Context, cmd *cli.Command) error {
 		return err
 	}
 	d, err := a.runAndShow(ctx, cmd, c)
-	if err != nil || d == nil || !cmd.Bool("fail-on-loss") {
+	if err != nil || !cmd.Bool("fail-on-loss") {
 		return err
+	}
+	if d == nil {
+		return errors.New("-fail-on-loss: no codec ran, so nothing was checked")
 	}
 	if losses := d.Losses(); len(losses) > 0 {
 		return errors.New("-fail-on-loss: " + printable.List(losses, 10))

@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strconv"
@@ -14,10 +16,12 @@ import (
 	"serbench/internal/build"
 	"serbench/internal/compare"
 	"serbench/internal/input"
+	"serbench/internal/input/gotype"
 	"serbench/internal/printable"
 	"serbench/internal/report"
 	"serbench/internal/revision"
 	"serbench/internal/run"
+	"serbench/internal/schema"
 	"serbench/internal/suggest"
 	"serbench/worker/unit"
 )
@@ -33,20 +37,45 @@ func (a *App) compare(ctx context.Context, cmd *cli.Command) error {
 		return usageError{suggest.Unknown("format", format, known)}
 	}
 
-	var changes compare.Report
-	if cmd.IsSet("rev") {
-		changes, err = a.compareRevisions(ctx, cmd)
-	} else {
-		changes, err = compareResults(cmd)
+	changes, cause := a.comparison(ctx, cmd)
+	if ctx.Err() != nil || cause != nil && format != "md" && !cmd.Bool("json") {
+		return cmp.Or(cause, ctx.Err())
 	}
-	if err != nil {
+	if cause != nil { // a pull request still gets its comment
+		changes = compare.Failed(changes.Title, errors.New(schema.Unaliased(cause.Error())))
+	}
+	isGate, limitText := cmd.IsSet("fail-over"), ""
+	if isGate {
+		changes.Limit(limit / 100)
+		limitText = fmt.Sprintf("%g%%", limit)
+	}
+	changes.Conclude(limitText)
+	if err := cmp.Or(a.printComparison(changes, format, cmd.Bool("json")), cause); err != nil {
 		return err
 	}
-	if cmd.IsSet("fail-over") {
-		changes.Limit(limit / 100)
+
+	switch worse := changes.Worse(); {
+	case len(changes.Rows) == 0 && !cmd.IsSet("rev"):
+		return errors.New("the results have no row in common")
+	case changes.Passed || !isGate && len(changes.Rows) > 0:
+		return nil
+	case len(worse) > 0:
+		return errors.New("the gate failed: " + listFindings(worse))
 	}
+	return usage("the gate could not compare: %s", listFindings(changes.Findings))
+}
+
+func listFindings(findings []compare.Finding) string {
+	var texts []string
+	for _, f := range findings {
+		texts = append(texts, f.Text)
+	}
+	return printable.List(texts, 3)
+}
+
+func (a *App) printComparison(changes compare.Report, format string, asJSON bool) (err error) {
 	switch {
-	case cmd.Bool("json"):
+	case asJSON:
 		enc := json.NewEncoder(a.stdout)
 		enc.SetIndent("", "  ")
 		err = enc.Encode(changes)
@@ -55,24 +84,24 @@ func (a *App) compare(ctx context.Context, cmd *cli.Command) error {
 	default:
 		_, err = io.WriteString(a.stdout, report.Comparison(changes, a.color))
 	}
+	return err
+}
 
-	switch {
-	case err != nil:
-		return err
-	case len(changes.Rows) == 0 && !cmd.IsSet("rev"):
-		return errors.New("the results have no row in common")
-	case len(changes.Findings) == 0 || !cmd.IsSet("fail-over"):
-		return nil
+// comparison returns what changed. If there is an error, the report has only its title.
+func (a *App) comparison(ctx context.Context, cmd *cli.Command) (changes compare.Report, err error) {
+	title := "Two results"
+	if cmd.IsSet("rev") {
+		title = compare.Title(input.Shown(cmd.Args().First()), cmd.String("rev"), "")
+		changes, err = a.compareRevisions(ctx, cmd)
+	} else {
+		changes, err = compareResults(cmd)
 	}
-	var worse []string
-	for _, f := range changes.Findings {
-		worse = append(worse, f.Text)
-	}
-	return errors.New("worse than -fail-over allows: " + printable.List(worse, 3))
+	changes.Title = cmp.Or(changes.Title, title)
+	return changes, err
 }
 
 func compareResults(cmd *cli.Command) (compare.Report, error) {
-	if cmd.NArg() != 2 {
+	if cmd.NArg() != 2 || cmd.IsSet("was") {
 		return compare.Report{}, usage("compare needs -rev REVISION and a Go type, or OLD.json and NEW.json")
 	}
 	before, err := loadResult(cmd.Args().Get(0))
@@ -100,14 +129,21 @@ func (a *App) compareRevisions(ctx context.Context, cmd *cli.Command) (changes c
 	if c.Plan.Weigh = nil; len(c.Plan.Modes) == 0 && c.Advice.Uses == nil {
 		c.Source.Spec.Modes = []unit.Mode{unit.Message}
 	}
-	err = a.withRunner(cmd, func(current run.Runner, _ *build.Builder) error {
-		checkout, err := revision.Open(ctx, cmd.String("rev"), current.Temp)
-		if err != nil {
+	var earlier run.Earlier
+	if was := cmd.String("was"); strings.EqualFold(was, "none") {
+		earlier.IsNew = true
+	} else if ref, ok := gotype.ParseRef(was); ok {
+		earlier.Was = &ref
+	} else if cmd.IsSet("was") {
+		return changes, usage("-was must be a Go type, such as ./old/order.Order, or none")
+	}
+	err = a.withRunner(cmd, func(current run.Runner, _ *build.Builder) (err error) {
+		if earlier.Checkout, err = revision.Open(ctx, cmd.String("rev"), current.Temp); err != nil {
 			return err
 		}
-		return a.withRunner(cmd, func(earlier run.Runner, b *build.Builder) error {
-			b.At(checkout.Home, checkout.GoEnv()...)
-			found, err := current.Beside(ctx, c, earlier, checkout)
+		return a.withRunner(cmd, func(r run.Runner, _ *build.Builder) error {
+			earlier.Runner = r
+			found, err := current.Beside(ctx, c, earlier)
 			if err == nil {
 				changes = found.Report(input.Shown(c.Source.Spec.Name))
 			}

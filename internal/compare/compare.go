@@ -15,10 +15,18 @@ import (
 // A Report is the differences between the old and the new. It is printed as JSON too.
 type Report struct {
 	Title string `json:"title"`
-	Rows  []Row  `json:"rows"`
+	// Passed and Reason are the verdict; see [Report.Conclude].
+	Passed bool   `json:"passed"`
+	Reason string `json:"reason"`
+	Rows   []Row  `json:"rows"`
 	// Findings are the reasons to fail a gate. Sizes and times are among them only after [Report.Limit].
-	Findings []Finding `json:"findings"`
-	Notes    []string  `json:"notes"`
+	Findings []Finding       `json:"findings"`
+	Versions []VersionChange `json:"versions"`
+	Notes    []string        `json:"notes"`
+
+	named   []unit.Codec // the codecs that were asked for by name
+	crossed bool         // whether the two sides have read each other's bytes
+	timed   int          // the number of operations that had enough rounds to show a slowdown
 }
 
 // A Row is one row as it was and as it is.
@@ -54,23 +62,59 @@ const (
 	Larger      Kind = "larger"
 	Slower      Kind = "slower"
 	Allocations Kind = "allocations"
+	// NotCompared is for a part of the comparison that could not be made. It fails a gate too.
+	NotCompared Kind = "not-compared"
 )
 
 func (r *Report) find(row string, kind Kind, path, format string, args ...any) {
 	r.Findings = append(r.Findings, Finding{row, kind, path, strings.TrimSpace(row + " " + fmt.Sprintf(format, args...))})
 }
 
+// gap reports that a codec was not compared. That fails the gate if the codec was asked for. Among
+// all of the catalog's, there is nearly always one that cannot carry the type.
+func (r *Report) gap(codec unit.Codec, format string, args ...any) {
+	text := fmt.Sprintf(format, args...)
+	if !slices.Contains(r.named, codec) {
+		if note := fmt.Sprintf("%s %s.", codec, text); !slices.Contains(r.Notes, note) {
+			r.Notes = append(r.Notes, note)
+		}
+	} else if !slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Row == codec.String() && f.Kind == NotCompared }) {
+		r.find(codec.String(), NotCompared, "", "%s", text)
+	}
+}
+
 func newReport(title string) Report {
-	return Report{Title: title, Rows: []Row{}, Findings: []Finding{}, Notes: []string{}}
+	return Report{Title: title, Rows: []Row{}, Findings: []Finding{}, Versions: []VersionChange{}, Notes: []string{}}
 }
 
 // Results compares two saved results.
 func Results(before, after *result.Document) Report {
 	r := newReport("Two results for " + after.Input.Name)
 	r.Notes = append(r.Notes, differences(before, after)...)
+	r.named = namedCodecs(after)
 	r.match(before, after)
 	r.timeApart()
+	if before.Interrupted || after.Interrupted {
+		r.find("", NotCompared, "", "One of the runs was interrupted, so its result is incomplete; run it again")
+	}
+	if !slices.ContainsFunc(r.Rows, func(row Row) bool { return row.OldStatus.Works() }) {
+		r.find("", NotCompared, "", "The results have no row in common that worked in the old one, so nothing was compared")
+	}
 	return r
+}
+
+// namedCodecs returns those that a run's command line has in -codecs.
+func namedCodecs(d *result.Document) []unit.Codec {
+	var named []unit.Codec
+	for _, word := range strings.Fields(d.Command) {
+		if list, ok := strings.CutPrefix(strings.Trim(word, "'"), "-codecs="); ok {
+			for name := range strings.SplitSeq(list, ",") {
+				name, _, _ = strings.Cut(name, "=")
+				named = append(named, unit.ParseCodec(name))
+			}
+		}
+	}
+	return named
 }
 
 // match pairs up the rows, and finds what has become of their fidelity.
@@ -89,10 +133,12 @@ func (r *Report) match(before, after *result.Document) {
 			}
 		}
 	}
-	var notInFinal []string
+	var notInFinal, unneeded []string
 	for _, row := range before.Rows {
 		switch {
 		case matched[fmt.Sprint(row.Name(), row.Setting)]:
+		case after.Replaces(row):
+			unneeded = append(unneeded, label(row, oldGroups))
 		case after.HadHeat && (row.Mode != unit.Message || row.ID().Compressed()) && slices.ContainsFunc(newGroups, func(g result.Group) bool { return g.Mode == row.Mode }):
 			notInFinal = append(notInFinal, label(row, oldGroups)) // which noise may have decided
 		default:
@@ -102,10 +148,13 @@ func (r *Report) match(before, after *result.Document) {
 	if len(notInFinal) > 0 {
 		r.Notes = append(r.Notes, "Not compared, as the new run did not make them finalists: "+printable.List(notInFinal, 4)+". Name the -codecs to compare.")
 	}
+	if len(unneeded) > 0 {
+		r.Notes = append(r.Notes, "These variants are no longer needed, since the library now does as well without their options: "+printable.List(unneeded, 4)+".")
+	}
 	if len(added) > 0 {
 		r.Notes = append(r.Notes, "Only in the new result: "+printable.List(added, 8)+".")
 	}
-	r.Notes = append(r.Notes, upgrades(before, after)...)
+	r.compareVersions(before, after)
 }
 
 func (r *Report) add(label string, was, is result.Row) {
@@ -114,11 +163,24 @@ func (r *Report) add(label string, was, is result.Row) {
 		row.Size = float64(is.TotalBytes) / float64(is.Records) / (float64(was.TotalBytes) / float64(was.Records))
 	}
 	r.Rows = append(r.Rows, row)
+	for _, side := range []result.Row{was, is} {
+		if u, upgraded := side.OwnUpgrade(); upgraded {
+			r.gap(is.Codec, "was not compared at your version: it cannot be built with %s %s; give your own code as a codec, as in -codecs ours=./wire", u.Module, u.From)
+		}
+	}
 	switch {
+	case !was.Status.Works() && !is.Status.Works():
+		r.gap(is.Codec, "was not compared, since it works on neither side: %s", is.Reason)
+		return
 	case !was.Status.Works():
 		return
+	case !is.Status.Works() && strings.HasPrefix(is.Reason, "does not compile: "):
+		text := fmt.Sprintf("The codec %q no longer compiles: %s", is.Codec, strings.TrimPrefix(is.Reason, "does not compile: "))
+		r.Findings = append(r.Findings, Finding{Row: label, Kind: Broken, Text: text})
 	case !is.Status.Works():
-		r.find(label, Broken, "", "is now %s: %s", is.Status, is.Reason)
+		r.find(label, Broken, "", "no longer works (%s): %s", is.Status, is.Reason)
+	case is.Unchecked != "" || was.Unchecked != "" && len(is.Exposes) > 0:
+		r.find(label, NotCompared, "", "could not be checked for hidden fields: %s", cmp.Or(is.Unchecked, was.Unchecked))
 	case was.Rounds() > 0 && is.Rounds() == 0:
 		r.find(label, Missing, "", "was not timed in the new result")
 	}
@@ -193,17 +255,5 @@ func differences(before, after *result.Document) (caveats []string) {
 	differ("Go versions or settings", func(d *result.Document) string {
 		return d.Environment.Go + " " + strings.TrimPrefix(fmt.Sprint(d.Environment.Settings), "map")
 	})
-	return caveats
-}
-
-func upgrades(before, after *result.Document) (caveats []string) {
-	for _, r := range after.Rows {
-		if i := slices.IndexFunc(before.Rows, func(o result.Row) bool { return o.Library == r.Library }); i >= 0 && strings.Contains(r.Library, ".") {
-			text := fmt.Sprintf("%s went from %s to %s.", r.Library, before.Rows[i].LibraryVersion, r.LibraryVersion)
-			if before.Rows[i].LibraryVersion != r.LibraryVersion && !slices.Contains(caveats, text) {
-				caveats = append(caveats, text)
-			}
-		}
-	}
 	return caveats
 }

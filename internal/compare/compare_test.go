@@ -9,6 +9,7 @@ import (
 
 	"serbench/internal/result"
 	"serbench/internal/result/resulttest"
+	"serbench/worker/protocol"
 	"serbench/worker/unit"
 )
 
@@ -90,7 +91,7 @@ func TestRevisionsAreComparedRoundByRound(t *testing.T) {
 		return d
 	}
 	for slow, want := range map[float64]int{1: 0, 1.08: 0, 1.2: 1} {
-		r := Revisions{Before: loaded(run(1, 1, 1)), After: loaded(run(2, 1, slow))}.Report("T")
+		r := crossed(loaded(run(1, 1, 1)), loaded(run(2, 1, slow))).Report("T")
 		if worse := regressions(r, 0.1); len(worse) != want {
 			t.Errorf("%.2f times as slow: got %q", slow, worse)
 		}
@@ -113,7 +114,7 @@ func TestRegressions(t *testing.T) {
 		"cbor message now writes Secret":      func(d *result.Document) { d.Rows[1].Exposes = []string{"Secret"} },
 		"cbor message is 20% larger":          func(d *result.Document) { d.Rows[1].TotalBytes = 36000 },
 		"cbor message now loses data at Name": func(d *result.Document) { resulttest.Lose(&d.Rows[1], "Name") },
-		"cbor message is now failed":          func(d *result.Document) { d.Rows[1].Status, d.Rows[1].Ops = result.Failed, nil },
+		"cbor message no longer works":        func(d *result.Document) { d.Rows[1].Status, d.Rows[1].Ops = result.Failed, nil },
 		"cbor message allocates 3.0 times to encode": func(d *result.Document) {
 			op := d.Rows[1].Ops[unit.Encode]
 			op.Allocs = 3
@@ -155,5 +156,92 @@ func TestARunForAdviceIsNoFalseAlarmAndNoHidingPlace(t *testing.T) {
 	}
 	if worse := regressions(Results(before, after), 0.1); len(worse) != 1 || !strings.HasPrefix(worse[0], "cbor") {
 		t.Errorf("got %q", worse)
+	}
+}
+
+// crossed returns two revisions whose codecs have all read each other's bytes.
+func crossed(before, after *result.Document) Revisions {
+	all := map[unit.Codec]protocol.Crossing{}
+	for _, c := range after.Codecs {
+		all[c.Name] = protocol.Crossing{Compared: 1}
+	}
+	return Revisions{Name: "main", Before: before, After: after, NewReadsOld: all, OldReadsNew: all}
+}
+
+func TestAGateThatDidNotCompareDoesNotPass(t *testing.T) {
+	cbor := unit.Codec{Library: "cbor"}
+	fail := func(rows []result.Row) {
+		for i := range rows {
+			rows[i].Status, rows[i].Ops = result.Failed, nil
+		}
+	}
+	for name, c := range map[string]struct {
+		change func(v *Revisions)
+		passes bool
+	}{
+		"nothing changed":  {func(*Revisions) {}, true},
+		"no bytes crossed": {func(v *Revisions) { delete(v.NewReadsOld, cbor) }, false},
+		"every codec fails on both sides": {func(v *Revisions) {
+			fail(v.Before.Rows)
+			fail(v.After.Rows)
+			clear(v.NewReadsOld)
+		}, false},
+		"one of the catalog fails on both sides": {func(v *Revisions) { fail(v.Before.Rows[1:2]); fail(v.After.Rows[1:2]) }, true},
+		"a named codec fails on both sides": {func(v *Revisions) {
+			fail(v.Before.Rows[1:2])
+			fail(v.After.Rows[1:2])
+			v.Named = []unit.Codec{cbor}
+		}, false},
+		"a named codec fails on the old side": {func(v *Revisions) {
+			fail(v.Before.Rows[1:2])
+			delete(v.NewReadsOld, cbor)
+			v.Named = []unit.Codec{cbor}
+		}, false},
+		"hidden fields could not be checked": {func(v *Revisions) { v.After.Rows[1].Unchecked = "it died" }, false},
+		"a named codec was built at another version": {func(v *Revisions) {
+			v.Before.Rows[1].Library = "example.com/cbor"
+			v.Before.Rows[1].Upgrades = []result.Upgrade{{Module: "example.com/cbor", From: "v1.0.0", To: "v1.2.0"}}
+			v.Named = []unit.Codec{cbor}
+		}, false},
+	} {
+		v := crossed(run(1, 1, 1), run(2, 1, 1))
+		c.change(&v)
+		r := v.Report("T")
+		if r.Conclude("10%"); r.Passed != c.passes || len(r.Worse()) > 0 || r.Reason == "" {
+			t.Errorf("%s: %q with %+v", name, r.Reason, r.Findings)
+		}
+	}
+
+	interrupted := run(1, 1, 1)
+	interrupted.Interrupted = true
+	if r := Results(interrupted, run(2, 1, 1)); len(r.Findings) != 1 || r.Findings[0].Kind != NotCompared {
+		t.Errorf("an interrupted result gives %+v", r.Findings)
+	}
+}
+
+func TestAVariantThatIsNoLongerNeededIsNotMissing(t *testing.T) {
+	for stillLossy, want := range map[bool]int{false: 0, true: 1} {
+		before, after := run(1, 1, 1), run(2, 1, 1)
+		safe := before.Rows[1]
+		safe.Codec.Variant = unit.Safe
+		before.Rows = append(before.Rows, safe)
+		resulttest.Lose(&before.Rows[1], "At")
+		if stillLossy {
+			resulttest.Lose(&after.Rows[1], "At")
+		}
+		if worse := regressions(Results(before, after), 0.1); len(worse) != want {
+			t.Errorf("with cbor lossy %v: %q", stillLossy, worse)
+		}
+	}
+}
+
+func TestChangedVersionsAreListed(t *testing.T) {
+	before, after := run(1, 1, 1), run(2, 1, 1)
+	before.Environment.Go, after.Environment.Go = "go1.26.8", "go1.27.3"
+	before.Environment.Modules = map[string]string{"example.com/money": "v1.0.0", "example.com/same": "v1.0.0"}
+	after.Environment.Modules = map[string]string{"example.com/money": "v0.9.0", "example.com/same": "v1.0.0"}
+	want := []VersionChange{{"example.com/money", "v1.0.0", "v0.9.0"}, {"go", "go1.26.8", "go1.27.3"}}
+	if got := Results(before, after).Versions; !slices.Equal(got, want) {
+		t.Errorf("got %v", got)
 	}
 }

@@ -7,24 +7,45 @@ import (
 
 	"serbench/internal/result"
 	"serbench/internal/schema"
+	"serbench/worker/protocol"
 	"serbench/worker/unit"
 )
 
 // Revisions is what was measured of a revision and of the work tree, side by side.
 type Revisions struct {
-	Name, Commit string // of the revision
+	Name, Commit string       // of the revision
+	Named        []unit.Codec // the codecs that the user asked for by name
+	// Uncompiled holds the compiler's error for a codec of the user's that stops the work tree from
+	// being built. Nothing else is set with it.
+	Uncompiled map[string]error
 	// Before and After are nil if the revision lacks the type.
 	Before, After *result.Document
-	// These hold what each codec gets wrong in the other's bytes.
-	NewReadsOld, OldReadsNew map[unit.Codec][]result.Difference
+	// These say how each codec did with the other side's bytes.
+	NewReadsOld, OldReadsNew map[unit.Codec]protocol.Crossing
 	Unhidden                 []string // the paths of the fields that have lost their json:"-"
+	Notes                    []string
+}
+
+// Title names a comparison of a type with a revision, whose commit may not be known.
+func Title(input, revision, commit string) string {
+	if commit == "" {
+		return fmt.Sprintf("%s against %s", input, revision)
+	}
+	return fmt.Sprintf("%s against %s (%.10s)", input, revision, commit)
 }
 
 // Report compares them. input names the type.
 func (v Revisions) Report(input string) Report {
-	r := newReport(fmt.Sprintf("%s against %s (%.10s)", input, v.Name, v.Commit))
+	r := newReport(Title(input, v.Name, v.Commit))
+	r.named, r.Notes = v.Named, append(r.Notes, v.Notes...)
+	for name, err := range v.Uncompiled {
+		r.Findings = append(r.Findings, Finding{Row: name, Kind: Broken, Text: fmt.Sprintf("The codec %q no longer compiles: %v", name, err)})
+	}
+	if v.Uncompiled != nil {
+		return r
+	}
 	if v.Before == nil {
-		r.Notes = append(r.Notes, fmt.Sprintf("The type is new: %s does not have it, so there is nothing to compare.", v.Name))
+		r.Reason = fmt.Sprintf("The type is new: %s does not have it, so there is nothing to compare", v.Name)
 		return r
 	}
 	r.match(v.Before, v.After)
@@ -33,15 +54,38 @@ func (v Revisions) Report(input string) Report {
 		r.find("", Exposed, path, `%s was tagged json:"-", and is now written`, path)
 	}
 	for _, c := range v.After.Codecs {
-		r.misreadings(c.Name, OldBytes, "misreads the old code's bytes", v.NewReadsOld[c.Name])
-		r.misreadings(c.Name, NewBytes, "writes bytes that the old code misreads", v.OldReadsNew[c.Name])
+		r.crossings(c.Name, v)
+	}
+	switch {
+	case len(r.Rows) == 0 && len(r.Findings) == 0:
+		r.Reason = fmt.Sprintf("The codecs are new: %s does not have them, so there is nothing to compare", v.Name)
+	case !r.crossed && len(r.Findings) == 0:
+		r.find("", NotCompared, "", "No codec works on both sides, so no bytes were compared")
 	}
 	return r
 }
 
-func (r *Report) misreadings(codec unit.Codec, kind Kind, what string, all []result.Difference) {
-	for _, d := range all {
-		r.find(codec.String(), kind, d.Path, "%s: %s", what, d.AsStored())
+// crossings adds what a codec did with the other side's bytes, or that it could not be given any.
+func (r *Report) crossings(codec unit.Codec, v Revisions) {
+	forward, backward := v.NewReadsOld[codec], v.OldReadsNew[codec]
+	for _, d := range forward.Differences {
+		r.find(codec.String(), OldBytes, d.Path, "misreads the old code's bytes: %s", d.AsStored())
+	}
+	for _, d := range backward.Differences {
+		r.find(codec.String(), NewBytes, d.Path, "writes bytes that the old code misreads: %s", d.AsStored())
+	}
+	i := slices.IndexFunc(v.Before.Rows, func(row result.Row) bool { return row.Codec == codec })
+	switch {
+	case forward.Compared > 0 && backward.Compared > 0:
+		r.crossed = true
+	case i < 0 || !v.After.Works(codec) || len(forward.Differences)+len(backward.Differences) > 0: // it is new, or has been reported
+	case v.Before.Works(codec):
+		r.find(codec.String(), NotCompared, "", "was not compared: one side wrote no bytes that it could read back itself")
+	case v.Before.Rows[i].Status == result.Failed:
+		r.gap(codec, "was not compared, since it fails at %s: %s", v.Name, v.Before.Rows[i].Reason)
+	default: // it could not carry the type, so it has stored nothing
+		r.crossed = true
+		r.Notes = append(r.Notes, fmt.Sprintf("%s could not carry the type at %s, so there are no old bytes to read.", codec, v.Name))
 	}
 }
 

@@ -76,6 +76,8 @@ func (r *Report) timeInTurns() {
 		op.Significant = op.exceeds(luck) || ratio.Bounded && ratio.High < 1/luck
 		if !ratio.Bounded {
 			unsure = append(unsure, row.Label)
+		} else {
+			r.timed++
 		}
 	})
 	r.noteTooFew(unsure)
@@ -109,6 +111,8 @@ func (r *Report) timeApart() {
 		op.Significant = op.exceeds(1) || op.Ratio < 1/doubt && beyond(1/doubt)
 		if !stats.CanDiffer(len(before), len(after), alpha) {
 			unsure = append(unsure, row.Label)
+		} else {
+			r.timed++
 		}
 	})
 	r.noteTooFew(unsure)

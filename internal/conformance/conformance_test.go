@@ -101,7 +101,7 @@ func buildShapes(ctx context.Context, t *testing.T) *build.Worker {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := scratch.Join(); err != nil {
+	if err := scratch.Join(ctx); err != nil {
 		t.Fatal(err)
 	}
 	l, err := gotype.Load(ctx, scratch, true, gotype.Ref{Package: shapes})

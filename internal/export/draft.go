@@ -38,6 +38,8 @@ type draft struct {
 	path     string // the import path that the files were written for
 	files    emit.Files
 	hasReuse bool
+	// standard is set if the user's Go includes the library, which the package then imports from there.
+	standard *catalog.Standard
 }
 
 const (
@@ -54,6 +56,7 @@ func newDraft(ctx context.Context, b *build.Builder, c choice, in *input.Input, 
 		return nil, err
 	}
 	d := &draft{choice: c, input: in, path: path.Join(scratch.Module, "export", c.Entry.Folder(), packageName(home))}
+	d.standard = c.Entry.StandardIn(scratch.Env.Release())
 	if c.Entry.Generated() {
 		d.files, err = b.Adapter(ctx, c.Entry, emit.Request{Schema: s, Path: d.path, Home: home})
 	} else {
@@ -142,10 +145,17 @@ func (d *draft) withAPI(a api, generate string) (files emit.Files, err error) {
 // model, if it is serbench's own.
 func (d *draft) settle(files emit.Files, importPath, model string) error {
 	waiting := slices.Sorted(maps.Keys(files))
+	language := goVersion
+	if d.standard != nil {
+		language = d.standard.Since
+	}
 	var copyErr error
 	move := func(imported string) string {
 		if below, ok := strings.CutPrefix(imported, d.path+"/"); ok {
 			return importPath + "/" + below
+		}
+		if d.standard != nil && d.standard.Imports[imported] != "" {
+			return d.standard.Imports[imported]
 		}
 		if imported == d.input.Model {
 			return model
@@ -165,7 +175,7 @@ func (d *draft) settle(files emit.Files, importPath, model string) error {
 		text, err := rewrite(name, files[name], func(s *source) error {
 			if ignored = s.ignored(); !ignored {
 				s.moveImports(move)
-				s.stamp(goVersion)
+				s.stamp(language)
 			}
 			return copyErr
 		})

@@ -15,9 +15,11 @@ import (
 	"serbench/internal/build"
 	"serbench/internal/catalog"
 	"serbench/internal/emit"
+	"serbench/internal/gotool"
 	"serbench/internal/input"
 	"serbench/internal/layout"
 	"serbench/internal/printable"
+	"serbench/internal/result"
 	"serbench/internal/run"
 	"serbench/internal/schema"
 	"serbench/worker/protocol"
@@ -44,10 +46,10 @@ func (c Config) row() unit.Row { return choice{Entry: c.Entry, Compression: c.Co
 // A Result says what was exported.
 type Result struct {
 	Dir, ImportPath string
-	Files           []string // none after a check
-	Requires        []string // the packages for go get, each at its version
-	GoLine          string   // a warning, if that will raise the module's go line
-	Notes           []string // on what changed since the last export, and on losses
+	Files           []string         // none after a check
+	Requires        []string         // the packages for go get, each at its version
+	Upgrades        []result.Upgrade // what that will raise in the user's go.mod
+	Notes           []string         // on what changed since the last export, and on losses
 }
 
 func (r Result) String() string {
@@ -55,11 +57,12 @@ func (r Result) String() string {
 		return printable.Line(r.Dir) + " is up to date.\n"
 	}
 	text := fmt.Sprintf("wrote package %s in %s:\n  %s\n", r.ImportPath, printable.Line(r.Dir), strings.Join(r.Files, "\n  "))
+	for _, u := range r.Upgrades {
+		what := strings.Replace(u.String(), "the go line", "the go line of your module", 1)
+		text += "Note that using it will raise " + what + ".\n"
+	}
 	if len(r.Requires) == 0 {
 		return text + "It needs no library.\n"
-	}
-	if r.GoLine != "" {
-		text += "Note that " + r.GoLine + "\n"
 	}
 	return text + "Add its library with:\n\ngo get " + strings.Join(r.Requires, " ") + "\n"
 }
@@ -73,6 +76,7 @@ type exporter struct {
 	input   *input.Input
 
 	dictionary []byte
+	upgrades   []gotool.Upgrade // that the package needs in the user's go.mod
 }
 
 // Run verifies the row on the input's type, tries its package on the bytes of earlier
@@ -88,6 +92,9 @@ func Run(ctx context.Context, r run.Runner, b *build.Builder, c Config) (Result,
 	}
 	chosen, warnings, err := x.verify(ctx)
 	if err != nil {
+		return Result{}, err
+	}
+	if x.upgrades, err = b.Adopt(ctx, x.Entry, x.Compression); err != nil {
 		return Result{}, err
 	}
 	var proving protocol.Proving
@@ -114,7 +121,7 @@ func Run(ctx context.Context, r run.Runner, b *build.Builder, c Config) (Result,
 
 	done := Result{Dir: c.Dir, ImportPath: x.folder.ImportPath}
 	if c.Check {
-		return done, x.folder.check(files)
+		return done, cmp.Or(x.checkVersions(), x.folder.check(files))
 	}
 	done.Files, done.Notes = slices.Sorted(maps.Keys(files)), slices.Concat(l.Notes, warnings)
 	if x.dictionary != nil {
@@ -128,7 +135,10 @@ func Run(ctx context.Context, r run.Runner, b *build.Builder, c Config) (Result,
 	for _, value := range proof.CannotHold {
 		done.Notes = append(done.Notes, fmt.Sprintf("warning: %s %s", c.Entry.Codec, value))
 	}
-	if done.Requires, done.GoLine, err = x.requirements(ctx, imports); err != nil {
+	for _, u := range x.upgrades {
+		done.Upgrades = append(done.Upgrades, result.Upgrade(u))
+	}
+	if done.Requires, err = x.requirements(ctx, imports); err != nil {
 		return Result{}, err
 	}
 	return done, x.folder.write(files)
@@ -137,6 +147,9 @@ func Run(ctx context.Context, r run.Runner, b *build.Builder, c Config) (Result,
 func (x *exporter) load(ctx context.Context) (err error) {
 	if x.folder, err = openFolder(x.Dir); err != nil {
 		return err
+	}
+	if !x.Source.Spec.IsGoType() { // the versions that count are those of the module that gets the package
+		x.builder.MoveTo(gotool.Place{Home: x.folder.existing})
 	}
 	last := x.folder.last
 	switch {
@@ -148,6 +161,9 @@ func (x *exporter) load(ctx context.Context) (err error) {
 	// Bytes may have been stored under the schema that an earlier export wrote for a message.
 	x.Source.AsStruct = last.Shapes != nil && last.Message == ""
 	if x.input, err = x.runner.Load(ctx, x.Source); err != nil {
+		return err
+	}
+	if err := x.builder.Join(ctx); err != nil {
 		return err
 	}
 	x.Entry = catalog.ForInput([]catalog.Entry{x.Entry}, x.input.Type, nil)[0]

@@ -60,8 +60,8 @@ type folder struct {
 	Dir        string
 	ImportPath string
 
+	existing  string // the folder, or the nearest above it that exists
 	newModule bool
-	goLine    string // of its module
 	last      manifest
 }
 
@@ -71,12 +71,14 @@ func openFolder(dir string) (*folder, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &folder{Dir: dir, goLine: newGoLine}
+	f := &folder{Dir: dir}
 	for root := abs; f.ImportPath == ""; root = filepath.Dir(root) {
+		if info, err := os.Stat(root); err == nil && info.IsDir() && f.existing == "" {
+			f.existing = root
+		}
 		if mod, err := os.ReadFile(filepath.Join(root, "go.mod")); err == nil {
 			below, _ := filepath.Rel(root, abs)
 			f.ImportPath = path.Join(modfile.ModulePath(mod), filepath.ToSlash(below))
-			f.goLine = goLine(mod)
 		} else if root == filepath.Dir(root) {
 			f.ImportPath, f.newModule = packageName(abs), true
 		}
@@ -107,13 +109,6 @@ func openFolder(dir string) (*folder, error) {
 
 // newGoLine is that of a module that the export makes.
 const newGoLine = "1.26"
-
-func goLine(mod []byte) string {
-	if parsed, err := modfile.ParseLax("go.mod", mod, nil); err == nil && parsed.Go != nil {
-		return parsed.Go.Version
-	}
-	return "1.16" // as the go command assumes
-}
 
 // packageName makes a package name of the last element of a path.
 func packageName(dir string) string {

@@ -4,13 +4,11 @@ import (
 	"context"
 	"fmt"
 	"go/ast"
-	"go/version"
 	"maps"
 	"path"
 	"slices"
 	"strings"
 
-	"serbench/internal/catalog"
 	"serbench/internal/emit"
 	"serbench/internal/input/gotype"
 )
@@ -58,33 +56,34 @@ func checkNames(s *source) error {
 	return nil
 }
 
-// requirements returns those of the imported packages that are a library's, each with the
-// version that was tried, and a warning if getting them will raise the module's go line.
-func (x *exporter) requirements(ctx context.Context, imports []string) (packages []string, warning string, err error) {
-	pinned, err := catalog.PinnedVersions()
-	if err != nil {
-		return nil, "", err
-	}
+// requirements returns the arguments for go get: those of the imported packages that are a
+// library's, each with the version that was tried.
+func (x *exporter) requirements(ctx context.Context, imports []string) (packages []string, err error) {
 	scratch, err := x.builder.Scratch(ctx)
 	if err != nil {
-		return nil, "", err
+		return nil, err
 	}
 	listed, err := scratch.List(ctx, true, imports...)
 	if err != nil {
-		return nil, "", err
+		return nil, err
 	}
-	needed := x.folder.goLine
 	for _, p := range listed {
-		if p.Module == nil || p.Module.Version == "" || pinned[p.Module.Path] == "" || !slices.Contains(imports, p.ImportPath) {
-			continue
-		}
-		packages = append(packages, p.ImportPath+"@"+p.Module.Version)
-		// Older go lines were only advice.
-		if v := p.Module.GoVersion; version.Compare("go"+v, "go"+needed) > 0 && version.Compare("go"+v, "go1.21") >= 0 {
-			needed = v
-			warning = fmt.Sprintf("go get will raise the go line of your module from %s to %s, which %s needs.", x.folder.goLine, v, p.Module.Path)
+		if p.Module != nil && p.Module.Version != "" && scratch.PinnedModule(p.ImportPath) != "" && slices.Contains(imports, p.ImportPath) {
+			packages = append(packages, p.ImportPath+"@"+scratch.Required(p.Module))
 		}
 	}
 	slices.Sort(packages)
-	return packages, warning, nil
+	return packages, nil
+}
+
+// checkVersions returns an error if the package was tried with a later version of its library than
+// the user's module has. A check would otherwise vouch for code that is never built.
+func (x *exporter) checkVersions() error {
+	z, _ := x.Entry.Compressor(x.Compression)
+	for _, u := range x.upgrades {
+		if u.Module == x.Entry.Module || u.Module == z.Module {
+			return fmt.Errorf("%s cannot be built with your %s %s; run go get %[2]s@%[4]s", x.row(), u.Module, u.From, u.To)
+		}
+	}
+	return nil
 }

@@ -20,9 +20,18 @@ import (
 
 // A Toolchain is the go command as the user has set it up.
 type Toolchain struct {
+	Place
 	Path string
-	Home string // the folder that stands for the current one; "" for that itself
 	Env  Env
+}
+
+// A Place says where the user's code is. Its zero value is the current folder.
+type Place struct {
+	Home     string   // the folder that stands for the current one
+	Settings []string // for the go command, as in GOWORK=off
+	// Relocate, if set, gives the folder to use for the path in a use or replace line, whose file
+	// is in the folder from.
+	Relocate func(from, path string) string
 }
 
 // Env holds the settings that matter to serbench, as `go env` gives them in the
@@ -37,18 +46,24 @@ type Env struct {
 	Godebug                                   string `json:"-"` // the lines of the user's module, once it has been joined
 }
 
-// Find looks for the go command. It will take home for the current folder, and env as
-// further settings.
-func Find(ctx context.Context, home string, env ...string) (Toolchain, error) {
+// Release returns the version of Go without the experiments that may follow it, as in go1.27.3.
+func (e Env) Release() string {
+	release, _, _ := strings.Cut(e.GOVERSION, " ")
+	release, _, _ = strings.Cut(release, "-")
+	return release
+}
+
+// Find looks for the go command, as it is set up in a place.
+func Find(ctx context.Context, place Place) (Toolchain, error) {
 	path, err := exec.LookPath("go")
 	if err != nil {
 		return Toolchain{}, errors.New("no go command on PATH: serbench compiles a program around your type, so it needs Go (https://go.dev/dl)")
 	}
-	t := Toolchain{Path: path, Home: home}
+	t := Toolchain{Path: path, Place: place}
 	cmd := proc.Command(ctx, path, "env", "-json",
 		"GOMOD", "GOWORK", "GOMODCACHE", "GOFLAGS", "GOTOOLCHAIN", "GOVERSION", "GOEXPERIMENT", "GOAMD64", "GOARM64", "CGO_ENABLED")
-	cmd.Dir = home
-	cmd.Env = slices.Concat(cmd.Environ(), hostPlatform(), env)
+	cmd.Dir = place.Home
+	cmd.Env = slices.Concat(cmd.Environ(), hostPlatform(), place.Settings)
 	out, err := output(ctx, cmd, nil)
 	if err != nil {
 		return t, fmt.Errorf("go env: %w", err)

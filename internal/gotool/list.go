@@ -20,11 +20,15 @@ type Package struct {
 	Standard    bool
 	Stale       bool // only set by [Scratch.Stale]
 	StaleReason string
-	Module      *struct{ Path, Version, GoVersion, Dir string }
+	Module      *Module
 	Imports     []string
+	Error       *struct{ Err string } // only set by [Scratch.ListAvailable]
 
 	GoFiles, CgoFiles, CFiles, HFiles, SFiles, EmbedFiles []string
 }
+
+// A Module is the one that a package is in.
+type Module struct{ Path, Version, GoVersion, Dir string }
 
 // Files returns the paths of the files that the package is compiled from.
 func (p Package) Files() []string {
@@ -38,23 +42,60 @@ func (p Package) Files() []string {
 // List returns the given packages and all that they import. Unless offline is
 // set, it downloads the modules that are missing.
 func (s *Scratch) List(ctx context.Context, offline bool, packages ...string) ([]Package, error) {
-	c := Command{}
-	if offline {
-		c.Env = []string{"GOPROXY=off", "GONOPROXY=none"}
+	return s.list(ctx, listCommand(offline), sourceFields, packages)
+}
+
+// ListAvailable is [Scratch.List], except that a package which its module lacks is no error. An
+// old version of a library may lack one that only some codecs import.
+func (s *Scratch) ListAvailable(ctx context.Context, offline bool, packages ...string) ([]Package, error) {
+	all, err := s.list(ctx, listCommand(offline, "-e"), sourceFields+",Error", packages)
+	for _, p := range all {
+		if p.Error != nil && (&Error{p.Error.Err}).Offline() {
+			return nil, &Error{p.Error.Err}
+		}
 	}
-	return s.list(ctx, c, "Name,ImportPath,Dir,Standard,Module,Imports,GoFiles,CgoFiles,CFiles,HFiles,SFiles,EmbedFiles", packages)
+	return all, err
+}
+
+const sourceFields = "Name,ImportPath,Dir,Standard,Module,Imports,GoFiles,CgoFiles,CFiles,HFiles,SFiles,EmbedFiles"
+
+func listCommand(offline bool, flags ...string) Command {
+	if offline {
+		return Command{Args: flags, Env: []string{"GOPROXY=off", "GONOPROXY=none"}}
+	}
+	return Command{Args: flags}
+}
+
+// Modules returns the paths of the modules that some of the listed packages are built from.
+func Modules(listed []Package, roots ...string) map[string]bool {
+	imported, modules := map[string]bool{}, map[string]bool{}
+	for _, path := range roots {
+		imported[path] = true
+	}
+	for _, p := range slices.Backward(listed) { // a package is listed after all that it imports
+		if !imported[p.ImportPath] {
+			continue
+		}
+		if p.Module != nil {
+			modules[p.Module.Path] = true
+		}
+		for _, path := range p.Imports {
+			imported[path] = true
+		}
+	}
+	return modules
 }
 
 // Stale returns the libraries that building the given ones would compile.
 func (s *Scratch) Stale(ctx context.Context, packages ...string) ([]Package, error) {
-	all, err := s.list(ctx, Command{}, "Name,ImportPath,Dir,GoFiles,Stale,StaleReason", packages)
+	all, err := s.list(ctx, listCommand(false, "-e"), "Name,ImportPath,Dir,GoFiles,Stale,StaleReason", packages)
 	return slices.DeleteFunc(all, func(p Package) bool {
 		return !p.Stale || p.Name == "main" || strings.Contains(p.StaleReason, "available in build cache")
 	}), err
 }
 
 func (s *Scratch) list(ctx context.Context, c Command, fields string, packages []string) ([]Package, error) {
-	c.Args = append([]string{"list", "-deps", "-json=" + fields, "--"}, packages...)
+	c.Args = slices.Concat([]string{"list"}, c.Args, []string{"-deps", "-json=" + fields, "--"}, packages)
 	out, err := s.Go(ctx, c)
 	var all []Package
 	for d := json.NewDecoder(bytes.NewReader(out)); err == nil && d.More(); {
@@ -96,4 +137,10 @@ func (s *Scratch) Editable(dir string) bool {
 	return !slices.ContainsFunc([]string{s.Env.GOMODCACHE, s.Runtime}, func(root string) bool {
 		return strings.HasPrefix(dir, root+string(filepath.Separator))
 	})
+}
+
+// IsAdded reports whether a file exists only in the overlay.
+func (s *Scratch) IsAdded(path string) bool {
+	_, err := os.Lstat(path)
+	return s.overlay[path] != nil && err != nil
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"go/version"
 	"maps"
 	"os"
 	"path/filepath"
@@ -29,8 +30,15 @@ type Scratch struct {
 	Runtime string // the folder of the module with the worker packages
 
 	temp    string
-	joined  bool              // whether there is a go.work; see [Scratch.Join]
 	overlay map[string][]byte // by absolute path
+
+	// These describe the module in Runtime: its path, its go line, the versions that it pins,
+	// and every module that those lead to.
+	runtimeModule, language string
+	pins, graph             map[string]string
+
+	user     *userBuild // set by [Scratch.Join]
+	upgrades []Upgrade  // see [Scratch.SetUpgrades]
 }
 
 // NewScratch makes a scratch module in the folder temp, which the caller removes.
@@ -39,6 +47,14 @@ func NewScratch(t Toolchain, temp, runtime string) (*Scratch, error) {
 	sum, err := os.ReadFile(filepath.Join(runtime, "go.sum"))
 	if err != nil {
 		return nil, err
+	}
+	mod, err := readModFile(filepath.Join(runtime, "go.mod"))
+	if err != nil {
+		return nil, err
+	}
+	s.runtimeModule, s.language, s.pins = mod.Module.Mod.Path, mod.Go.Version, map[string]string{}
+	for _, r := range mod.Require {
+		s.pins[r.Mod.Path] = r.Mod.Version
 	}
 	return s, errors.Join(s.Write(map[string][]byte{"go.sum": sum}), s.NestUnder(""), s.Overlay(nil))
 }
@@ -52,11 +68,20 @@ func (s *Scratch) NestUnder(pkg string) error {
 	if err != nil {
 		return err
 	}
-	own := mod.Module.Mod.Path
-	if err := errors.Join(mod.AddModuleStmt(s.Module), mod.AddRequire(own, "v0.0.0"), mod.AddReplace(own, "v0.0.0", s.Runtime, "")); err != nil {
-		return err
+	err = errors.Join(mod.AddModuleStmt(s.Module), mod.AddRequire(s.runtimeModule, "v0.0.0"), mod.AddReplace(s.runtimeModule, "v0.0.0", s.Runtime, ""))
+	if name := s.toolchainLine(s.language); name != "" {
+		err = errors.Join(err, mod.AddToolchainStmt(name))
 	}
-	return s.Write(map[string][]byte{"go.mod": modfile.Format(mod.Syntax)})
+	return errors.Join(err, s.Write(map[string][]byte{"go.mod": modfile.Format(mod.Syntax)}))
+}
+
+// toolchainLine returns the toolchain that a file with the given go line has to name, for the
+// go command to select the same Go there as in the user's folder. It is "" if none is needed.
+func (s *Scratch) toolchainLine(goLine string) string {
+	if name := s.Env.Release(); version.Compare(name, "go"+goLine) > 0 {
+		return name
+	}
+	return ""
 }
 
 func readModFile(path string) (*modfile.File, error) {
@@ -68,9 +93,11 @@ func readModFile(path string) (*modfile.File, error) {
 }
 
 // Write adds files to the module, by slash-separated path.
-func (s *Scratch) Write(files map[string][]byte) error {
+func (s *Scratch) Write(files map[string][]byte) error { return writeFiles(s.Dir, files) }
+
+func writeFiles(dir string, files map[string][]byte) error {
 	for name, data := range files {
-		path := filepath.Join(s.Dir, filepath.FromSlash(name))
+		path := filepath.Join(dir, filepath.FromSlash(name))
 		if err := os.MkdirAll(filepath.Dir(path), 0o750); err != nil {
 			return err
 		}
@@ -107,23 +134,24 @@ func (s *Scratch) writeOverlay(dir string) error {
 // Replace makes the go command take a module from a folder.
 func (s *Scratch) Replace(ctx context.Context, module, dir string) error {
 	file := "mod"
-	if s.joined {
+	if s.Joined() {
 		file = "work"
 	}
 	_, err := s.Go(ctx, Command{Args: []string{file, "edit", "-replace=" + module + "=" + dir}})
 	return err
 }
 
-// Checkpoint returns a function that undoes all later calls of [Scratch.Overlay] and [Scratch.Replace].
+// Checkpoint returns a function that undoes all later calls of [Scratch.Overlay],
+// [Scratch.Replace] and [Scratch.SetUpgrades].
 func (s *Scratch) Checkpoint() (undo func() error) {
-	overlay, files := maps.Clone(s.overlay), map[string][]byte{}
+	overlay, upgrades, files := maps.Clone(s.overlay), s.upgrades, map[string][]byte{}
 	for _, name := range []string{"go.mod", "go.work"} {
 		if data, err := os.ReadFile(filepath.Join(s.Dir, name)); err == nil {
 			files[name] = data
 		}
 	}
 	return func() error {
-		s.overlay = maps.Clone(overlay)
+		s.overlay, s.upgrades = maps.Clone(overlay), upgrades
 		return errors.Join(s.Write(files), s.Overlay(nil))
 	}
 }
@@ -131,7 +159,7 @@ func (s *Scratch) Checkpoint() (undo func() error) {
 // Environ returns the environment in which the go command works on the module.
 func (s *Scratch) Environ() []string {
 	work := "off"
-	if s.joined {
+	if s.Joined() {
 		work = filepath.Join(s.Dir, "go.work")
 	}
 	overlay := "'-overlay=" + filepath.Join(s.temp, "overlay.json") + "'"
@@ -141,6 +169,7 @@ func (s *Scratch) Environ() []string {
 	return slices.Concat(os.Environ(), hostPlatform(), []string{
 		"GO111MODULE=on",
 		"GOWORK=" + work,
+		"GOTOOLCHAIN=" + s.Env.GOTOOLCHAIN,
 		"GOFLAGS=-mod=readonly -buildvcs=false " + overlay + " " + s.Env.Tags(),
 		"GOTMPDIR=" + s.temp, // so that a killed build leaves nothing behind
 	})
@@ -171,7 +200,13 @@ func (s *Scratch) Go(ctx context.Context, c Command) ([]byte, error) {
 	cmd.Stdin = bytes.NewReader(c.Stdin)
 	out, err := output(ctx, cmd, c.Watch)
 	if failure, ok := errors.AsType[*Error](err); ok {
-		failure.Output = strings.ReplaceAll(failure.Output, s.Dir+string(filepath.Separator), "")
+		const separator = string(filepath.Separator)
+		failure.Output = strings.NewReplacer(s.Dir+separator, "", s.Runtime+separator, "", s.Env.GOMODCACHE+separator, "").Replace(failure.Output)
 	}
 	return out, err
+}
+
+// Supports reports whether a release of Go is recent enough to build a worker.
+func (s *Scratch) Supports(release string) bool {
+	return version.Compare(release, "go"+s.language) >= 0
 }

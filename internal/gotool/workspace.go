@@ -1,10 +1,10 @@
 package gotool
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"go/version"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -12,139 +12,120 @@ import (
 	"strings"
 
 	"golang.org/x/mod/modfile"
+	"golang.org/x/mod/module"
 )
 
-// InModule reports whether the current folder is in a module or a workspace.
-func (e Env) InModule() bool { return e.hasWork() || e.GOMOD != "" && e.GOMOD != os.DevNull }
-
-func (e Env) hasWork() bool { return e.GOWORK != "" && e.GOWORK != "off" }
-
-// Join puts the scratch module in a workspace with the user's current module, or
-// with all the modules of their own workspace. A workspace inherits their
-// requirements, replacements and checksums as they are.
-func (s *Scratch) Join() error {
-	work, root, err := s.userWorkspace()
-	if err != nil {
+// Join puts the scratch module in a workspace with the user's current module, or with all the
+// modules of their own workspace. Outside a module, and in serbench's own, it does nothing.
+//
+// A workspace selects the highest version that any of its modules requires, so serbench's pins
+// would silently upgrade the user's dependencies. To prevent that, the workspace has a replace
+// line for every module that the user's build uses, which holds it at the user's version.
+func (s *Scratch) Join(ctx context.Context) error {
+	if s.user != nil || !s.Env.InModule() {
+		return nil
+	}
+	u, err := s.readUserBuild()
+	if err != nil || u.mains[s.runtimeModule] != "" {
 		return err
 	}
-
-	own, err := readModFile(filepath.Join(s.Runtime, "go.mod"))
-	if err != nil {
-		return err
+	if err := s.selectVersions(ctx, u); err != nil {
+		return fmt.Errorf("cannot find the versions that the current module uses: %w", err)
 	}
-	language := own.Go.Version
-	raise := func(to *modfile.Go) {
-		if to != nil && version.Compare("go"+to.Version, "go"+language) > 0 {
-			language = to.Version
+	if len(u.versions) > 0 {
+		mod, modErr := os.ReadFile(filepath.Join(s.Runtime, "go.mod"))
+		if s.graph, err = s.moduleGraph(ctx, map[string][]byte{"go.mod": mod}); err != nil || modErr != nil {
+			return errors.Join(modErr, err)
 		}
-	}
-	raise(work.Go)
-
-	joined := &modfile.WorkFile{Syntax: new(modfile.FileSyntax)}
-	joined.AddNewUse(".", "")
-	mains := map[string]bool{}
-	for _, use := range work.Use {
-		dir := absolute(root, use.Path)
-		mod, err := readModFile(filepath.Join(dir, "go.mod"))
-		if err != nil {
-			return err
-		}
-		raise(mod.Go)
-		if !s.Env.hasWork() { // in a workspace, only its own lines count
-			work.Toolchain, work.Godebug = mod.Toolchain, mod.Godebug
-		}
-		if mod.Module != nil {
-			mains[mod.Module.Mod.Path] = true
-		}
-		joined.AddNewUse(dir, "")
-	}
-	vendored, err := s.vendored(root, own, mains)
-	if err != nil {
-		return err
-	}
-	for _, r := range work.Replace {
-		if r.New.Version == "" {
-			r.New.Path = absolute(root, r.New.Path)
-		}
-		if vendored[r.Old.Path] == "" {
-			err = errors.Join(err, joined.AddReplace(r.Old.Path, r.Old.Version, r.New.Path, r.New.Version))
-		}
-	}
-	for _, path := range slices.Sorted(maps.Keys(vendored)) {
-		err = errors.Join(err, joined.AddReplace(path, "", vendored[path], ""))
-	}
-	err = errors.Join(err, joined.AddGoStmt(language))
-	if work.Toolchain != nil {
-		err = errors.Join(err, joined.AddToolchainStmt(work.Toolchain.Name))
-	}
-	s.Env.Godebug = ""
-	for _, setting := range work.Godebug {
-		err = errors.Join(err, joined.AddGodebug(setting.Key, setting.Value))
-		s.Env.Godebug = strings.TrimPrefix(s.Env.Godebug+","+setting.Key+"="+setting.Value, ",")
-	}
-	if err != nil {
-		return err
 	}
 
-	s.joined = true
-	files := map[string][]byte{"go.work": modfile.Format(joined.Syntax)}
-	if sum, err := os.ReadFile(s.Env.GOWORK + ".sum"); err == nil && s.Env.hasWork() {
-		files["go.work.sum"] = sum
+	// The workspace's go line is serbench's at least, which would change the program's defaults.
+	isDefault := func(setting *modfile.Godebug) bool { return setting.Key == "default" }
+	if lang := version.Lang("go" + laterGo(u.defaults, "1.20")); version.Compare(lang, version.Lang("go"+laterGo(s.language, u.language))) < 0 &&
+		!slices.ContainsFunc(u.godebug, isDefault) {
+		u.godebug = append(u.godebug, &modfile.Godebug{Key: "default", Value: lang})
 	}
-	return s.Write(files)
+	var settings []string
+	for _, setting := range u.godebug {
+		settings = append(settings, setting.Key+"="+setting.Value)
+	}
+	s.user, s.Env.Godebug = u, strings.Join(settings, ",")
+	return errors.Join(s.Write(map[string][]byte{"go.work.sum": u.sums}), s.SetUpgrades(nil))
 }
 
-// userWorkspace returns the user's go.work, or one that holds just their module,
-// and the folder that its paths are relative to.
-func (s *Scratch) userWorkspace() (*modfile.WorkFile, string, error) {
-	if !s.Env.hasWork() {
-		return &modfile.WorkFile{Use: []*modfile.Use{{Path: "."}}}, filepath.Dir(s.Env.GOMOD), nil
+// Joined reports whether the scratch module is in a workspace with the user's.
+func (s *Scratch) Joined() bool { return s.user != nil }
+
+// SetUpgrades makes the go command use the user's versions, except for the given upgrades.
+func (s *Scratch) SetUpgrades(upgrades []Upgrade) error {
+	if s.user == nil {
+		return nil
 	}
-	data, err := os.ReadFile(s.Env.GOWORK)
+	s.upgrades = upgrades
+	held, overlay := s.holds()
+	work, err := s.user.workFile(s.language, append(held, s.user.replacements...))
 	if err != nil {
-		return nil, "", err
+		return err
 	}
-	work, err := modfile.ParseWork(s.Env.GOWORK, data, nil)
-	return work, filepath.Dir(s.Env.GOWORK), err
+	work.AddNewUse(".", "")
+	for _, setting := range s.user.godebug {
+		err = errors.Join(err, work.AddGodebug(setting.Key, setting.Value))
+	}
+	if name := s.toolchainLine(work.Go.Version); name != "" {
+		err = errors.Join(err, work.AddToolchainStmt(name))
+	}
+	return errors.Join(err, s.Write(map[string][]byte{"go.work": modfile.Format(work.Syntax)}), s.Overlay(overlay))
 }
 
-func absolute(root, path string) string {
-	if filepath.IsAbs(path) {
-		return path
+// holds returns the replace lines that fix the versions, and the go.mod files that they need.
+func (s *Scratch) holds() (held []replacement, overlay map[string][]byte) {
+	u, overlay := s.user, map[string][]byte{}
+	hold := func(path string, at module.Version) {
+		held = append(held, replacement{old: module.Version{Path: path}, new: at})
 	}
-	return filepath.Join(root, path)
-}
-
-// vendored returns the folder of each module in root/vendor, which a workspace
-// would otherwise ignore, and overlays a go.mod on each so that it can stand in
-// for the module. A vendored module has only the packages that the user imports,
-// so those that serbench needs too are left to be downloaded whole.
-func (s *Scratch) vendored(root string, own *modfile.File, mains map[string]bool) (map[string]string, error) {
-	list, err := os.ReadFile(filepath.Join(root, "vendor", "modules.txt"))
-	ignored := strings.Contains(s.Env.GOFLAGS, "-mod=mod") || strings.Contains(s.Env.GOFLAGS, "-mod=readonly")
-	if errors.Is(err, fs.ErrNotExist) || ignored {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
+	for _, path := range slices.Sorted(maps.Keys(u.versions)) {
+		m := module.Version{Path: path, Version: s.selected(path)}
+		vendored, isVendored := u.vendored[path]
+		// A vendored module has only the packages that the user imports. Those that serbench
+		// needs too are downloaded whole, at the same version.
+		if isVendored && s.pins[path] == "" && m.Version == vendored.version {
+			overlay[filepath.Join(vendored.dir, "go.mod")] = vendored.goMod(path)
+			m = module.Version{Path: vendored.dir}
+		} else if r, replaced := u.replacementOf(m); replaced {
+			m = r.new
+		}
+		hold(path, m)
 	}
-
-	dirs, mods := map[string]string{}, map[string][]byte{}
-	module := ""
-	for line := range strings.Lines(string(list)) {
-		words := strings.Fields(line)
-		switch {
-		case len(words) > 1 && words[0] == "#":
-			module = words[1]
-			if mains[module] || slices.ContainsFunc(own.Require, func(r *modfile.Require) bool { return r.Mod.Path == module }) {
-				module = ""
-			} else if dirs[module] == "" {
-				dirs[module] = filepath.Join(root, "vendor", filepath.FromSlash(module))
-				mods[filepath.Join(dirs[module], "go.mod")] = fmt.Appendf(nil, "module %s\n", modfile.AutoQuote(module))
-			}
-		case len(words) > 2 && words[0] == "##" && words[len(words)-2] == "go" && module != "":
-			path := filepath.Join(dirs[module], "go.mod")
-			mods[path] = fmt.Appendf(mods[path], "\ngo %s\n", words[len(words)-1])
+	// A module that only serbench's libraries require may have packages that one of the user's
+	// has too. An empty one takes its place, or the import would be ambiguous.
+	for _, path := range slices.Sorted(maps.Keys(s.graph)) {
+		if other := overlapping(path, u.versions); other != "" && u.graph[path] == "" && u.mains[path] == "" && s.selected(other) == u.versions[other] {
+			dir := filepath.Join(s.Runtime, "empty", filepath.FromSlash(path))
+			overlay[filepath.Join(dir, "go.mod")] = vendoredModule{}.goMod(path)
+			hold(path, module.Version{Path: dir})
 		}
 	}
-	return dirs, s.Overlay(mods)
+	return held, overlay
+}
+
+// workFile returns a workspace of the user's modules, whose go line is at least language. Of two
+// replacements for one module, the first counts.
+func (u *userBuild) workFile(language string, replacements []replacement) (*modfile.WorkFile, error) {
+	work := &modfile.WorkFile{Syntax: new(modfile.FileSyntax)}
+	err := work.AddGoStmt(laterGo(language, u.language))
+	for _, path := range slices.Sorted(maps.Keys(u.mains)) {
+		work.AddNewUse(u.mains[path], "")
+	}
+	done := map[module.Version]bool{}
+	for _, r := range replacements {
+		// The go command refuses a line that replaces every version of a main module.
+		if done[r.old] || done[module.Version{Path: r.old.Path}] || u.mains[r.old.Path] != "" && r.old.Version == "" {
+			continue
+		}
+		done[r.old] = true
+		line := []string{"replace", modfile.AutoQuote(r.old.Path), r.old.Version, "=>", modfile.AutoQuote(r.new.Path), r.new.Version}
+		// AddReplace would let a line for all versions remove those for one version.
+		work.Syntax.Stmt = append(work.Syntax.Stmt, &modfile.Line{Token: slices.DeleteFunc(line, func(word string) bool { return word == "" })})
+	}
+	return work, err
 }

@@ -76,12 +76,13 @@ func (s Spec) codecRefs() []gotype.Ref {
 
 // readCodecs adds them to the input. record is its type, if that has been loaded with them.
 func (s Spec) readCodecs(l *gotype.Loader, in *Input, record *gotype.Ref) error {
+	in.CodecOrigins = map[string]Origin{}
 	for _, c := range s.Codecs {
 		codec, err := l.Codec(c.Name, c.Ref, record)
 		if err != nil {
 			return &CodecError{c.Name, withHint(err)}
 		}
-		in.Codecs = append(in.Codecs, codec)
+		in.Codecs, in.CodecOrigins[c.Name] = append(in.Codecs, codec), origin(l, c.Ref)
 	}
 	return nil
 }

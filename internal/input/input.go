@@ -44,11 +44,15 @@ type Input struct {
 	Model string
 	// Ref names the user's type from anywhere in their module.
 	Ref     string
-	Dir     string // the folder of its package
-	Program bool   // the type is in package main
+	Program bool // the type is in package main
+	// Origin is where the user's type is declared. If it is an alias, Aliased is where its target is.
+	Origin, Aliased Origin
+	// Sources lists the user's files that the type, its values and their codecs are built from.
+	Sources []string
 
 	// Codecs are the user's own.
-	Codecs []schema.Codec
+	Codecs       []schema.Codec
+	CodecOrigins map[string]Origin // by name
 
 	// IsMessage is set if protoc-gen-go made the type, though it be taken for a struct.
 	IsMessage bool

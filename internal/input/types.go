@@ -31,7 +31,7 @@ func (s Spec) loadGo(ctx context.Context, in *Input, o Options) error {
 	stage := o.Progress.Start("reading the type", 0)
 	defer stage.End()
 
-	switch err = s.join(scratch); {
+	switch err = s.join(ctx, scratch); {
 	case err != nil:
 	case s.inferred:
 		_, err = s.readType(ctx, scratch, in, o, nil, nil)
@@ -51,14 +51,14 @@ func (s Spec) loadGo(ctx context.Context, in *Input, o Options) error {
 	return nil
 }
 
-// join makes the user's module visible, if anything is to be found there.
-func (s Spec) join(scratch *gotool.Scratch) error {
+// join makes the user's module visible, unless the input is a workload that has no use for it.
+func (s Spec) join(ctx context.Context, scratch *gotool.Scratch) error {
 	refs := s.codecRefs()
 	if s.goType != nil {
 		refs = append(refs, *s.goType)
 	}
-	if len(refs) > 0 && scratch.Env.InModule() {
-		return scratch.Join()
+	if (len(refs) > 0 || s.workload == nil) && scratch.Env.InModule() {
+		return scratch.Join(ctx)
 	}
 	for _, ref := range refs {
 		if first, _, _ := strings.Cut(ref.Package, "/"); ref.IsFolder() || strings.Contains(first, ".") {
@@ -101,7 +101,8 @@ func (s Spec) loadType(ctx context.Context, scratch *gotool.Scratch, in *Input, 
 		return err
 	}
 	in.Ref = gotype.Ref{Package: l.ImportPath(ref.Package), Name: ref.Name}.String()
-	in.Dir, in.Program = l.Dir(ref.Package), l.IsProgram(ref.Package)
+	in.Origin, in.Sources, in.Program = origin(l, ref), l.Sources(), l.IsProgram(ref.Package)
+	in.Aliased.Dir, in.Aliased.ImportPath, in.Aliased.Name = l.Aliased(ref)
 	if in.Type.Message != nil {
 		in.Fakes = asMessages(in.Type, schema.Qualify(serbench.WorkerPath("fake/protofake"), "Source")+"["+in.Type.Go+"]")
 	} else {

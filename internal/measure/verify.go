@@ -62,28 +62,32 @@ func pairUp(units []unit.Unit) []unit.Unit {
 	return slices.SortedFunc(slices.Values(units), func(a, b unit.Unit) int { return place(a) - place(b) })
 }
 
-// Verify gets a verdict for each of the job's units, in order, and passes it to each.
+// Verify gets a verdict for each of the job's units, and passes it to each.
 func Verify(ctx context.Context, run Executor, job protocol.Job, each func(unit.Unit, protocol.Verdict)) error {
+	without := func(done unit.Unit) []unit.Unit {
+		return slices.DeleteFunc(slices.Clone(job.Units), func(u unit.Unit) bool { return u == done })
+	}
 	for len(job.Units) > 0 {
 		first := job.Units[0]
 		err := run(ctx, job, 0, func(e protocol.Event) {
 			if e.Verdict != nil {
 				each(e.Unit, *e.Verdict)
-				job.Units = job.Units[1:]
+				job.Units = without(e.Unit)
 			}
 		})
 		death, died := errors.AsType[*Death](err)
 		switch {
 		case !died || death.Unit == unit.Unit{}:
 			return err
-		case len(job.Units) == 0 || death.Unit != job.Units[0]:
+		case !slices.Contains(job.Units, death.Unit):
 			// It died between two units, which says nothing about the next.
 		case death.Unit == first || death.TimedOut:
 			each(death.Unit, protocol.Verdict{Err: death.Reason, TimedOut: death.TimedOut})
-			job.Units = job.Units[1:]
+			job.Units = without(death.Unit)
 		default:
 			// An earlier library may have damaged the process. This one gets
 			// another try, at the head of a fresh one.
+			job.Units = slices.Insert(without(death.Unit), 0, death.Unit)
 		}
 	}
 	return nil

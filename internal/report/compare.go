@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"serbench/internal/compare"
+	"serbench/internal/printable"
 )
 
 const comparisonLegend = "~ is no change, or for a time none that is significant, allowing for the number of comparisons."
@@ -55,16 +56,28 @@ func Comparison(r compare.Report, color bool) string {
 	for _, f := range r.Findings {
 		p.paragraph(yellow, 0, "%s", f.Text)
 	}
-	for _, note := range r.Notes {
+	for _, note := range comparisonNotes(r) {
 		p.paragraph(plain, 0, "%s", note)
 	}
+	p.heading("%s: %s.", verdictWord(r), r.Reason)
 	return p.out.String()
+}
+
+func verdictWord(r compare.Report) string {
+	if r.Passed {
+		return "Pass"
+	}
+	return "Fail"
+}
+
+func comparisonNotes(r compare.Report) []string {
+	return append(printable.Strings(r.Versions), r.Notes...)
 }
 
 // ComparisonMarkdown renders what changed as a comment for a pull request.
 func ComparisonMarkdown(r compare.Report) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "## serbench: %s\n\n", literal(r.Title))
+	fmt.Fprintf(&out, "**%s**: %s.\n\n## serbench: %s\n\n", verdictWord(r), literal(r.Reason), literal(r.Title))
 	for _, f := range r.Findings {
 		fmt.Fprintf(&out, "- %s\n", literal(f.Text))
 	}
@@ -79,7 +92,7 @@ func ComparisonMarkdown(r compare.Report) string {
 		}
 		fmt.Fprintf(&out, "\n%s\n%s\n", markdownTable(table), literal(comparisonLegend))
 	}
-	for _, note := range r.Notes {
+	for _, note := range comparisonNotes(r) {
 		fmt.Fprintf(&out, "\n%s\n", literal(note))
 	}
 	return out.String()

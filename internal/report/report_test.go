@@ -52,7 +52,9 @@ func TestFormats(t *testing.T) {
 		"comparison.txt": func(d *result.Document) []byte {
 			d.Rows[0].TotalBytes *= 2
 			d.Rows = d.Rows[:6]
-			return []byte(report.Comparison(compare.Results(document(t), d), false))
+			changes := compare.Results(document(t), d)
+			changes.Conclude("")
+			return []byte(report.Comparison(changes, false))
 		},
 		"page.html": func(d *result.Document) []byte {
 			d.Rows = slices.DeleteFunc(d.Rows, func(r result.Row) bool { return r.Mode != unit.Message && r.Mode != unit.File })

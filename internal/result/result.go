@@ -66,6 +66,8 @@ type Environment struct {
 	Cores    int               `json:"cores"`
 	Redis    string            `json:"redis,omitempty"`    // the server's name and version
 	Settings map[string]string `json:"settings,omitempty"` // the Go settings that shaped the worker
+	// Modules holds the version of each module that was measured as the user's go.mod has it.
+	Modules map[string]string `json:"modules,omitempty"`
 }
 
 // A Codec describes a library that has rows.
@@ -111,6 +113,8 @@ type Row struct {
 	Library        string           `json:"library"`
 	LibraryVersion string           `json:"library_version"`
 	Compression    unit.Compression `json:"compression"`
+	// Upgrades is what adopting the row would raise in the user's go.mod.
+	Upgrades []Upgrade `json:"upgrades,omitempty"`
 	Setting
 	Status  Status   `json:"status"`
 	Reason  string   `json:"reason"`

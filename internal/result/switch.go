@@ -104,6 +104,17 @@ func (d *Document) Improves(codec, other unit.Codec) bool {
 	})
 }
 
+// Replaces reports whether the plain codec in d does all that a variant did in an older result. A run
+// leaves out a variant that does no better than the plain codec.
+func (d *Document) Replaces(variant Row) bool {
+	if !slices.Contains([]unit.Variant{unit.Safe, unit.Compat, unit.Sorted}, variant.Codec.Variant) {
+		return false
+	}
+	return slices.ContainsFunc(d.Rows, func(r Row) bool {
+		return r.Codec == variant.Codec.Plain() && r.Mode == variant.Mode && r.Compression == variant.Compression && r.Status.Works() && !variant.betterThan(r)
+	})
+}
+
 func (r Row) betterThan(other Row) bool {
 	if r.Codec.Variant == unit.Sorted { // which has no other purpose
 		return r.IsDeterministic() && !other.IsDeterministic()
@@ -152,6 +163,9 @@ func (d *Document) Losses() []string {
 		}
 		if r.Unchecked != "" {
 			add("%s could not be checked", r.Codec)
+		}
+		if u, upgraded := r.OwnUpgrade(); upgraded {
+			add("%s could not be checked with your %s %s", r.Codec, u.Module, u.From)
 		}
 	}
 	return losses

@@ -26,7 +26,7 @@ func (s *session) check(ctx context.Context, worker *build.Worker) error {
 	job.Input.KeepJSON = s.input.IsJSON
 	job.Checking = protocol.Checking{Baseline: baseline.Codec, Codecs: map[unit.Codec]protocol.Traits{}}
 
-	failure, noBaseline := worker.Missing[baseline.Codec]
+	failure, noBaseline := worker.Failure(baseline.Codec.Uncompressed())
 	var units []unit.Unit
 	for _, e := range s.plan.Linked() {
 		job.Checking.Codecs[e.Codec] = e.Traits()
@@ -36,7 +36,7 @@ func (s *session) check(ctx context.Context, worker *build.Worker) error {
 		}
 	}
 	if noBaseline {
-		s.note(fmt.Sprintf("No row could be held against %s, which cannot carry the type: %s", baseline.Codec, failure.Reason))
+		s.note(fmt.Sprintf("No row could be held against %s, which could not be built for the type: %s", baseline.Codec, failure.Reason))
 		units = slices.DeleteFunc(units, func(u unit.Unit) bool { return u.Check != unit.Inspect })
 	}
 

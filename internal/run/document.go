@@ -12,8 +12,8 @@ import (
 
 	"github.com/klauspost/cpuid/v2"
 
+	"serbench/internal/build"
 	"serbench/internal/catalog"
-	"serbench/internal/gotool"
 	"serbench/internal/input"
 	"serbench/internal/printable"
 	"serbench/internal/result"
@@ -23,7 +23,7 @@ import (
 )
 
 // startDocument fills in all that is known before anything is measured.
-func (s *session) startDocument(env gotool.Env) {
+func (s *session) startDocument(worker *build.Worker) {
 	var access []string
 	for _, f := range schema.AccessPath(s.input.Type) {
 		access = append(access, f.Name)
@@ -37,7 +37,7 @@ func (s *session) startDocument(env gotool.Env) {
 			Name: input.Shown(s.config.Source.Spec.Name), Values: s.input.Values, MadeUp: s.input.IsMadeUp,
 			Args: s.config.Args, DataArgs: s.config.DataArgs, AccessField: strings.Join(access, "."),
 		},
-		Environment: s.environment(env),
+		Environment: s.environment(worker),
 		Seed:        s.config.Source.Seed,
 		Fsync:       s.config.Fsync,
 		Baseline:    s.plan.Baseline,
@@ -57,15 +57,18 @@ func (s *session) startDocument(env gotool.Env) {
 	s.note(s.input.Notes...)
 	s.noteOwnMethods()
 	s.noteAdapters()
+	s.noteUpgrades(worker)
 }
 
-func (s *session) environment(env gotool.Env) result.Environment {
+func (s *session) environment(worker *build.Worker) result.Environment {
+	env := worker.Env
 	e := result.Environment{
 		Go:       env.GOVERSION,
 		OS:       runtime.GOOS,
 		Arch:     runtime.GOARCH,
 		Cores:    runtime.NumCPU(),
 		CPUModel: cmp.Or(strings.TrimSpace(cpuid.CPU.BrandName), "unknown CPU"),
+		Modules:  userVersions(worker),
 		Settings: map[string]string{
 			"GOEXPERIMENT": env.GOEXPERIMENT,
 			"GOAMD64":      env.GOAMD64,

@@ -21,7 +21,7 @@ func (s *session) identify(ctx context.Context, worker *build.Worker) error {
 	}
 	for _, e := range s.plan.Linked() {
 		isOwn := e.Adapter.Kind == catalog.Own
-		if _, missing := worker.Missing[e.Codec]; missing || e.IsTable() || e.Format.Syntax.SelfDescribing() {
+		if _, missing := worker.Missing[e.Codec]; missing || worker.For(e.Codec.Uncompressed()) != worker || e.IsTable() || e.Format.Syntax.SelfDescribing() {
 			continue
 		}
 		job.Checking.Order, job.Checking.Codecs[e.Codec] = append(job.Checking.Order, e.Codec), e.Traits()

@@ -35,7 +35,7 @@ func (s *session) probe(ctx context.Context, prober *build.Worker) error {
 	defer stage.End()
 	var codecs []unit.Codec
 	for _, codec := range s.plan.Probed() {
-		if failure, missing := prober.Missing[codec]; missing {
+		if failure, missing := prober.Failure(codec.Uncompressed()); missing {
 			s.note(fmt.Sprintf("%s was not probed: %s", codec, failure.Reason))
 		} else {
 			codecs = append(codecs, codec)

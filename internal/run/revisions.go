@@ -4,18 +4,16 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"serbench/internal/build"
+	"serbench/internal/catalog"
 	"serbench/internal/compare"
 	"serbench/internal/input"
 	"serbench/internal/input/gotype"
 	"serbench/internal/measure"
-	"serbench/internal/revision"
 	"serbench/worker/protocol"
 	"serbench/worker/unit"
 )
@@ -26,52 +24,55 @@ type side struct {
 	worker *build.Worker
 }
 
-// Beside carries out c for the work tree and, with the runner earlier, for a checkout. They
-// get the same values, read each other's bytes, and are timed in turns.
-func (r Runner) Beside(ctx context.Context, c Config, earlier Runner, checkout *revision.Checkout) (compare.Revisions, error) {
-	found := compare.Revisions{Name: checkout.Name, Commit: checkout.Commit}
-	old, current := &side{session: earlier.newSession(c)}, &side{session: r.newSession(c)}
+// Beside carries out c for the work tree and for an earlier revision. They get the same values,
+// read each other's bytes, and are timed in turns.
+func (r Runner) Beside(ctx context.Context, c Config, earlier Earlier) (compare.Revisions, error) {
+	found := compare.Revisions{Name: earlier.Checkout.Name, Commit: earlier.Checkout.Commit, Named: c.Plan.Codecs}
+	current := &side{session: r.newSession(c)}
 	defer current.close()
-	defer func() { old.close() }() // its session may be replaced
-	if err := current.open(ctx, func() (*input.Input, error) { return r.Load(ctx, c.Source) }); err != nil {
+	err := current.open(ctx, func() (*input.Input, error) { return r.Load(ctx, c.Source) })
+	if codec, ok := errors.AsType[*input.CodecError](err); ok {
+		if broken, ok := errors.AsType[*gotype.CompileError](codec.Err); ok {
+			found.Uncompiled = map[string]error{codec.Name: broken.Err}
+			return found, nil
+		}
+	}
+	if err != nil {
 		return found, err
 	}
-	if checkout.Lacks(current.input.Dir) {
-		return found, nil
+	o := &opener{Earlier: earlier, current: current.session}
+	old, err := o.open(ctx)
+	if old != nil {
+		defer old.close()
 	}
-	err := old.openEarlier(ctx)
-	if missing, ok := errors.AsType[*gotype.NotFoundError](err); ok && missing.What == "type" {
+	if found.Notes = o.notes; errors.Is(err, errNewType) {
 		return found, nil
 	} else if err != nil {
-		return found, fmt.Errorf("at %s: %w", checkout.Name, err)
+		return found, err
 	}
 
 	current.earlier = old.input.Type
 	if err := current.prepare(ctx); err != nil {
 		return found, err
 	}
-	if err := shareValues(old, current); err != nil {
+	if err := earlier.Checkout.CheckAdded(ctx, current.worker.Files); err != nil {
 		return found, err
 	}
-	for _, s := range []*side{old, current} {
-		if err := s.describe(ctx, s.worker, c.Source.mostRecords()); err != nil { // anew, as its values may have changed
-			return found, err
-		}
-		s.startDocument(s.worker.Env)
-		if err := s.verifyFirst(ctx, s.worker); err != nil {
-			return found, err
-		}
-		if err := s.check(ctx, s.worker); err != nil {
-			return found, err
-		}
+	if err := verifyBoth(ctx, old, current); err != nil {
+		return found, err
 	}
 	found.Before, found.After = old.doc, current.doc
 	found.Unhidden = compare.Unhidden(old.input.Type, current.input.Type)
+	// A codec that fails on some of the records may still have stored the others.
+	written := func(codec unit.Codec) bool {
+		_, missing := old.worker.Failure(codec.Uncompressed())
+		return current.doc.Works(codec) && !missing
+	}
 	// Stored bytes may hold any value. New code writes only those that it is given.
-	if found.NewReadsOld, err = exchange(ctx, old, current, true); err != nil {
+	if found.NewReadsOld, err = exchange(ctx, old, current, true, written); err != nil {
 		return found, err
 	}
-	if found.OldReadsNew, err = exchange(ctx, current, old, false); err != nil {
+	if found.OldReadsNew, err = exchange(ctx, current, old, false, func(codec unit.Codec) bool { return found.NewReadsOld[codec].Compared > 0 }); err != nil {
 		return found, err
 	}
 
@@ -83,38 +84,24 @@ func (r Runner) Beside(ctx context.Context, c Config, earlier Runner, checkout *
 	return found, errors.Join(err, current.noRoom, old.noRoom)
 }
 
-// openEarlier opens and prepares the earlier revision. That may lack the function that -data
-// names, or refuse today's file; it then starts from fakes. If it lacks a codec of the user's,
-// that row is new.
-func (s *side) openEarlier(ctx context.Context) error {
-	load := func() (*input.Input, error) { return s.Load(ctx, s.config.Source) }
-	err := s.open(ctx, load)
-	if err == nil {
-		err = s.prepare(ctx)
-	}
-	_, isInput := errors.AsType[*input.Error](err)
-	_, isRecords := errors.AsType[*measure.InputError](err)
-	switch lacking, isCodec := errors.AsType[*input.CodecError](err); {
-	case isCodec:
-		s.config = s.config.without(lacking.Name)
-	case s.config.Source.Spec.HasData() && (isInput || isRecords):
-		s.config.Source.Spec = s.config.Source.Spec.WithoutData()
-	default:
+// verifyBoth gives the two sides the same values, and fills their documents with all but times.
+func verifyBoth(ctx context.Context, old, current *side) error {
+	if err := shareValues(old, current); err != nil {
 		return err
 	}
-	s.close()
-	s.session = s.newSession(s.config)
-	return s.openEarlier(ctx)
-}
-
-// without returns c less one of the user's codecs.
-func (c Config) without(name string) Config {
-	codec := unit.Codec{Library: name}
-	c.Source.Spec.Codecs = slices.DeleteFunc(slices.Clone(c.Source.Spec.Codecs), func(o input.Codec) bool { return o.Name == name })
-	if c.Plan.Baseline.Codec == codec {
-		c.Plan.Baseline = unit.Row{}
+	for _, s := range []*side{old, current} {
+		if err := s.describe(ctx, s.worker, s.config.Source.mostRecords()); err != nil { // anew, as its values may have changed
+			return err
+		}
+		s.startDocument(s.worker)
+		if err := s.verifyFirst(ctx, s.worker); err != nil {
+			return err
+		}
+		if err := s.check(ctx, s.worker); err != nil {
+			return err
+		}
 	}
-	return c // the plan passes over a name that no entry has
+	return nil
 }
 
 func (s *side) ownValues() string { return filepath.Join(s.Temp, "values.json") }
@@ -146,10 +133,10 @@ func shareValues(old, current *side) error {
 	return errors.Join(oldErr, err)
 }
 
-// exchange returns what each codec of reader gets wrong in the bytes of writer.
-func exchange(ctx context.Context, writer, reader *side, extremes bool) (map[unit.Codec][]protocol.Difference, error) {
-	found := map[unit.Codec][]protocol.Difference{}
-	run := func(s *side, task protocol.Task) error {
+// exchange has reader read the bytes of writer, for the codecs that both have and that are wanted.
+func exchange(ctx context.Context, writer, reader *side, extremes bool, wanted func(unit.Codec) bool) (map[unit.Codec]protocol.Crossing, error) {
+	found := map[unit.Codec]protocol.Crossing{}
+	run := func(s, other *side, task protocol.Task) error {
 		job := protocol.Job{
 			Task:     task,
 			Input:    s.records(s.config.Source.mostRecords()),
@@ -157,21 +144,24 @@ func exchange(ctx context.Context, writer, reader *side, extremes bool) (map[uni
 			Checking: protocol.Checking{Codecs: map[unit.Codec]protocol.Traits{}},
 		}
 		for _, e := range s.plan.Codecs {
-			if writer.doc.Works(e.Codec) && reader.doc.Works(e.Codec) && found[e.Codec] == nil {
+			_, shared := catalog.Find(other.plan.Codecs, e.Codec)
+			if _, done := found[e.Codec]; shared && !done && wanted(e.Codec) {
 				job.Units, job.Checking.Codecs[e.Codec] = append(job.Units, unit.Unit{Codec: e.Codec}), e.Traits()
 			}
 		}
 		return measure.Verify(ctx, s.executor(s.worker), job, func(u unit.Unit, v protocol.Verdict) {
 			switch {
+			case v.Err != "" && s == writer && !s.doc.Works(u.Codec): // it has nothing to be read
+				found[u.Codec] = protocol.Crossing{}
 			case v.Err != "":
-				found[u.Codec] = []protocol.Difference{{Path: "(record)", Effect: protocol.Crash, Got: v.Err}}
+				found[u.Codec] = protocol.Crossing{Differences: []protocol.Difference{{Path: "(record)", Effect: protocol.Crash, Got: v.Err}}}
 			case v.Crossing != nil:
-				found[u.Codec] = v.Crossing.Differences
+				found[u.Codec] = *v.Crossing
 			}
 		})
 	}
-	if err := run(writer, protocol.Leave); err != nil {
+	if err := run(writer, reader, protocol.Leave); err != nil {
 		return nil, err
 	}
-	return found, run(reader, protocol.Collect)
+	return found, run(reader, writer, protocol.Collect)
 }

@@ -33,6 +33,8 @@ import (
 // A Builder makes worker programs, as [build.Builder] does.
 type Builder interface {
 	Scratch(ctx context.Context) (*gotool.Scratch, error)
+	MoveTo(place gotool.Place)
+	Join(ctx context.Context) error
 	Build(ctx context.Context, p build.Program, entries []catalog.Entry) (*build.Worker, error)
 	Prober(ctx context.Context, entries []catalog.Entry) (*build.Worker, error)
 	Keep(ctx context.Context, w *build.Worker, dir string) error
@@ -157,7 +159,7 @@ func (s *session) stages(ctx context.Context) error {
 	if err := s.identify(ctx, worker); err != nil {
 		return err
 	}
-	s.startDocument(worker.Env)
+	s.startDocument(worker)
 	if err := s.verifyFirst(ctx, worker); err != nil {
 		return err
 	}
@@ -180,7 +182,12 @@ func (s *session) stages(ctx context.Context) error {
 }
 
 func (s *session) build(ctx context.Context) (worker, prober *build.Worker, err error) {
-	parts := build.Parts{Compressors: s.plan.Compressors(), Redis: s.server != nil}
+	if !s.config.Source.Spec.IsWorkload() { // a sample is measured with the versions of the module that it is in
+		if err := s.Builder.Join(ctx); err != nil {
+			return nil, nil, err
+		}
+	}
+	parts := build.Parts{Compressors: s.plan.Compressors(), Redis: s.server != nil, Baseline: s.plan.Baseline.Codec}
 	program := build.ForRecords(s.input.Type, s.input.Source, s.input.Files, parts).After(s.earlier)
 	if s.config.Timed && s.config.Rounds != 1 {
 		program = program.InLayouts()
@@ -250,7 +257,7 @@ func (s *session) finish(err error) (*result.Document, error) {
 }
 
 func (s *session) executor(w *build.Worker) measure.Executor {
-	return s.Executor(w.Paths, s.config.Limits())
+	return measure.Routed(w.For, func(part *build.Worker) measure.Executor { return s.Executor(part.Paths, s.config.Limits()) })
 }
 
 // records returns how a worker gets so many records.

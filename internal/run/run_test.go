@@ -33,6 +33,8 @@ func (b fakeBuilder) Prober(context.Context, []catalog.Entry) (*build.Worker, er
 	return &build.Worker{Missing: b.missing}, nil
 }
 
+func (fakeBuilder) Join(context.Context) error { return nil }
+
 func (fakeBuilder) Recall(*build.Worker, string) []byte { return nil }
 
 func (fakeBuilder) Remember(*build.Worker, string, []byte) error { return nil }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"runtime"
 	"slices"
 	"time"
@@ -75,7 +74,7 @@ func (s *session) verify(ctx context.Context, worker *build.Worker, d protocol.D
 	verdicts := map[unit.Unit]protocol.Verdict{}
 	var units []unit.Unit
 	for _, t := range tasks {
-		if failure, missing := worker.Missing[t.Codec]; missing {
+		if failure, missing := worker.Failure(t.Row()); missing {
 			verdicts[t.Unit] = protocol.Verdict{Err: failure.Reason, Unsupported: failure.Unsupported}
 		} else if why := t.Refusal(); why != "" {
 			verdicts[t.Unit] = protocol.Verdict{Err: why, Unsupported: true}
@@ -93,7 +92,7 @@ func (s *session) verify(ctx context.Context, worker *build.Worker, d protocol.D
 		}
 		stage.Set(float64(len(verdicts))/float64(len(tasks)), "")
 	})
-	return errors.Join(err, s.addRows(d, tasks, verdicts))
+	return errors.Join(err, s.addRows(worker, d, tasks, verdicts))
 }
 
 // mostLanes returns how many processes may verify at once. Each holds several copies of
@@ -107,12 +106,11 @@ func (s *session) mostLanes(d protocol.Description) int {
 }
 
 // addRows adds a row for each task that has a verdict, in each setting.
-func (s *session) addRows(d protocol.Description, tasks []plan.Task, verdicts map[unit.Unit]protocol.Verdict) error {
-	versions, err := catalog.PinnedVersions()
+func (s *session) addRows(worker *build.Worker, d protocol.Description, tasks []plan.Task, verdicts map[unit.Unit]protocol.Verdict) error {
+	pinned, err := catalog.PinnedVersions()
 	if err != nil {
 		return err
 	}
-	maps.Copy(versions, d.Modules)
 	cpus := s.config.CPUs
 	if len(cpus) == 0 {
 		cpus = []int{d.CPU}
@@ -124,13 +122,8 @@ func (s *session) addRows(d protocol.Description, tasks []plan.Task, verdicts ma
 				if !verified || t.Mode != mode {
 					continue
 				}
-				row := result.Row{
-					Codec:          t.Codec,
-					Compression:    t.Compression,
-					Library:        t.Entry.Module,
-					LibraryVersion: t.Entry.Version(versions, d.Go),
-					Setting:        result.Setting{Mode: mode, CPU: cpu, Records: d.Records},
-				}
+				row := result.Row{Codec: t.Codec, Compression: t.Compression, Setting: result.Setting{Mode: mode, CPU: cpu, Records: d.Records}}
+				s.addVersions(&row, t.Entry, worker, pinned)
 				measure.Judge(&row, v)
 				s.doc.Rows = append(s.doc.Rows, row)
 				if row.InputCopied {

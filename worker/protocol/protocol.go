@@ -124,9 +124,8 @@ type Description struct {
 	Records  int
 	Bytes    int // that they take in memory
 	Notes    []string
-	Unfilled []string          // the paths of the fields that are zero in every record
-	Probes   []unit.Probe      // those of a prober
-	Modules  map[string]string // path to version, as linked
+	Unfilled []string     // the paths of the fields that are zero in every record
+	Probes   []unit.Probe // those of a prober
 	Go       string
 	CPU      int // GOMAXPROCS
 }

@@ -6,9 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"runtime"
-	"runtime/debug"
 	"runtime/metrics"
 	"time"
 )
@@ -75,20 +73,5 @@ func limitMemory(limit uint64) {
 	}
 }
 
-// CopiedModule is the folder of a module that serbench has replaced with a copy, to add files to.
-const CopiedModule = "serbench-copy"
-
-// Self describes the running program. Versions come from the binary because a
-// user's module may have raised them above serbench's own.
-func Self() *Description {
-	d := &Description{Modules: map[string]string{}, Go: runtime.Version(), CPU: runtime.GOMAXPROCS(0)}
-	if info, ok := debug.ReadBuildInfo(); ok {
-		for _, m := range info.Deps {
-			d.Modules[m.Path] = m.Version
-			if m.Replace != nil && filepath.Base(m.Replace.Path) != CopiedModule {
-				d.Modules[m.Path] += " (replaced)"
-			}
-		}
-	}
-	return d
-}
+// Self describes the running program.
+func Self() *Description { return &Description{Go: runtime.Version(), CPU: runtime.GOMAXPROCS(0)} }

@@ -13,6 +13,7 @@ import (
 	"go/token"
 	"go/types"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -84,6 +85,9 @@ type Loader struct {
 // Load type-checks the packages of refs. If nest is set, the scratch module moves
 // below one of them, so that it may import the internal packages that they are and use.
 func Load(ctx context.Context, s *gotool.Scratch, nest bool, refs ...Ref) (*Loader, error) {
+	if err := checkGoVersion(runtime.Version(), s.Env.Release()); err != nil {
+		return nil, err
+	}
 	l := &Loader{
 		scratch: s, dirs: map[string]string{}, listed: map[string]gotool.Package{}, loaded: map[string]*packages.Package{},
 		types: map[string]*schema.Type{}, Constants: map[string][]string{},
@@ -111,7 +115,8 @@ func Load(ctx context.Context, s *gotool.Scratch, nest bool, refs ...Ref) (*Load
 	}
 	for _, p := range loaded {
 		if len(p.Errors) > 0 {
-			return nil, fmt.Errorf("package %s does not compile: %w", p.PkgPath, &gotool.Error{Output: p.Errors[len(p.Errors)-1].Error()})
+			cause := &gotool.Error{Output: p.Errors[len(p.Errors)-1].Error()}
+			return nil, &LoadError{refs[max(0, slices.Index(paths, p.PkgPath))], &CompileError{p.PkgPath, cause}}
 		}
 		for i, ref := range refs {
 			if paths[i] == p.PkgPath {
@@ -120,6 +125,30 @@ func Load(ctx context.Context, s *gotool.Scratch, nest bool, refs ...Ref) (*Load
 		}
 	}
 	return l, nil
+}
+
+// Sources returns the files that the loaded packages are built from, and that the user can edit.
+func (l *Loader) Sources() []string {
+	var files []string
+	for _, p := range l.listed {
+		if l.scratch.Editable(p.Dir) {
+			files = append(files, p.Files()...)
+		}
+	}
+	slices.Sort(files)
+	return files
+}
+
+// Aliased returns the folder, import path and name of the type that an alias stands for. All are
+// "" if ref is no alias of a named type.
+func (l *Loader) Aliased(ref Ref) (dir, path, name string) {
+	t, _ := l.goType(ref)
+	named, ok := types.Unalias(t).(*types.Named)
+	if _, isAlias := t.(*types.Alias); !isAlias || !ok || named.Obj().Pkg() == nil || named.TypeArgs().Len() > 0 {
+		return "", "", ""
+	}
+	path = named.Obj().Pkg().Path()
+	return l.dirs[path], path, named.Obj().Name()
 }
 
 // nest returns the first of the user's packages that may import all of paths, or else the first.
@@ -151,8 +180,8 @@ func (l *Loader) resolve(ctx context.Context, ref Ref) (string, error) {
 		}
 	}
 	listed, err := l.scratch.List(ctx, false, pattern)
-	if err != nil && strings.Contains(err.Error(), "find module providing package "+pattern+":") {
-		return "", fmt.Errorf("cannot load package %s: this module neither has nor requires it; try `go get %[1]s`", pattern)
+	if err != nil && isUnknownPackage(err.Error(), pattern) {
+		return "", fmt.Errorf("cannot load package %s: %w; try `go get %[1]s`", pattern, ErrNoPackage)
 	} else if err != nil {
 		return "", fmt.Errorf("cannot load package %s: %w", ref.Package, err)
 	}
@@ -166,26 +195,6 @@ func (l *Loader) resolve(ctx context.Context, ref Ref) (string, error) {
 
 // Dir returns the folder of a package that has been loaded, unless it is a standard one.
 func (l *Loader) Dir(pkg string) string { return l.dirs[l.ImportPath(pkg)] }
-
-// A LoadError says that the package of a Ref can't be had.
-type LoadError struct {
-	Ref Ref
-	Err error
-}
-
-func (e *LoadError) Error() string { return e.Err.Error() }
-func (e *LoadError) Unwrap() error { return e.Err }
-
-// A NotFoundError says that a package has no such name.
-type NotFoundError struct {
-	Ref
-	What   string   // "type", "function" or "variable"
-	Others []string // those that it does have
-}
-
-func (e *NotFoundError) Error() string {
-	return fmt.Sprintf("package %s, less its tests and files with other build tags, has no %s %s", e.Package, e.What, e.Name)
-}
 
 // lookup finds the object, of the kind O, that a Ref starts with.
 func lookup[O types.Object](l *Loader, ref Ref, what string) (O, error) {

@@ -28,12 +28,8 @@ const maxWindow = 32 << 20
 
 func at(level zstd.EncoderLevel) compress.Compressor { return with(zstd.WithEncoderLevel(level), nil) }
 
-// Trainable returns what makes a dictionary, and the compressor at the default level that has one.
-func Trainable() compress.Compressor {
-	return compress.Compressor{Train: train, WithDictionary: func(dictionary []byte) compress.Compressor { return With(dictionary)() }}
-}
-
-// With returns the function that makes such a compressor. It reads frames that have no dictionary too.
+// With returns the function that makes a compressor at the default level that has a dictionary.
+// It reads frames that have none too.
 func With(dictionary []byte) func() compress.Compressor {
 	return func() compress.Compressor { return with(zstd.WithEncoderDict(dictionary), [][]byte{dictionary}) }
 }

@@ -1,11 +1,21 @@
-package zstd
+// Package zstddict trains Zstandard dictionaries. It is apart from package zstd because it needs a
+// later version of the library, and because an exported package has no use for it.
+package zstddict
 
 import (
 	"hash/crc32"
 	"math/rand/v2"
 
 	"github.com/klauspost/compress/zstd"
+
+	"serbench/worker/compress"
+	adapter "serbench/worker/compress/zstd"
 )
+
+// New returns what makes a dictionary, and the compressor that has one.
+func New() compress.Compressor {
+	return compress.Compressor{Train: train, WithDictionary: func(dictionary []byte) compress.Compressor { return adapter.With(dictionary)() }}
+}
 
 const (
 	// historyBytes leaves room in 16 KiB for the dictionary's tables.

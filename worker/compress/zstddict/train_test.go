@@ -1,4 +1,4 @@
-package zstd
+package zstddict
 
 import (
 	"bytes"
@@ -34,7 +34,7 @@ func TestAnyRecordsTrainADictionary(t *testing.T) {
 			t.Errorf("%s: %d bytes, %v", name, len(dictionary), err)
 			continue
 		}
-		z, data := With(dictionary)(), record(77)
+		z, data := New().WithDictionary(dictionary), record(77)
 		packed, _ := z.Pack(nil, data)
 		if got, err := z.Unpack(nil, packed); err != nil || !bytes.Equal(got, data) || name == "alike" && len(packed) > len(data)/2 {
 			t.Errorf("%s: %d bytes became %d, and then %d: %v", name, len(data), len(packed), len(got), err)

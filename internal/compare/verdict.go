@@ -1,0 +1,47 @@
+package compare
+
+import (
+	"fmt"
+	"slices"
+
+	"serbench/internal/printable"
+)
+
+// Failed returns the report of a comparison that could not be made.
+func Failed(title string, cause error) Report {
+	r := newReport(title)
+	r.find("", NotCompared, "", "Nothing was compared: %v", cause)
+	return r
+}
+
+// Worse returns the findings that show a change for the worse, as opposed to a gap in the comparison.
+func (r Report) Worse() []Finding {
+	return slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool { return f.Kind == NotCompared })
+}
+
+// Conclude sets the verdict, once all the findings are in. limit is the one that was given to
+// [Report.Limit], in words, or "" if there was none.
+func (r *Report) Conclude(limit string) {
+	if r.Passed = len(r.Findings) == 0; !r.Passed {
+		r.Reason = append(r.Worse(), r.Findings...)[0].Text
+		if more := len(r.Findings) - 1; more > 0 {
+			r.Reason += fmt.Sprintf(" (and %s)", printable.Count(more, "more finding"))
+		}
+		return
+	}
+	if r.Reason != "" { // there was nothing to compare, for the reason that it gives
+		return
+	}
+	r.Reason = "no data is newly lost or exposed"
+	if r.crossed {
+		r.Reason += ", the old and the new code read each other's bytes"
+	}
+	switch {
+	case limit == "":
+		r.Reason += ", and no limit was set on size or time (see -fail-over)"
+	case r.timed == 0:
+		r.Reason += fmt.Sprintf(", and nothing grew by more than %s; times were not compared, since there are too few rounds", limit)
+	default:
+		r.Reason += fmt.Sprintf(", and nothing is larger or slower by more than %s", limit)
+	}
+}
