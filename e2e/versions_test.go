@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"serbench"
 	"serbench/internal/result"
 	"serbench/worker/unit"
 )
@@ -161,4 +162,34 @@ func TestANewerGoThanSerbenchs(t *testing.T) {
 	if out := (call{}).run(t, "check", "-codecs=json"); out.status != 2 || !strings.Contains(out.stderr, "rebuild serbench") {
 		t.Errorf("got %+v", out)
 	}
+}
+
+func TestAnEditToAVendoredLibraryIsMeasured(t *testing.T) {
+	dir := enter(t, visits)
+	runTool(t, dir, "", "go", "get", msgpackModule+"@v5.3.5")
+	runTool(t, dir, "", "go", "mod", "vendor")
+	commit(t)
+	const types = "vendor/" + msgpackModule + "/types.go"
+	write(t, types, strings.Replace(read(t, types), `defaultStructTag = "msgpack"`, `defaultStructTag = "other"`, 1))
+	if out := gate(t, "./order.Order", "-data=./order.Orders", "-codecs=msgpack"); out.status != 1 || !strings.Contains(out.stdout, "misreads") {
+		t.Errorf("got %+v", out)
+	}
+}
+
+// Workers are built with the user's versions, so their code may need nothing newer than these.
+func TestWorkersCompileWithOldLibraries(t *testing.T) {
+	slow(t, "this downloads and compiles old versions of several libraries")
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, serbench.Sources()); err != nil {
+		t.Fatal(err)
+	}
+	for _, old := range []string{
+		"google.golang.org/protobuf@v1.28.1", "github.com/redis/go-redis/v9@v9.0.0", "github.com/brianvoe/gofakeit/v7@v7.1.2",
+		"github.com/klauspost/compress@v1.15.15", "github.com/fxamacker/cbor/v2@v2.4.0", msgpackModule + "@v5.3.5",
+	} {
+		path, _, _ := strings.Cut(old, "@")
+		runTool(t, dir, "", "go", "mod", "edit", "-replace="+path+"="+old)
+	}
+	packages := "worker worker/message/... worker/fake/... worker/redis worker/compress/zstd worker/compress/s2 worker/codec/cbor worker/codec/msgpack worker/codec/msgpackcompat"
+	runTool(t, dir, "", "go", strings.Fields("build -mod=mod ./"+strings.ReplaceAll(packages, " ", " ./"))...)
 }

@@ -135,6 +135,13 @@ func (b *Builder) buildOne(ctx context.Context, p Program, entries []catalog.Ent
 	if err != nil {
 		return nil, err
 	}
+	if edited, err := b.useVendoredEdits(ctx, packages); err != nil {
+		return nil, err
+	} else if edited {
+		if packages, err = b.download(ctx, needs, w.rows); err != nil {
+			return nil, err
+		}
+	}
 	w.describe(s, packages)
 	h := sha256.New()
 	fmt.Fprintf(h, "%x %d\n", b.self, p.copies)

@@ -85,8 +85,8 @@ func (d *divider) excuseBaseline() {
 	e, _ := catalog.Find(d.entries, d.program.parts.Baseline)
 	failure, missing := d.main.Missing[e.Codec]
 	if version, isOlder := d.scratch.Older(e.Module); missing && !failure.Unsupported && isOlder {
-		d.main.Missing[e.Codec] = Failure{Unsupported: true, Reason: fmt.Sprintf("serbench's adapter needs a later %s than your %s; "+
-			"give the code that you run as the baseline, as in -baseline ours=./wire (the adapter %s)", e.Module, version, failure.Reason)}
+		d.main.Missing[e.Codec] = Failure{Reason: fmt.Sprintf("serbench cannot build its adapter with your %s %s. If your own code builds, "+
+			"give that as the baseline, as in -baseline ours=./wire. The adapter %s", e.Module, version, failure.Reason)}
 	}
 }
 

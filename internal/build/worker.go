@@ -82,7 +82,7 @@ func (w *Worker) describe(s *gotool.Scratch, packages []gotool.Package) {
 				w.UserModules = append(w.UserModules, p.Module.Path)
 			}
 		}
-		if s.Editable(p.Dir) {
+		if s.Editable(p.Dir) && !s.IsVendored(p.Module.Path) {
 			w.Files = append(w.Files, slices.DeleteFunc(p.Files(), s.IsAdded)...)
 		}
 	}

@@ -96,8 +96,9 @@ func (t Toolchain) readUserBuild() (*userBuild, error) {
 			return nil, err
 		}
 	}
-	if !strings.Contains(t.Env.GOFLAGS, "-mod=mod") && !strings.Contains(t.Env.GOFLAGS, "-mod=readonly") {
-		u.vendored, err = readVendor(t.folder(root, "vendor"))
+	byDefault := laterGo(u.defaults, "1.14") == u.defaults && !strings.Contains(t.Env.GOFLAGS, "-mod=")
+	if byDefault || strings.Contains(t.Env.GOFLAGS, "-mod=vendor") {
+		u.vendored, err = readVendor(t.folder(root, "vendor"), t.Env.hasWork())
 	}
 	return u, err
 }

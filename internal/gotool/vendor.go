@@ -16,9 +16,10 @@ import (
 type vendoredModule struct{ dir, version, goLine string }
 
 // readVendor returns the modules in a vendor folder by path, or nil if there is no such folder.
-func readVendor(dir string) (map[string]vendoredModule, error) {
+// The go command ignores a module's folder in a workspace, and the reverse.
+func readVendor(dir string, inWorkspace bool) (map[string]vendoredModule, error) {
 	list, err := os.ReadFile(filepath.Join(dir, "modules.txt"))
-	if errors.Is(err, fs.ErrNotExist) {
+	if errors.Is(err, fs.ErrNotExist) || err == nil && inWorkspace != strings.HasPrefix(string(list), "## workspace") {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
@@ -49,4 +50,17 @@ func (m vendoredModule) goMod(path string) []byte {
 		text = fmt.Appendf(text, "\ngo %s\n", m.goLine)
 	}
 	return text
+}
+
+// IsVendored reports whether the user's vendor folder has a module.
+func (s *Scratch) IsVendored(path string) bool {
+	return s.user != nil && s.user.vendored[path].dir != ""
+}
+
+// VendoredCopy returns the folder that the user's own build takes a downloaded package from, or "".
+func (s *Scratch) VendoredCopy(p Package) string {
+	if p.Module == nil || !s.IsVendored(p.Module.Path) || s.Editable(p.Dir) || s.selected(p.Module.Path) != s.user.vendored[p.Module.Path].version {
+		return ""
+	}
+	return filepath.Join(s.user.vendored[p.Module.Path].dir, filepath.FromSlash(strings.TrimPrefix(p.ImportPath, p.Module.Path)))
 }

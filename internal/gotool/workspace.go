@@ -99,7 +99,9 @@ func (s *Scratch) holds() (held []replacement, overlay map[string][]byte) {
 	// A module that only serbench's libraries require may have packages that one of the user's
 	// has too. An empty one takes its place, or the import would be ambiguous.
 	for _, path := range slices.Sorted(maps.Keys(s.graph)) {
-		if other := overlapping(path, u.versions); other != "" && u.graph[path] == "" && u.mains[path] == "" && s.selected(other) == u.versions[other] {
+		other := overlapping(path, u.versions)
+		isSplit := s.pins[path] != "" && len(other) > len(path) // a version that serbench pins no longer has the inner module's folder
+		if other != "" && !isSplit && u.graph[path] == "" && u.mains[path] == "" && s.selected(other) == u.versions[other] {
 			dir := filepath.Join(s.Runtime, "empty", filepath.FromSlash(path))
 			overlay[filepath.Join(dir, "go.mod")] = vendoredModule{}.goMod(path)
 			hold(path, module.Version{Path: dir})

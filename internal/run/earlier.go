@@ -122,7 +122,7 @@ func (o *opener) findType() (found bool, err error) {
 		}
 	}
 	origin := cmp.Or(in.Aliased, in.Origin)
-	candidates, err := o.Checkout.Predecessors(revision.Declaration{Dir: origin.Dir, Name: origin.Name, IsType: true})
+	candidates, err := o.Checkout.Predecessors(revision.Declaration{Dir: origin.Dir, Name: origin.Name, IsType: true, ImportPath: origin.ImportPath})
 	if !o.inRepository(origin) { // most likely, the revision has the same dependency
 		if len(candidates) != 1 || candidates[0].Name != origin.Name {
 			return false, nil
@@ -130,7 +130,7 @@ func (o *opener) findType() (found bool, err error) {
 	}
 	switch {
 	case err != nil:
-		return false, revision.Errorf("%w; or give -was none if the type is new", err)
+		return false, revision.Errorf("%w; or name the old type with -was TYPE, or give -was none if the type is new", err)
 	case len(candidates) == 0:
 		return false, nil
 	case len(candidates) > 1:
@@ -152,7 +152,7 @@ func (o *opener) findCodecs() error {
 		if !o.inRepository(origin) {
 			continue
 		}
-		d := revision.Declaration{Dir: origin.Dir, Name: cmp.Or(origin.Name, "Marshal")}
+		d := revision.Declaration{Dir: origin.Dir, Name: cmp.Or(origin.Name, "Marshal"), ImportPath: origin.ImportPath}
 		if o.Checkout.Has(d) {
 			*spec = spec.WithCodec(c.Name, gotype.Ref{Package: o.counterpart(origin.Dir), Name: origin.Name})
 			continue
@@ -164,7 +164,11 @@ func (o *opener) findCodecs() error {
 			return revision.Errorf("cannot tell what the codec %q was at %s, since it could be any of %s; move the codec in a change of its own",
 				c.Name, o.Checkout.Name, o.list(candidates))
 		case len(candidates) == 1:
-			*spec = spec.WithCodec(c.Name, gotype.Ref{Package: candidates[0].Dir, Name: origin.Name})
+			ref := gotype.Ref{Package: candidates[0].Dir}
+			if origin.Name != "" {
+				ref.Name = candidates[0].Name
+			}
+			*spec = spec.WithCodec(c.Name, ref)
 			o.note("The codec %q is compared with %s, which %s has and the work tree no longer has.", c.Name, o.list(candidates), o.Checkout.Name)
 		default:
 			o.dropCodec(c.Name)
@@ -215,11 +219,19 @@ func (o *opener) move(ctx context.Context) error {
 	if release := then.Env.Release(); version.Lang(was) != version.Lang(is) && release == now.Env.Release() {
 		older := place
 		older.Settings = append([]string{"GOTOOLCHAIN=" + was}, place.Settings...)
-		if strings.HasSuffix(then.Env.GOTOOLCHAIN, "auto") && now.Supports(was) && canRun(ctx, older) {
+		why := ""
+		switch {
+		case !now.Supports(was):
+			why = "serbench cannot build with " + was
+		case !strings.HasSuffix(then.Env.GOTOOLCHAIN, "auto"):
+			why = "GOTOOLCHAIN is " + then.Env.GOTOOLCHAIN
+		case !canRun(ctx, older):
+			why = was + " could not be downloaded"
+		default:
 			place = older
-		} else {
-			o.note("%s asks for %s and the work tree for %s, but both were built with %s (GOTOOLCHAIN=%s), so that change was not compared.",
-				o.Checkout.Name, was, is, release, then.Env.GOTOOLCHAIN)
+		}
+		if why != "" {
+			o.note("%s asks for %s and the work tree for %s, but both were built with %s, because %s.", o.Checkout.Name, was, is, release, why)
 		}
 	}
 	o.Runner.Builder.MoveTo(place)

@@ -3,6 +3,7 @@ package run
 import (
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 
 	"serbench/internal/build"
@@ -15,8 +16,8 @@ import (
 // userVersions returns the version of each of the user's dependencies that a worker links.
 func userVersions(worker *build.Worker) map[string]string {
 	versions := map[string]string{}
-	for _, path := range worker.UserModules {
-		versions[path] = worker.Versions[path]
+	for _, module := range worker.UserModules {
+		versions[module] = worker.Versions[module]
 	}
 	return versions
 }
@@ -24,7 +25,11 @@ func userVersions(worker *build.Worker) map[string]string {
 // addVersions gives a row the version of its library that was built, and the upgrades that it needs.
 func (s *session) addVersions(row *result.Row, e catalog.Entry, worker *build.Worker, pinned map[string]string) {
 	versions := maps.Clone(pinned) // a library that refuses the type is in no program
-	maps.Copy(versions, worker.For(row.ID()).Versions)
+	built := worker.For(row.ID()).Versions
+	maps.Copy(versions, built)
+	if outer := built[path.Dir(e.Module)]; built[e.Module] == "" && outer != "" { // it was once a folder of that module
+		versions[e.Module] = outer
+	}
 	row.Library, row.LibraryVersion = e.LibraryIn(s.doc.Environment.Go), e.Version(versions, s.doc.Environment.Go)
 	for _, u := range worker.Upgrades[row.ID()] {
 		row.Upgrades = append(row.Upgrades, result.Upgrade(u))

@@ -1,7 +1,9 @@
 package message
 
 import (
+	"bytes"
 	"maps"
+	"math"
 	"reflect"
 
 	"google.golang.org/protobuf/proto"
@@ -77,9 +79,19 @@ func (d differ) fields(steps string, f protoreflect.FieldDescriptor, was, got pr
 func (d differ) singles(steps string, was, got protoreflect.Value) {
 	if w, ok := was.Interface().(protoreflect.Message); ok && got.IsValid() {
 		d.messages(steps, w, got.Message())
-	} else if !was.Equal(got) {
+	} else if !sameScalar(was.Interface(), got.Interface()) {
 		d.report(steps, plain(was), plain(got))
 	}
+}
+
+// sameScalar is protoreflect.Value.Equal, which the user's version of protobuf may lack.
+func sameScalar(was, got any) bool {
+	if data, isBytes := was.([]byte); isBytes {
+		other, bothAre := got.([]byte)
+		return bothAre && bytes.Equal(data, other)
+	}
+	isNaN := func(x any) bool { v := reflect.ValueOf(x); return v.CanFloat() && math.IsNaN(v.Float()) }
+	return was == got || isNaN(was) && isNaN(got)
 }
 
 // plain returns a value in Go's own types, to be shown.

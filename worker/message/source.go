@@ -36,10 +36,14 @@ func load[T any](path string, decode func(text []byte, m proto.Message) error) (
 
 // FromBinary loads records that are in the wire format, in base64.
 func FromBinary[T any](in protocol.Input) (records.Loaded[T], error) {
+	var eager proto.UnmarshalOptions
+	if option := reflect.ValueOf(&eager).Elem().FieldByName("NoLazyDecoding"); option.IsValid() { // since v1.36.0
+		option.SetBool(true)
+	}
 	all, err := load[T](in.Path, func(text []byte, m proto.Message) error {
 		data, err := base64.StdEncoding.AppendDecode(nil, text)
 		if err == nil {
-			err = proto.UnmarshalOptions{NoLazyDecoding: true}.Unmarshal(data, m)
+			err = eager.Unmarshal(data, m)
 		}
 		return reworded(err)
 	})

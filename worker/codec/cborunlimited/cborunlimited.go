@@ -12,8 +12,15 @@ import (
 	"serbench/worker/frame"
 )
 
-// These options are valid, so there is no error.
-var mode, _ = cbor.DecOptions{MaxArrayElements: math.MaxInt32, MaxMapPairs: math.MaxInt32, MaxNestedLevels: 2000}.DecMode()
+var mode = func() cbor.DecMode {
+	options := cbor.DecOptions{MaxArrayElements: math.MaxInt32, MaxMapPairs: math.MaxInt32, MaxNestedLevels: 2000}
+	mode, err := options.DecMode()
+	if err != nil { // before v2.5.0, this is the most that the library allows
+		options.MaxNestedLevels = 256
+		mode, _ = options.DecMode()
+	}
+	return mode
+}()
 
 // Marshal encodes v.
 func Marshal[T any](v *T) ([]byte, error) { return cbor.Marshal(v) }
