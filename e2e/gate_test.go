@@ -126,6 +126,10 @@ func TestTheGateOnCodecsOfTheUsers(t *testing.T) {
 	git(t, "mv", "wire", "codec")
 	write(t, "order/order.go", rekeyed)
 	wantGate(t, 1, "ours "+misread, "./order.Order", "-codecs=ours=./codec")
+
+	if out := gate(t, "./order.Order", "-codecs=ours=./codec"); out.status != 1 {
+		t.Errorf("alone, the moved codec gives %+v", out)
+	}
 }
 
 // The old code fails on the new constant, so its codec does not work on the shared values.

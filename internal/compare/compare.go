@@ -24,9 +24,10 @@ type Report struct {
 	Versions []VersionChange `json:"versions"`
 	Notes    []string        `json:"notes"`
 
-	named   []unit.Codec // the codecs that were asked for by name
-	crossed bool         // whether the two sides have read each other's bytes
-	timed   int          // the number of operations that had enough rounds to show a slowdown
+	named         []unit.Codec // the codecs that were asked for by name
+	crossed       bool         // whether the two sides have read each other's bytes
+	nothingStored bool         // whether a codec could not carry the old type, and so left no bytes
+	timed         int          // the number of operations that had enough rounds to show a slowdown
 }
 
 // A Row is one row as it was and as it is.
@@ -96,6 +97,9 @@ func Results(before, after *result.Document) Report {
 	r.timeApart()
 	if before.Interrupted || after.Interrupted {
 		r.find("", NotCompared, "", "One of the runs was interrupted, so its result is incomplete; run it again")
+	}
+	if a, b := before.Input, after.Input; a.Name != b.Name && a.Fingerprint != b.Fingerprint {
+		r.find("", NotCompared, "", "The results are of different inputs, %s and %s", a.Name, b.Name)
 	}
 	if !slices.ContainsFunc(r.Rows, func(row Row) bool { return row.OldStatus.Works() }) {
 		r.find("", NotCompared, "", "The results have no row in common that worked in the old one, so nothing was compared")

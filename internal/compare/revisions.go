@@ -45,7 +45,7 @@ func (v Revisions) Report(input string) Report {
 		return r
 	}
 	if v.Before == nil {
-		r.Reason = fmt.Sprintf("The type is new: %s does not have it, so there is nothing to compare", v.Name)
+		r.Reason = fmt.Sprintf("The type is new: %s does not have it, so there is nothing to compare. If it had another name there, give that with -was", v.Name)
 		return r
 	}
 	r.match(v.Before, v.After)
@@ -58,8 +58,8 @@ func (v Revisions) Report(input string) Report {
 	}
 	switch {
 	case len(r.Rows) == 0 && len(r.Findings) == 0:
-		r.Reason = fmt.Sprintf("The codecs are new: %s does not have them, so there is nothing to compare", v.Name)
-	case !r.crossed && len(r.Findings) == 0:
+		r.find("", NotCompared, "", "%s has the type, but none of these codecs; add one that it has to -codecs, such as json", v.Name)
+	case !r.crossed && !r.nothingStored && len(r.Findings) == 0:
 		r.find("", NotCompared, "", "No codec works on both sides, so no bytes were compared")
 	}
 	return r
@@ -84,7 +84,7 @@ func (r *Report) crossings(codec unit.Codec, v Revisions) {
 	case v.Before.Rows[i].Status == result.Failed:
 		r.gap(codec, "was not compared, since it fails at %s: %s", v.Name, v.Before.Rows[i].Reason)
 	default: // it could not carry the type, so it has stored nothing
-		r.crossed = true
+		r.nothingStored = true
 		r.Notes = append(r.Notes, fmt.Sprintf("%s could not carry the type at %s, so there are no old bytes to read.", codec, v.Name))
 	}
 }

@@ -3,6 +3,7 @@ package compare
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"serbench/internal/printable"
 )
@@ -32,16 +33,21 @@ func (r *Report) Conclude(limit string) {
 	if r.Reason != "" { // there was nothing to compare, for the reason that it gives
 		return
 	}
-	r.Reason = "no data is newly lost or exposed"
+	passed, unchecked := []string{"no round trip newly loses or exposes data"}, []string{}
 	if r.crossed {
-		r.Reason += ", the old and the new code read each other's bytes"
+		passed = append(passed, "the old and the new code read each other's bytes")
+	} else {
+		unchecked = append(unchecked, "whether the new code reads old bytes")
 	}
 	switch {
 	case limit == "":
-		r.Reason += ", and no limit was set on size or time (see -fail-over)"
+		unchecked = append(unchecked, "size and time, which need -fail-over")
 	case r.timed == 0:
-		r.Reason += fmt.Sprintf(", and nothing grew by more than %s; times were not compared, since there are too few rounds", limit)
+		passed, unchecked = append(passed, "nothing grew by more than "+limit), append(unchecked, "time, which needs at least 6 rounds")
 	default:
-		r.Reason += fmt.Sprintf(", and nothing is larger or slower by more than %s", limit)
+		passed = append(passed, "nothing is larger or slower by more than "+limit)
+	}
+	if r.Reason = strings.Join(passed, "; "); len(unchecked) > 0 {
+		r.Reason += ". Not checked: " + strings.Join(unchecked, "; ")
 	}
 }

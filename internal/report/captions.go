@@ -105,6 +105,9 @@ func Remedy(d *result.Document) string {
 	}) {
 		return "No row could be measured. Try more records, or another compressor, as in -compress none,zstd."
 	}
+	if slices.ContainsFunc(d.Rows, func(r result.Row) bool { return strings.Contains(r.Reason, "does not compile") }) {
+		return "No codec could be built. The reasons above have the compiler's errors."
+	}
 	return `No row can carry these records. Try tagging the field that the reasons name with json:"-", naming a type without it, ` +
 		"other -codecs, or your own codec with -codecs ours=./pkg. `serbench schema` shows the type as it was read."
 }

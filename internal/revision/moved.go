@@ -4,12 +4,15 @@ import (
 	"bytes"
 	"go/ast"
 	"go/parser"
+	"go/printer"
 	"go/token"
-	"go/types"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -17,9 +20,11 @@ import (
 type Declaration struct {
 	Dir, Name string
 	IsType    bool
+	// ImportPath is that of its package. It is set only for a declaration of the work tree.
+	ImportPath string
 
 	isAlias bool
-	// parts has, for each field of a struct, its name and its tag. Another type is one part.
+	// parts has, for each field of a struct, its name and its tag. Any other declaration is one part.
 	parts [][2]string
 }
 
@@ -35,10 +40,10 @@ func (d Declaration) sameName(other Declaration) bool {
 }
 
 // Predecessors returns what a declaration of the work tree may have been in the checkout, which
-// lacks it: those that have gone from their folders since, and have its name, or else most of its
-// fields. If there are none, it is new, unless the error says why that can't be told.
+// lacks it: those that have gone from their folders since, and have its name, or else resemble
+// it. If there are none, it is new, unless the error says why that can't be told.
 func (c *Checkout) Predecessors(d Declaration) ([]Declaration, error) {
-	gone, err := c.removed()
+	gone, imported, err := c.removed(d)
 	if err != nil {
 		return nil, err
 	}
@@ -53,13 +58,17 @@ func (c *Checkout) Predecessors(d Declaration) ([]Declaration, error) {
 			return found, nil
 		}
 	}
-	if len(c.absent) > 0 {
+	if imported != "" {
+		return nil, Errorf("cannot tell whether %s is new: %s uses %s, and the work tree no longer does", d.Name, c.Name, imported)
+	}
+	if len(c.lost) > 0 {
 		return nil, Errorf("cannot tell whether %s has %s: %s", c.Name, d.Name, c.absentHint())
 	}
 	return nil, nil
 }
 
-// resembles reports whether two types share at least half of their fields.
+// resembles reports whether two declarations are the same but for their names, or are structs that
+// share at least two fields and half of the smaller one's.
 func (d Declaration) resembles(other Declaration) bool {
 	shared := 0
 	for _, part := range d.parts {
@@ -67,35 +76,67 @@ func (d Declaration) resembles(other Declaration) bool {
 			shared++
 		}
 	}
-	return shared > 0 && 2*shared >= min(len(d.parts), len(other.parts)) && 4*shared >= max(len(d.parts), len(other.parts))
+	if d.IsType != other.IsType || shared < 2 {
+		return d.IsType == other.IsType && len(d.parts) > 0 && slices.Equal(d.parts, other.parts)
+	}
+	return 2*shared >= min(len(d.parts), len(other.parts)) && 4*shared >= max(len(d.parts), len(other.parts))
 }
 
-// removed returns the checkout's declarations that the work tree no longer has in the same
-// folder. One that has left an alias behind counts too.
-func (c *Checkout) removed() ([]Declaration, error) {
+// removed returns the checkout's declarations that the work tree no longer has in the same folder.
+// One that has become an alias, or a wrapper around the package of d, counts too. If a file no
+// longer uses another package's type that has the name of d, imported names that.
+func (c *Checkout) removed(d Declaration) (gone []Declaration, imported string, err error) {
+	reference := regexp.MustCompile(`\b[a-z]\w*\.` + regexp.QuoteMeta(d.Name) + `\b`)
 	changed := map[string]bool{}
-	var gone []Declaration
-	err := filepath.WalkDir(c.root, func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || !isSource(entry) || changed[filepath.Dir(path)] || IsVendored(c.Shown(path)) {
+	err = filepath.WalkDir(c.root, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || !isSource(entry) || IsVendored(c.Shown(path)) {
 			return err
 		}
 		below, _ := within(c.root, path)
 		was, _ := os.ReadFile(path) // a file that can't be read declares nothing
-		if is, _ := os.ReadFile(filepath.Join(c.top, below)); bytes.Equal(was, is) {
+		is, _ := os.ReadFile(filepath.Join(c.top, below))
+		if bytes.Equal(was, is) {
 			return nil
 		}
-		changed[filepath.Dir(path)] = true
-		now := declarations(filepath.Join(c.top, filepath.Dir(below)))
-		for _, old := range declarations(filepath.Dir(path)) {
-			stays := slices.ContainsFunc(now, func(d Declaration) bool { return d.sameName(old) && !d.isAlias })
-			known := slices.ContainsFunc(gone, func(d Declaration) bool { return d.Dir == old.Dir && d.sameName(old) })
+		if used := importedName(was, reference); d.IsType && used != "" && used != importedName(is, reference) {
+			imported = used
+		}
+		changed[filepath.Dir(below)] = changed[filepath.Dir(below)] || bytes.Contains(is, []byte(strconv.Quote(d.ImportPath)))
+		return nil
+	})
+	for _, dir := range slices.Sorted(maps.Keys(changed)) {
+		now, usesD := declarations(filepath.Join(c.top, dir)), changed[dir]
+		for _, old := range declarations(filepath.Join(c.root, dir)) {
+			stays := slices.ContainsFunc(now, func(current Declaration) bool {
+				return current.sameName(old) && !current.isAlias && (!usesD || current.resembles(old))
+			})
+			known := slices.ContainsFunc(gone, func(other Declaration) bool { return other.Dir == old.Dir && other.sameName(old) })
 			if !stays && !known && !old.isAlias {
 				gone = append(gone, old)
 			}
 		}
-		return nil
-	})
-	return gone, err
+	}
+	return gone, imported, err
+}
+
+// importedName returns the import path and name of what reference finds in a file, or "".
+func importedName(text []byte, reference *regexp.Regexp) string {
+	file, _ := parser.ParseFile(token.NewFileSet(), "", text, parser.ImportsOnly)
+	for _, match := range reference.FindAll(text, -1) {
+		qualifier, name, _ := strings.Cut(string(match), ".")
+		for _, spec := range file.Imports {
+			if path, _ := strconv.Unquote(spec.Path.Value); spec.Name.String() == qualifier || strings.Contains(path+"/", "/"+qualifier+"/") {
+				return path + "." + name
+			}
+		}
+	}
+	return ""
+}
+
+func source(n ast.Node) string {
+	var text strings.Builder
+	_ = printer.Fprint(&text, token.NewFileSet(), n) // it fails only if the writer does
+	return text.String()
 }
 
 func isSource(entry fs.DirEntry) bool {
@@ -119,12 +160,15 @@ func declarations(dir string) []Declaration {
 			case *ast.TypeSpec:
 				all = append(all, Declaration{Dir: dir, Name: n.Name.Name, IsType: true, isAlias: n.Assign.IsValid(), parts: parts(n.Type)})
 			case *ast.FuncDecl:
-				if n.Recv == nil {
-					all = append(all, Declaration{Dir: dir, Name: n.Name.Name})
+				if n.Recv == nil && n.Body != nil {
+					all = append(all, Declaration{Dir: dir, Name: n.Name.Name, parts: [][2]string{{source(n.Body)}}})
 				}
 			case *ast.ValueSpec:
-				for _, name := range n.Names {
+				for i, name := range n.Names {
 					all = append(all, Declaration{Dir: dir, Name: name.Name})
+					if i < len(n.Values) {
+						all[len(all)-1].parts = [][2]string{{source(n.Values[i])}}
+					}
 				}
 			}
 			return false
@@ -136,7 +180,7 @@ func declarations(dir string) []Declaration {
 func parts(t ast.Expr) [][2]string {
 	s, isStruct := t.(*ast.StructType)
 	if !isStruct {
-		return [][2]string{{types.ExprString(t)}}
+		return [][2]string{{source(t)}}
 	}
 	var all [][2]string
 	for _, f := range s.Fields.List {
@@ -145,7 +189,7 @@ func parts(t ast.Expr) [][2]string {
 			tag = f.Tag.Value
 		}
 		if f.Names == nil {
-			all = append(all, [2]string{types.ExprString(f.Type), tag})
+			all = append(all, [2]string{source(f.Type), tag})
 		}
 		for _, name := range f.Names {
 			all = append(all, [2]string{name.Name, tag})

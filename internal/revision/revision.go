@@ -34,6 +34,8 @@ type Checkout struct {
 	root string // the counterpart of the work tree's top folder
 	// absent lists the submodules whose files could not be had.
 	absent []string
+	// lost lists those of them that the work tree has files for, or no longer has at all.
+	lost []string
 }
 
 // A tree is a commit of the repository or of a submodule, and where its files belong.
@@ -103,6 +105,9 @@ func (c *Checkout) withSubmodules(ctx context.Context, t tree) ([]tree, error) {
 		}
 		if trees = append(trees, inner...); inner == nil {
 			c.absent = append(c.absent, path.Join(t.path, below))
+			if files, err := os.ReadDir(dir); err != nil || len(files) > 0 {
+				c.lost = append(c.lost, path.Join(t.path, below))
+			}
 		}
 	}
 	return trees, ctx.Err()
@@ -150,7 +155,7 @@ func (c *Checkout) Explain(err error) error {
 }
 
 func (c *Checkout) absentHint() string {
-	return fmt.Sprintf("its submodule %s is not checked out, or lacks the commit that %s needs, so run `git submodule update --init --recursive` and fetch that commit", c.absent[0], c.Name)
+	return fmt.Sprintf("its submodule %s is not checked out, or lacks the commit that %s needs, so run `git submodule update --init --recursive` and fetch that commit", append(c.lost, c.absent...)[0], c.Name)
 }
 
 // within returns the way from a folder to a path, and whether the path is inside it.

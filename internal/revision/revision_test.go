@@ -54,6 +54,9 @@ func TestPredecessors(t *testing.T) {
 		"left an alias":      {map[string]string{"old": order}, map[string]string{"old": "type Order = new.Order", "new": order}, "Order", "old.Order "},
 		"renamed":            {map[string]string{"new": order}, map[string]string{"new": renamed}, "Purchase", "new.Order "},
 		"copied":             {map[string]string{"old": order}, map[string]string{"old": order + "\n// edited", "new": order}, "Order", ""},
+		"left a wrapper":     {map[string]string{"old": order}, map[string]string{"old": `import "x/new"; type Order struct{ new.Order }`, "new": order}, "Order", "old.Order "},
+		"shares one field":   {map[string]string{"old": "type Row struct{ ID, Query string }"}, map[string]string{"new": order}, "Order", ""},
+		"was a dependency's": {map[string]string{"app": `import "x/dep"; var v dep.Order`}, map[string]string{"new": order}, "Order", "unknown"},
 		"unrelated":          {map[string]string{"old": "type Job struct{ Run, Stop bool }"}, map[string]string{"new": order}, "Order", ""},
 		"one of two":         {map[string]string{"a": order, "b": "type Order int"}, map[string]string{"new": order}, "Order", "a.Order "},
 		"two that are alike": {map[string]string{"a": order, "b": order}, map[string]string{"new": order}, "Order", "a.Order b.Order "},
@@ -69,12 +72,15 @@ func TestPredecessors(t *testing.T) {
 				commit(t, files)
 			}
 			checkout := open(t, "HEAD~1")
-			found, err := checkout.Predecessors(Declaration{Dir: "new", Name: c.now, IsType: true})
+			found, err := checkout.Predecessors(Declaration{Dir: "new", Name: c.now, IsType: true, ImportPath: "x/new"})
 			got := ""
 			for _, d := range found {
 				got += checkout.Shown(d.Dir) + "." + d.Name + " "
 			}
-			if err != nil || got != c.want {
+			if err != nil {
+				got = "unknown"
+			}
+			if got != c.want {
 				t.Errorf("got %q, %v; want %q", got, err, c.want)
 			}
 		})

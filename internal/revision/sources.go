@@ -35,10 +35,10 @@ func (c *Checkout) CheckAdded(ctx context.Context, files []string) error {
 		case tracked[path]:
 		case !untracked[path]:
 			return Errorf("cannot build %s as it was: the build needs %s, which git ignores or does not track, so nothing says what it held then; "+
-				"commit that file (git add -f), or save a result on each revision and compare those", c.Name, name)
+				"commit that file (git add -f), and it can be compared from that commit on", c.Name, name)
 		case isGenerated(path):
 			return Errorf("cannot build %s as it was: the build needs the generated file %s, which git does not track; "+
-				"commit it (git add), or save a result on each revision and compare those", c.Name, name)
+				"commit it (git add), and it can be compared from that commit on", c.Name, name)
 		}
 	}
 	return nil
@@ -50,7 +50,7 @@ func (c *Checkout) CheckInside(files []string) error {
 	for _, path := range files {
 		if _, inside := within(c.root, realPath(path)); !inside {
 			return Errorf("cannot build %s as it was: a replace line, a go.work or a symbolic link leads to %s, which is no part of the commit; "+
-				"require a version of that module, or save a result on each revision and compare those", c.Name, c.Shown(path))
+				"require a version of that module, or move it into the repository", c.Name, c.Shown(path))
 		}
 	}
 	return nil
