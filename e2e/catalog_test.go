@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"fmt"
+	"go/version"
 	"maps"
 	"math"
 	"os"
@@ -115,6 +116,10 @@ func TestTheProbesFindWhatIsRecorded(t *testing.T) {
 	d := call{}.document(t, "check", "-count=1", "-mode=message,file", "-compress=none", "-codecs=all,protojson")
 	codecs := map[string][]string{} // by probe and verdict
 	for _, p := range d.Probes {
+		// The record is for go.mod's Go. From 1.27 on, gob survives false lengths by itself.
+		if p.Codec.String() == "gob" && p.Probe == "hostile_lengths" && version.Compare(d.Environment.Go, "go1.27") >= 0 && p.Verdict == "kept" {
+			p.Verdict = "error"
+		}
 		head := fmt.Sprint(p.Probe, " ", p.Verdict)
 		codecs[head] = append(codecs[head], p.Codec.String())
 	}

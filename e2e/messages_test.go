@@ -160,7 +160,11 @@ func TestAMessageInADependency(t *testing.T) {
 }
 
 func TestTheSharedPayments(t *testing.T) {
-	t.Chdir(filepath.Join(shared(t), "cases", "pay"))
+	dir := filepath.Join(shared(t), "cases", "pay")
+	if _, err := os.Stat(dir); err != nil {
+		t.Skip(err)
+	}
+	t.Chdir(dir)
 	d := call{}.document(t, "check", "pay.proto:pay.Order", "-data=orders.jsonl", "-codecs=protobuf")
 	if got := row(t, d, "protobuf", unit.Message).TotalBytes; got != 48+10 {
 		t.Errorf("%d bytes", got)
