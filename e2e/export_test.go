@@ -73,7 +73,7 @@ func TestEveryCodecExportsAndReadsWhatWasReleased(t *testing.T) {
 		if e.Adapter.IsPlain && e.Codec.Library != "msgp" && e.Codec.Library != "vtproto" {
 			continue // it differs from the plain row's export as theirs do
 		}
-		f := fuzzed{e.Name(), folderOf(e.Name()), "order.Stored()", "chain"}
+		f := fuzzed{row: e.Name(), folder: folderOf(e.Name()), value: "order.Stored()", chain: "chain"}
 		if e.IsTable() {
 			f.chain = "nil"
 		}

@@ -7,7 +7,9 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -25,13 +27,18 @@ go 1.26
 -- tree/tree.go --
 package tree
 
-import "time"
+import (
+	"encoding/json"
+	"time"
+)
 
 type Node struct {
 	Left, Right *Node
 	Items       []Item
 	Name        string
 	Raw         []byte
+	Replies     []*Node
+	Meta        map[string]any
 }
 
 type Item struct {
@@ -41,13 +48,36 @@ type Item struct {
 	Words  []string
 	Price  *float64
 	At     time.Time
+	Due    *time.Time
+	Lines  []*Line
+	Body   json.RawMessage
+	Big    uint64
+	cache  [1000]byte
+}
+
+type Line struct {
+	SKU  string
+	Sent time.Time
 }
 
 func AnItem() Item {
-	return Item{"ab", map[string]int32{"k": 1}, []int64{1, -300}, []string{"x", "yz"}, new(1.5), time.Unix(1e9, 0).UTC()}
+	return Item{
+		Name: "ab", Counts: map[string]int32{"k": 1}, Nums: []int64{1, -300}, Words: []string{"x", "yz"}, Price: new(1.5),
+		At: time.Unix(1e9, 0).UTC(), Lines: []*Line{{"a", time.Unix(2e9, 0).UTC()}, {SKU: "b"}}, Body: []byte("1"),
+	}
 }
 
 func ANode() Node { return Node{Left: &Node{Name: "l"}, Items: []Item{AnItem()}, Name: "n", Raw: []byte{1, 2}} }
+
+func Cycle() *Node {
+	n := new(Node)
+	n.Replies = []*Node{n, n}
+	return n
+}
+
+// These compress to nearly nothing, and take 360 MB.
+func ManyItems() []Item { return make([]Item, 300_000) }
+func ManyNodes() []Node { return []Node{{Items: ManyItems()}} }
 
 func Chain(depth int) (Node, error) {
 	var n Node
@@ -61,29 +91,47 @@ func Chain(depth int) (Node, error) {
 // A fuzzed is an exported package, with expressions for a value and for a chain.
 type fuzzed struct {
 	row, folder, value, chain string
+	more                      string // further statements, in which the package is p and its functions are in all
 }
 
 func folderOf(row string) string {
 	return "wire/" + strings.NewReplacer(":", "", "-", "", "+", "").Replace(row)
 }
 
-func TestExportedDecodersSurviveHostileBytes(t *testing.T) {
+// Every package must read back what it writes, and survive any bytes. A new library is covered by
+// being in the catalog.
+func TestExportsKeepTheirPromises(t *testing.T) {
 	dir := enter(t, tree)
-	rows := []string{"msgp+snappy", "msgp+s2", "msgp+lz4", "msgp+zstd", "json+gzip", "json+brotli", "json+xz", "avro+zstd", "avro+lz4", "parquet+zstd", "arrow+lz4"}
-	for _, e := range catalog.All() {
-		if e.Codec == e.Codec.Plain() {
-			rows = append(rows, e.Name())
+	rows := []string{"msgp:safe+zstd", "vtproto", "cbor:safe", "sonic", "parquet+zstd", "arrow+lz4"}
+	if thorough() {
+		rows = append(rows, "msgp+snappy", "msgp+s2", "msgp+lz4", "json+gzip", "json+brotli", "json+xz", "avro+lz4", "msgp:reuse")
+		var formats []string
+		for _, e := range catalog.All() {
+			if !e.Adapter.IsPlain && e.Codec.Variant != unit.Sorted && !e.Adapter.EncodesAsPlain && !slices.Contains(rows, e.Name()) {
+				rows = append(rows, e.Name())
+			}
+			if !slices.Contains(formats, e.Format.Name) && !e.IsTable() { // each format has its own way of being weighed
+				formats, rows = append(formats, e.Format.Name), append(rows, e.Name()+"+zstd")
+			}
 		}
 	}
 	var printed string
 	var all []fuzzed
 	for _, row := range rows {
-		f, typ := fuzzed{row, folderOf(row), "tree.ANode()", "tree.Chain"}, "./tree.Node"
+		f, typ, many := fuzzed{row: row, folder: folderOf(row), value: "tree.ANode()", chain: "tree.Chain"}, "./tree.Node", "tree.ManyNodes"
 		if isTable(row) {
-			f.value, typ = "tree.AnItem()", "./tree.Item"
+			f.value, typ, many = "tree.AnItem()", "./tree.Item", "tree.ManyItems"
 		}
 		if isTable(row) || unit.ParseRow(row).Compressed() {
 			f.chain = "nil"
+		} else {
+			f.more = "all.Nests(tree.Chain, tree.Cycle())\n"
+		}
+		if !strings.HasSuffix(row, "+xz") { // which is slow
+			f.more += fmt.Sprintf("all.Intact(%s, %d)\n", f.value, 300*seeds())
+		}
+		if strings.HasSuffix(row, "+zstd") {
+			f.more += fmt.Sprintf("all.Swells(%s, &p.MemoryAllowance)\n", many)
 		}
 		printed += call{}.ok(t, "export", "-codec", row, typ, "-output", f.folder).stdout
 		all = append(all, f)
@@ -97,14 +145,23 @@ func isTable(row string) bool {
 	return e.IsTable()
 }
 
-var fuzzSource, fuzzErr = os.ReadFile("testdata/fuzz/fuzz.go")
+var fuzzSource, fuzzErr = filepath.Abs("testdata/fuzz")
+
+// unscreen is added to each package, because the bytes of a value that is too deep have to come from somewhere.
+const unscreen = `package %s
+
+import "example.com/depot/%s/internal/readback"
+import "fmt"
+
+func Unscreen() { screen = readback.New[Record](readback.Rules{Delegated: []string{fmt.Sprintf("%%T", *new(Record))}}) }
+`
 
 // fuzz runs testdata/fuzz on each package in a process of its own. preamble is what their
 // expressions need.
 func fuzz(t *testing.T, dir, preamble string, all []fuzzed) {
 	t.Helper()
 	hostile, err := fs.Sub(serbench.Sources(), "worker/hostile")
-	if err = errors.Join(fuzzErr, err, os.CopyFS("hostile", hostile), os.MkdirAll("fuzz/run", 0o750)); err != nil {
+	if err = errors.Join(fuzzErr, err, os.CopyFS("hostile", hostile), os.CopyFS("fuzz", os.DirFS(fuzzSource)), os.Mkdir("fuzz/run", 0o750)); err != nil {
 		t.Fatal(err)
 	}
 	var imports, cases strings.Builder
@@ -114,10 +171,10 @@ func fuzz(t *testing.T, dir, preamble string, all []fuzzed) {
 		if !isTable(f.row) {
 			fields += ", Marshal: p.Marshal, Unmarshal: p.Unmarshal, MarshalBatch: p.MarshalBatch, UnmarshalBatch: p.UnmarshalBatch"
 		}
-		call := strings.ReplaceAll("fuzz.Package[p.Record]{"+fields+"}", "p.", fmt.Sprintf("p%d.", i))
-		fmt.Fprintf(&cases, "case %q:\n%s.Run(%s, %s)\n", f.row, call, f.value, f.chain)
+		calls := fmt.Sprintf("all := fuzz.Package[p.Record]{%s}\n%sp.Unscreen()\nall.Run(%s, %s)\n", fields, f.more, f.value, f.chain)
+		fmt.Fprintf(&cases, "case %q:\n%s", f.row, strings.ReplaceAll(calls, "p.", fmt.Sprintf("p%d.", i)))
+		write(t, f.folder+"/unscreen.go", fmt.Sprintf(unscreen, path.Base(f.folder), f.folder))
 	}
-	write(t, "fuzz/fuzz.go", string(fuzzSource))
 	write(t, "fuzz/run/main.go", fmt.Sprintf(`package main
 import "os"
 import "example.com/depot/fuzz"

@@ -114,7 +114,7 @@ func (c call) ok(t *testing.T, args ...string) outcome {
 
 func (c call) document(t *testing.T, args ...string) *result.Document {
 	t.Helper()
-	return parse(t, c.ok(t, append(args, "-json")...).stdout)
+	return parse(t, c.ok(t, append(args, "-json", "-show-values")...).stdout)
 }
 
 func parse(t *testing.T, text string) *result.Document {

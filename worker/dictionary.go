@@ -4,11 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 
 	"serbench/worker/codec"
 	"serbench/worker/compress"
+	"serbench/worker/scrub"
 	"serbench/worker/unit"
-	"serbench/worker/values"
 	"serbench/worker/verify"
 )
 
@@ -19,6 +20,8 @@ const (
 	// foldRuns is how many runs of neighbouring records the folds take in turn. Neighbours share
 	// ids and times that later records won't, but two halves of a sorted file would be unalike.
 	foldRuns = 10
+	// countedRecords is how many are looked at to tell which values are common.
+	countedRecords = 5000
 	// Training stops at the first of these.
 	trainingRecords = 1000
 	trainingBytes   = 1 << 20
@@ -49,13 +52,17 @@ func trained[T any](c codec.Codec[T], z compress.Compressor, records []T) (parts
 	return parts, dictionaries, nil
 }
 
+// train makes a dictionary that has no rare value in it; see package scrub.
 func train[T any](c codec.Codec[T], z compress.Compressor, records []T) ([]byte, error) {
 	var samples [][]byte
-	marshal, size := c.Owning(), 0
-	for _, i := range rand.New(rand.NewPCG(0, 0)).Perm(len(records)) {
-		data, err := marshal(new(values.Clone(records[i])))
-		if err != nil {
-			return nil, err
+	records = slices.Clone(records)
+	rand.New(rand.NewPCG(0, 0)).Shuffle(len(records), func(i, j int) { records[i], records[j] = records[j], records[i] })
+	records = records[:min(len(records), countedRecords)]
+	marshal, size, scrubber := c.Owning(), 0, scrub.New(records)
+	for _, record := range records {
+		var data []byte
+		if verify.Guard(func() (err error) { data, err = marshal(scrub.Copy(scrubber, record)); return err }) != nil {
+			continue // a type's own method may refuse a value that has been made up
 		}
 		samples, size = append(samples, data), size+len(data)
 		if len(samples) == trainingRecords || size > trainingBytes && len(samples) > 1 {

@@ -13,8 +13,8 @@ import (
 
 func TestNoRecordIsMeasuredWithADictionaryThatHasSeenIt(t *testing.T) {
 	var records []string
-	for i := range 137 {
-		records = append(records, fmt.Sprintf("<%d>", i))
+	for i := range 140 {
+		records = append(records, fmt.Sprintf("<%d>", i/14)) // each run's own, and common in it
 	}
 	c := codec.Codec[string]{Marshal: func(v *string) ([]byte, error) { return []byte(*v), nil }}
 	z := compress.Compressor{Train: func(samples [][]byte) ([]byte, error) { return slices.Concat(samples...), nil }}

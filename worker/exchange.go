@@ -42,7 +42,7 @@ func withValues[T any](records []T, path string) ([]T, error) {
 	all := make([]T, len(snapshots))
 	copy(all, records)
 	for i, snap := range snapshots {
-		restore.Onto(reflect.ValueOf(&all[i]).Elem(), snap)
+		restore.Onto(reflect.ValueOf(&all[i]).Elem(), snap, nil)
 	}
 	return all, err
 }
@@ -65,8 +65,11 @@ func (w worker[T]) leave(records []T) error {
 	for _, u := range w.job.Units {
 		w.send(protocol.Event{Unit: u})
 		side := w.side(u.Codec)
-		full := set.Full(func(record reflect.Value) bool { _, err := side.KeepValue(record); return err == nil })
-		if !w.job.Exchange.Extremes {
+		works := func(record reflect.Value) bool { _, err := side.KeepValue(record); return err == nil }
+		full := set.Full(works)
+		if w.job.Exchange.Extremes {
+			full = append(full, set.Constants(w.job.Exchange.Declared, works)...)
+		} else {
 			full = full[:1]
 		}
 		var kept []protocol.Kept
@@ -97,7 +100,7 @@ func (w worker[T]) collect() error {
 		if err != nil {
 			return err
 		}
-		crossing := protocol.Crossing{Compared: len(kept), Differences: w.side(u.Codec).ReadKept(kept)}
+		crossing := protocol.Crossing{Compared: len(kept), Differences: w.side(u.Codec).ReadKept(kept, w.job.Exchange.Moved)}
 		w.send(protocol.Event{Unit: u, Verdict: &protocol.Verdict{Crossing: &crossing}})
 	}
 	return nil

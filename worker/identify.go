@@ -7,6 +7,7 @@ import (
 
 	"serbench/worker/codec"
 	"serbench/worker/cross"
+	"serbench/worker/differ"
 	"serbench/worker/document"
 	"serbench/worker/protocol"
 	"serbench/worker/specimen"
@@ -85,7 +86,7 @@ func (x writing) isAsBy(other cross.Side) bool {
 		return false
 	}
 	got, err := other.Read(x.data)
-	var c verify.Comparer
+	var c differ.Comparer
 	c.Values(x.record, got)
 	return err == nil && len(c.Changes()) == 0
 }

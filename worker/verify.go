@@ -9,6 +9,7 @@ import (
 
 	"serbench/worker/codec"
 	"serbench/worker/compress"
+	"serbench/worker/differ"
 	"serbench/worker/protocol"
 	"serbench/worker/timing"
 	"serbench/worker/unit"
@@ -66,15 +67,18 @@ func (w worker[T]) prove(u unit.Unit, records []T) proof {
 	case u.Mode == unit.File:
 		p.Verdict, p.err = w.verifyFile(u, records)
 	case u.Mode == unit.Batch:
-		p.Verdict, p.encoded, p.err = verifyValues(row, row.Batch, records, []part[[]T]{{[][]T{records}, z}}, verify.Slices[T])
+		p.Verdict, p.encoded, p.err = verifyValues(row, row.Batch, records, []part[[]T]{{[][]T{records}, z}}, differ.Slices[T])
 	case u.Compression == unit.Dictionary:
 		parts, dictionaries, err := trained(row.Message, z(), records)
 		if p.err = err; err == nil {
-			p.Verdict, p.encoded, p.err = verifyValues(row, row.Message, records, parts, verify.Compare[T])
+			p.Verdict, p.encoded, p.err = verifyValues(row, row.Message, records, parts, differ.Compare[T])
 			p.Dictionaries = dictionaries
+			for i := range p.Changes {
+				p.Changes[i].Record = 0 // the folds are in another order
+			}
 		}
 	default:
-		p.Verdict, p.encoded, p.err = verifyValues(row, row.Message, records, []part[T]{{records, z}}, verify.Compare[T])
+		p.Verdict, p.encoded, p.err = verifyValues(row, row.Message, records, []part[T]{{records, z}}, differ.Compare[T])
 	}
 	return p
 }
@@ -110,10 +114,10 @@ type part[V any] struct {
 }
 
 // verifyValues verifies a unit that carries the records as the values in parts.
-func verifyValues[T, V any](row Row[T], c codec.Codec[V], records []T, parts []part[V], compare func(*verify.Comparer, *V, *V)) (protocol.Verdict, [][]byte, error) {
+func verifyValues[T, V any](row Row[T], c codec.Codec[V], records []T, parts []part[V], compare func(*differ.Comparer, *V, *V)) (protocol.Verdict, [][]byte, error) {
 	var encoded [][]byte
 	var raw int64
-	verdict, err := verify.Judge(row.Tag, func(cmp *verify.Comparer, copying bool) error {
+	verdict, err := verify.Judge(row.Tag, func(cmp *differ.Comparer, copying bool) error {
 		encoded, raw = nil, 0
 		for _, p := range parts {
 			c := c.CopyingIf(copying)
@@ -153,10 +157,10 @@ func (w worker[T]) verifyFile(u unit.Unit, records []T) (v protocol.Verdict, err
 	if err := verify.Guard(func() error { return f.Write(values.Clone(records)) }); err != nil {
 		return v, fmt.Errorf("write: %w", err)
 	}
-	v, err = verify.Judge(row.Tag, func(cmp *verify.Comparer, copying bool) error {
+	v, err = verify.Judge(row.Tag, func(cmp *differ.Comparer, copying bool) error {
 		return verify.Guard(func() error {
 			got, err := w.file(u, copying).Read(len(records))
-			verify.Slices(cmp, &records, &got)
+			differ.Slices(cmp, &records, &got)
 			return err
 		})
 	})

@@ -122,6 +122,16 @@ func For(d *result.Document, o Options) []result.Advice {
 	return advice
 }
 
+// Reworded returns the document's advice with its text written anew, from the examples that it has now.
+func Reworded(d *result.Document) []result.Advice {
+	advice := slices.Clone(d.Advice)
+	for i, a := range advice {
+		again := decide(d, a).advice()
+		advice[i].Why, advice[i].Lines = again.Why, again.Lines
+	}
+	return advice
+}
+
 // measured returns the timed group of the first mode that has one. Of a sweep it
 // takes the last, which has the most records and cores.
 func measured(d *result.Document, modes []unit.Mode) (result.Group, bool) {

@@ -49,10 +49,11 @@ func (v decision) command(c Candidate) string {
 	if c.Compression == unit.Dictionary && in.DataArgs != "" {
 		text += " " + in.DataArgs
 	}
-	// Export refuses a row that writes what JSON hides, unless told that today's bytes hold that too.
-	// This one exposes nothing that they don't.
-	if today := v.doc.Codec(v.baseline.Codec); in.HasHidden && !c.Traits.Generated && c.Traits.Format != "JSON" && (today.Own || today.Format != "JSON") {
-		text += " -baseline " + printable.ShellWord(c.Codec.String())
+	// Export goes by the baseline for which fields must be written, and which may be.
+	if baseline := in.BaselineArg; baseline != "" && baseline != "json" {
+		text += " -baseline " + printable.ShellWord(baseline)
+	} else if in.HasHidden && v.baseline.Codec.Library != "json" && !v.doc.Codec(v.baseline.Codec).Own { // an older result
+		text += " -baseline " + printable.ShellWord(v.baseline.Codec.String())
 	}
 	return printable.Line(text)
 }

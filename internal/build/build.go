@@ -35,6 +35,8 @@ import (
 type Builder struct {
 	// StartLimit is how long the init functions of a program may take.
 	StartLimit time.Duration
+	// Tags, if set, are the build tags to use in place of those in GOFLAGS.
+	Tags string
 
 	temp     string
 	progress *progress.Reporter
@@ -66,6 +68,9 @@ func (b *Builder) Scratch(ctx context.Context) (*gotool.Scratch, error) {
 	toolchain, err := gotool.Find(ctx, b.place)
 	if err != nil {
 		return nil, err
+	}
+	if b.Tags != "" {
+		toolchain.Env.GOFLAGS += " -tags=" + strings.Join(strings.Fields(strings.ReplaceAll(b.Tags, ",", " ")), ",")
 	}
 	if b.cache, err = cache.Open(); err != nil {
 		return nil, err

@@ -40,7 +40,7 @@ func (p Program) schema(r row) *schema.Schema {
 	if p.earlier == nil || r.Adapter.ByDescriptor || r.ViaTwin {
 		return s
 	}
-	first, _ := layout.Fit(r.Entry, schema.New(schema.RecordRoots(p.earlier)...), layout.Memory{}, nil) // nothing came before it
+	first, _ := layout.Fit(r.Entry, schema.New(schema.RecordRoots(r.Carried(p.earlier))...), layout.Memory{}, nil) // nothing came before it
 	if next, err := layout.Fit(r.Entry, s, first.Memory, nil); err == nil {
 		return next.Schema
 	}
@@ -120,10 +120,13 @@ func ForProbes(cases string, types []*schema.Type) Program {
 
 // ForExport returns the program that tries an exported package, whose import path is pkg.
 // files holds that package, and the others are as for [ForRecords].
-func ForExport(t *schema.Type, fakes string, files emit.Files, pkg string, isTable bool) Program {
+func ForExport(t *schema.Type, fakes string, files emit.Files, pkg string, isTable, hasDictionary bool) Program {
 	of := func(function string) string { return schema.Qualify(pkg, function) }
 	return Program{dir: "proof", files: files, main: func(f *emit.File, _ []row, _ Parts) {
 		f.P("stored.Main(%s, stored.Package[%s]{\nWrite: %s,\nRead: %s,", fakes, t.Go, of("Write"), of("Read"))
+		if hasDictionary {
+			f.P("Dictionary: &%s,", of("Dictionary"))
+		}
 		if !isTable {
 			f.P("Message: codec.Codec[%s]{Marshal: %s, Unmarshal: %s},", t.Go, of("Marshal"), of("Unmarshal"))
 			f.P("Batch: codec.Codec[[]%s]{Marshal: %s, Unmarshal: %s},", t.Go, of("MarshalBatch"), of("UnmarshalBatch"))

@@ -136,7 +136,7 @@ func (r row) guard(root schema.Root) string {
 	if r.Guard == catalog.OwnGuard {
 		return r.function("Check", root)
 	}
-	return schema.Qualify(r.GuardPackage(), "Check")
+	return r.GuardFor(root.Type.Go)
 }
 
 // guarded returns the call, if any, that gives a codec or a table the row's guard.
@@ -155,6 +155,7 @@ func (p Program) plan(module string, e catalog.Entry) (row, *Failure) {
 		r.twin, roots = p.twin, schema.RecordRoots(p.twin.Type)
 	}
 	for i, root := range roots {
+		root.Type = e.Carried(root.Type)
 		if e.IsTable() && !p.partial && i > 0 {
 			break // a table is its own batch
 		}

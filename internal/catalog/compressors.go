@@ -35,6 +35,9 @@ func Compressors() []Compressor {
 	}
 }
 
+// WroteNothingForNoRecords reports whether exports before version 4 wrote such a file without a header.
+func (c Compressor) WroteNothingForNoRecords() bool { return c.pkg == "s2" }
+
 // Package returns the import path of the compressor's adapter.
 func (c Compressor) Package() string { return serbench.WorkerPath("compress/" + c.pkg) }
 

@@ -30,6 +30,8 @@ type Entry struct {
 	// only rows are those that are Guarded.
 	Guard   string
 	Guarded bool
+	// GuardIsGeneric is set if that package's Check takes the type that is decoded into.
+	GuardIsGeneric bool
 	// Compressions is set for a columnar format. It makes only files, and these are
 	// the ways in which it can compress them itself.
 	Compressions []unit.Compression
@@ -189,6 +191,14 @@ func CodecPackage(folder string) string { return serbench.WorkerPath("codec/" + 
 
 // GuardPackage returns the import path of the row's guard, if that is a package.
 func (e Entry) GuardPackage() string { return serbench.WorkerPath("guard/" + e.Guard) }
+
+// GuardFor spells the function in that package which checks the bytes of a type.
+func (e Entry) GuardFor(goType string) string {
+	if e.GuardIsGeneric {
+		return schema.Qualify(e.GuardPackage(), "Check") + "[" + goType + "]"
+	}
+	return schema.Qualify(e.GuardPackage(), "Check")
+}
 
 // Packages returns what has to be downloaded and compiled for the row.
 func (e Entry) Packages() []string {

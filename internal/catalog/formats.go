@@ -8,6 +8,7 @@ import (
 	"serbench/internal/emit/proto"
 	"serbench/internal/schema"
 	"serbench/worker/document"
+	"serbench/worker/guard/arrowguard"
 )
 
 // A Format is what several libraries may have in common: the bytes.
@@ -28,7 +29,14 @@ type Format struct {
 	// Frame names the function in worker/frame that sets messages apart in a file. It
 	// is "" for a format with a way of its own, whose adapters have Write and Read.
 	Frame     string
+	OwnFrame  string // the one that those use, if any
 	Extension string
+	// Weigher names the package in worker/guard that can tell how much memory its bytes will take. It
+	// is "" for a format that needs its schema for that, whose adapters have Weigh.
+	Weigher string
+	// Columns, if set, lists the names in a file. A reader that goes by those needs the ones that earlier
+	// exports wrote, so the adapter's Read is given them.
+	Columns func(file []byte) string
 
 	// Schema, if set, writes a type in the format's schema language, called As.
 	As     string
@@ -36,26 +44,26 @@ type Format struct {
 }
 
 var (
-	formatJSON        = Format{Name: "JSON", Syntax: document.JSON, Widens: true, Frame: "Lines", Extension: ".jsonl", CrossLanguage: true, SelfDescribing: true, Source: "RFC 8259"}
-	formatCBOR        = Format{Name: "CBOR", Syntax: document.CBOR, Widens: true, Extension: ".cbor", CrossLanguage: true, SelfDescribing: true, Source: "RFC 8949"}
-	formatMessagePack = Format{Name: "MessagePack", Syntax: document.MessagePack, Widens: true, Extension: ".msgpack", CrossLanguage: true, SelfDescribing: true, Source: "msgpack.org"}
-	formatBSON        = Format{Name: "BSON", Syntax: document.BSON, Widens: true, Frame: "Documents", Extension: ".bson", CrossLanguage: true, SelfDescribing: true, Source: "bsonspec.org"}
-	formatGob         = Format{Name: "gob", Widens: true, Extension: ".gob", SelfDescribing: true, Source: "go doc encoding/gob"}
+	formatJSON        = Format{Name: "JSON", Weigher: "jsonguard", Syntax: document.JSON, Widens: true, Frame: "Lines", Extension: ".jsonl", CrossLanguage: true, SelfDescribing: true, Source: "RFC 8259"}
+	formatCBOR        = Format{Name: "CBOR", Weigher: "cborguard", Syntax: document.CBOR, Widens: true, Extension: ".cbor", CrossLanguage: true, SelfDescribing: true, Source: "RFC 8949"}
+	formatMessagePack = Format{Name: "MessagePack", Weigher: "msgpackguard", Syntax: document.MessagePack, Widens: true, Extension: ".msgpack", CrossLanguage: true, SelfDescribing: true, Source: "msgpack.org"}
+	formatBSON        = Format{Name: "BSON", Weigher: "bsonguard", Syntax: document.BSON, Widens: true, Frame: "Documents", Extension: ".bson", CrossLanguage: true, SelfDescribing: true, Source: "bsonspec.org"}
+	formatGob         = Format{Name: "gob", Weigher: "gobguard", Widens: true, Extension: ".gob", SelfDescribing: true, Source: "go doc encoding/gob"}
 	formatGencode     = Format{Name: "Gencode", ByOrder: true, Frame: "Varint", Extension: ".gencode", Source: "docs/codecs.md"}
 	formatProtobuf    = Format{
 		Name: "Protobuf", Syntax: document.Protobuf, Frame: "Varint", Extension: ".pb", CrossLanguage: true, Source: "protobuf.dev",
 		Numbered: true, Widens: true, As: "proto", Schema: proto.Source,
 	}
 	formatFlatBuffers = Format{
-		Name: "FlatBuffers", Extension: ".fb", CrossLanguage: true, Source: "flatbuffers.dev",
+		Name: "FlatBuffers", OwnFrame: "Size32", Extension: ".fb", CrossLanguage: true, Source: "flatbuffers.dev",
 		Numbered: true, As: "fbs", Schema: flatbuffers.Source,
 	}
 	formatAvro = Format{
 		Name: "Avro", Extension: ".avro", CrossLanguage: true, Source: "avro.apache.org",
 		ByOrder: true, As: "avro", Schema: avro.Source,
 	}
-	formatParquet = Format{Name: "Parquet", Syntax: document.Parquet, Extension: ".parquet", CrossLanguage: true, SelfDescribing: true, Source: "parquet.apache.org"}
-	formatArrow   = Format{Name: "Arrow", ByOrder: true, Extension: ".arrow", CrossLanguage: true, SelfDescribing: true, Source: "arrow.apache.org"}
+	formatParquet = Format{Name: "Parquet", Weigher: "parquetguard", Syntax: document.Parquet, Extension: ".parquet", CrossLanguage: true, SelfDescribing: true, Source: "parquet.apache.org"}
+	formatArrow   = Format{Name: "Arrow", Weigher: "arrowguard", Columns: arrowguard.Columns, ByOrder: true, Extension: ".arrow", CrossLanguage: true, SelfDescribing: true, Source: "arrow.apache.org"}
 )
 
 // Languages returns the names of the entries' schema languages.

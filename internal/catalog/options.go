@@ -21,6 +21,11 @@ dec.UseJSONStructTags()`
 	msgpackCompat = `enc.SetCustomStructTag("json")
 dec.SetCustomStructTag("json")`
 
+	msgpackSafe = `dec.Reset(msgpackguard.NewReader(data))`
+
+	parquetSafe = `parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true)
+layout := fit.LayoutOf[T]()`
+
 	gobSafe = `gob.Register([]any{})
 gob.Register(map[string]any{})
 gob.Register(time.Time{})

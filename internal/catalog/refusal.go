@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"serbench/internal/schema"
+	"serbench/worker/values"
 )
 
 // A Rule returns why a library can't express a type, or "" if it can.
@@ -14,6 +15,7 @@ type Rule func(t *schema.Type) string
 // Refusal returns why the row can't carry values of type root, naming the
 // field, or "" if it can.
 func (e Entry) Refusal(root *schema.Type) string {
+	root = e.Carried(root)
 	reason := ""
 	if e.RefuseRoot != nil {
 		reason = e.RefuseRoot(root)
@@ -71,6 +73,25 @@ func (e Entry) Delegates(root *schema.Type) []string {
 		}
 	})
 	return methods
+}
+
+// MarshalMethods names the methods with which the library lets a type marshal itself.
+func (e Entry) MarshalMethods() (names []string) {
+	for _, c := range slices.Concat(e.OwnMethods, schema.Conventions()) {
+		if c.Methods == 0 || e.Calls.Has(c.Methods) {
+			names = append(names, c.Marshal)
+		}
+	}
+	return names
+}
+
+// Carried returns the type as the row's code is written for it. Generated code leaves out the
+// fields that JSON hides, except for those that a tag keeps.
+func (e Entry) Carried(root *schema.Type) *schema.Type {
+	if !e.Generated() || e.ReadsJSONTags() || e.seesNoFields() {
+		return root
+	}
+	return schema.Keeping(root, func(f schema.Field) bool { return values.IsKept(f.Tag, e.Tags) })
 }
 
 // delegatesTo returns the method of t's that the library encodes it with, or "".

@@ -10,6 +10,7 @@ import (
 
 	"github.com/urfave/cli/v3"
 
+	"serbench/internal/advise"
 	"serbench/internal/build"
 	"serbench/internal/cache"
 	"serbench/internal/catalog"
@@ -18,6 +19,7 @@ import (
 	"serbench/internal/measure"
 	"serbench/internal/output"
 	"serbench/internal/printable"
+	"serbench/internal/redact"
 	"serbench/internal/report"
 	"serbench/internal/result"
 	"serbench/internal/run"
@@ -33,6 +35,7 @@ func (a *App) withRunner(cmd *cli.Command, f func(run.Runner, *build.Builder) er
 	}
 	defer temp.Remove()
 	builder := build.New(temp.Path, a.progress)
+	builder.Tags = cmd.String("tags")
 	builder.StartLimit = cmp.Or(cmd.Duration("timeout"), builder.StartLimit)
 	return f(run.Runner{
 		Catalog:   a.Catalog,
@@ -86,15 +89,15 @@ func (a *App) runAndShow(ctx context.Context, cmd *cli.Command, c run.Config) (d
 	var saved []string
 	var saveErr error
 	if c.Folders.Output != "" {
-		saved, saveErr = output.SaveResult(c.Folders.Output, d)
+		saved, saveErr = output.SaveResult(c.Folders.Output, shareable(cmd, d))
 	}
-	format := "table"
+	format, shown := "table", d
 	if cmd.Bool("json") {
-		format = "json"
+		format, shown = "json", shareable(cmd, d)
 	} else if c.Timed && !cmd.Bool("v") && !c.Source.Spec.IsWorkload() {
 		format = "brief"
 	}
-	printErr := a.print(d, format, report.Options{Color: a.color, Full: !c.Timed})
+	printErr := a.print(shown, format, report.Options{Color: a.color, Full: !c.Timed})
 	for _, path := range saved {
 		a.progress.Note("saved %s", printable.Line(path))
 	}
@@ -102,6 +105,18 @@ func (a *App) runAndShow(ctx context.Context, cmd *cli.Command, c run.Config) (d
 		return d, fmt.Errorf("cannot save the results: %w", saveErr)
 	}
 	return d, errors.Join(err, printErr)
+}
+
+// shareable returns d as it may leave the terminal.
+func shareable(cmd *cli.Command, d *result.Document) *result.Document {
+	if cmd.Bool("show-values") {
+		return d
+	}
+	redacted := redact.Document(d)
+	if redacted != d {
+		redacted.Advice = advise.Reworded(redacted)
+	}
+	return redacted
 }
 
 func (a *App) schema(ctx context.Context, cmd *cli.Command) error {

@@ -18,6 +18,7 @@ import (
 	"serbench/internal/input"
 	"serbench/internal/input/gotype"
 	"serbench/internal/printable"
+	"serbench/internal/redact"
 	"serbench/internal/report"
 	"serbench/internal/revision"
 	"serbench/internal/run"
@@ -42,7 +43,11 @@ func (a *App) compare(ctx context.Context, cmd *cli.Command) error {
 		return cmp.Or(cause, ctx.Err())
 	}
 	if cause != nil { // a pull request still gets its comment
-		changes = compare.Failed(changes.Title, errors.New(schema.Unaliased(cause.Error())))
+		why := schema.Unaliased(cause.Error())
+		if _, isInput := errors.AsType[*input.Error](cause); isInput && cmd.IsSet("data") && hidesValues(cmd) {
+			why = redact.Message(why)
+		}
+		changes = compare.Failed(changes.Title, errors.New(why))
 	}
 	isGate, limitText := cmd.IsSet("fail-over"), ""
 	if isGate {
@@ -63,6 +68,11 @@ func (a *App) compare(ctx context.Context, cmd *cli.Command) error {
 		return errors.New("the gate failed: " + listFindings(worse))
 	}
 	return usage("the gate could not compare: %s", listFindings(changes.Findings))
+}
+
+// hidesValues reports whether the comparison is in a form that gets shared.
+func hidesValues(cmd *cli.Command) bool {
+	return !cmd.Bool("show-values") && (cmd.Bool("json") || strings.EqualFold(cmd.String("format"), "md"))
 }
 
 func listFindings(findings []compare.Finding) string {
@@ -112,6 +122,9 @@ func compareResults(cmd *cli.Command) (compare.Report, error) {
 	if err != nil {
 		return compare.Report{}, err
 	}
+	if hidesValues(cmd) {
+		before, after = redact.Document(before), redact.Document(after)
+	}
 	return compare.Results(before, after), nil
 }
 
@@ -144,6 +157,9 @@ func (a *App) compareRevisions(ctx context.Context, cmd *cli.Command) (changes c
 		return a.withRunner(cmd, func(r run.Runner, _ *build.Builder) error {
 			earlier.Runner = r
 			found, err := current.Beside(ctx, c, earlier)
+			if hidesValues(cmd) {
+				found = found.Redacted()
+			}
 			if err == nil {
 				changes = found.Report(input.Shown(c.Source.Spec.Name))
 			}

@@ -68,6 +68,7 @@ func (a *App) config(cmd *cli.Command, timed bool) (run.Config, error) {
 		f.fail("%w", err)
 	}
 	c.Args, c.DataArgs = inputArgs(cmd, source.Spec)
+	c.BaselineArg = baselineArg(c.Plan.Baseline.Codec, source.Spec.Codecs)
 	return c, f.err
 }
 
@@ -96,11 +97,13 @@ func (a *App) exportConfig(cmd *cli.Command) (export.Config, error) {
 	if why := (plan.Task{Unit: row.In(unit.Message), Entry: entry}).Refusal(); why != "" {
 		f.fail("%s", why)
 	}
+	source := f.source()
+	source.Spec.Codecs = f.ownCodecs(a.Catalog)
 	c := export.Config{
-		Source:      f.source(),
+		Source:      source,
 		Entry:       entry,
 		Compression: row.Compression,
-		Baseline:    f.row("baseline", a.Catalog).Codec,
+		Baseline:    f.row("baseline", catalog.ForInput(a.Catalog, nil, source.Spec.CodecNames())).Codec,
 		Dir:         cmd.String("output"),
 		Check:       cmd.Bool("check"),
 		Timeout:     f.duration("timeout"),

@@ -10,6 +10,7 @@ import (
 
 	"serbench/internal/input"
 	"serbench/internal/printable"
+	"serbench/worker/unit"
 )
 
 // This file writes a command line back, for a result to show.
@@ -31,6 +32,7 @@ func commandLine(cmd *cli.Command) string {
 func inputArgs(cmd *cli.Command, spec input.Spec) (args, dataArgs string) {
 	name := []string{cmp.Or(cmd.Args().First(), spec.Name)}
 	data := setFlags(cmd, func(name string) bool { return name == "data" || slices.Contains(sampleFlags(), name) })
+	name = append(name, setFlags(cmd, func(name string) bool { return name == "tags" })...)
 	if cmd.IsSet("data") {
 		return shellLine(name), shellLine(data)
 	}
@@ -58,4 +60,14 @@ func shellLine(words []string) string {
 		quoted[i] = printable.ShellWord(word)
 	}
 	return printable.Line(strings.Join(quoted, " "))
+}
+
+// baselineArg returns what names the baseline to another command, or "" for the default one.
+func baselineArg(baseline unit.Codec, own []input.Codec) string {
+	for _, c := range own {
+		if c.Name == baseline.String() {
+			return c.Name + "=" + strings.TrimSuffix(c.Ref.String(), ".")
+		}
+	}
+	return baseline.String()
 }

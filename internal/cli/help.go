@@ -22,9 +22,9 @@ OPTIONS:{{range .Metadata.flags}}
 
 // heeded returns the names of the root's flags that make a difference to a command.
 func heeded(command string) []string {
-	source := slices.Concat([]string{"count", "seed", "data", "proto-path"}, sampleFlags())
+	source := slices.Concat([]string{"count", "seed", "data", "tags", "proto-path"}, sampleFlags())
 	limits := []string{"timeout", "memory"}
-	rows := []string{"codecs", "baseline", "for", "mode", "compress", "reuse", "dir", "json"}
+	rows := []string{"codecs", "baseline", "for", "mode", "compress", "reuse", "dir", "json", "show-values"}
 	switch command {
 	case "check":
 		return slices.Concat(source, limits, rows, []string{"require", "output", "keep"})
@@ -33,7 +33,7 @@ func heeded(command string) []string {
 	case "export":
 		return slices.Concat(source, limits, []string{"baseline", "output"})
 	case "report":
-		return []string{"for", "bandwidth", "reads", "require", "json"}
+		return []string{"for", "bandwidth", "reads", "require", "json", "show-values"}
 	case "schema":
 		return source
 	}

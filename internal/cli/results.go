@@ -69,7 +69,9 @@ func (a *App) report(_ context.Context, cmd *cli.Command) error {
 	}
 
 	if cmd.Bool("json") {
-		format = "json"
+		format = "json" // which is the file's own content
+	} else if format != "table" {
+		d = shareable(cmd, d)
 	}
 	timed := slices.ContainsFunc(d.Rows, func(r result.Row) bool { return r.Rounds() > 0 })
 	return a.print(d, format, report.Options{Color: a.color, Full: !timed})

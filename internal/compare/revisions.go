@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"serbench/internal/printable"
+	"serbench/internal/redact"
 	"serbench/internal/result"
 	"serbench/internal/schema"
 	"serbench/worker/protocol"
@@ -23,7 +25,16 @@ type Revisions struct {
 	// These say how each codec did with the other side's bytes.
 	NewReadsOld, OldReadsNew map[unit.Codec]protocol.Crossing
 	Unhidden                 []string // the paths of the fields that have lost their json:"-"
+	Renumbered               []string // says which named constants have another value
+	Bound                    *Finding // that a slice has become an array
 	Notes                    []string
+}
+
+// Redacted returns v without the user's values.
+func (v Revisions) Redacted() Revisions {
+	v.NewReadsOld, v.OldReadsNew = redact.Crossings(v.After, v.NewReadsOld), redact.Crossings(v.After, v.OldReadsNew)
+	v.Before, v.After = redact.Document(v.Before), redact.Document(v.After)
+	return v
 }
 
 // Title names a comparison of a type with a revision, whose commit may not be known.
@@ -52,6 +63,12 @@ func (v Revisions) Report(input string) Report {
 	r.timeInTurns()
 	for _, path := range v.Unhidden {
 		r.find("", Exposed, path, `%s was tagged json:"-", and is now written`, path)
+	}
+	if v.Bound != nil {
+		r.Findings = append(r.Findings, *v.Bound)
+	}
+	if len(v.Renumbered) > 0 {
+		r.Notes = append(r.Notes, "Note that "+printable.List(v.Renumbered, 4)+".")
 	}
 	for _, c := range v.After.Codecs {
 		r.crossings(c.Name, v)

@@ -5,18 +5,20 @@
 //	func UnmarshalName(data []byte, v *T) error
 //	func ReuseName() func(v *T) ([]byte, error)
 //
-// and, if its catalog entry says so, those of [Request.Native], [Request.Access] and
-// [Request.Stream]. A columnar format has its own; see package arrow.
+// and, if its catalog entry says so, those of [Request.Native], [Request.Access],
+// [Request.Weigh] and [Request.Stream]. A columnar format has its own; see package arrow.
 // An adapter imports its library and the user's types, and of serbench only the worker
 // packages that an export can take a copy of.
 package emit
 
 import (
 	"embed"
+	"fmt"
 	"io/fs"
 	"path"
 	"strings"
 
+	"serbench"
 	"serbench/internal/schema"
 )
 
@@ -77,9 +79,18 @@ func (r Request) Adapter(f *File) (Package, error) {
 	return Package{Files: files}, err
 }
 
+// ExportedPackageNames lists what an export declares beside an adapter, under names that one of the
+// user's packages could have too.
+func ExportedPackageNames() []string {
+	return strings.Fields("afford compressors decode dictionary fields files generation generations kept newest scale screen weights write")
+}
+
 // NewFile starts the adapter's main file.
 func (r Request) NewFile(library string, imports ...string) *File {
-	f := NewFile(r.Path, imports...)
+	f := NewFile(r.Path, append(imports, serbench.WorkerPath("guard/memory"))...)
+	if r.Home != "" {
+		f.Taken = ExportedPackageNames()
+	}
 	f.Doc = "encodes and decodes with " + library + "."
 	return f
 }
@@ -109,6 +120,16 @@ func Reuse(f *File, root schema.Root, setup, body string, args ...any) {
 	f.P("return func(v *%s) (data []byte, err error) {", root.Type.Go)
 	f.P(body, args...)
 	f.P("}\n}")
+}
+
+// Weigh writes, for an export, a root's memory.Weigher, with the parameters data, in and b. It is for
+// the formats whose bytes cannot be weighed without their schema.
+func (r Request) Weigh(f *File, root schema.Root, body string, args ...any) {
+	if r.Home != "" {
+		f.P("\n// Weigh%s charges b for decoding data.\nfunc Weigh%[1]s(data []byte, in *memory.Place, b *memory.Budget) (err error) {", root.Name)
+		f.P(body, args...)
+		f.P("}")
+	}
 }
 
 // Native writes the functions with which a root's generated type, native, is timed
@@ -143,4 +164,12 @@ func (r Request) Stream(f *File, root schema.Root, write, read string) {
 		f.P("\nfunc Write(w io.Writer, records []%s) error {\n%s\n}", root.Type.Go, write)
 		f.P("\nfunc Read(r io.Reader, records []%s) ([]%[1]s, error) {\n%s\n}", root.Type.Go, read)
 	}
+}
+
+// Reserve spells the call of a reader's method that charges its budget for a list or a map of n elements.
+func Reserve(reader string, t *schema.Type) string {
+	if t.Kind == schema.Map { // which has 8 slots at least, and may be half empty
+		return fmt.Sprintf("%s.Reserve(2*n+8, memory.Size[%s]()+memory.Size[%s]())", reader, t.Key.Go, t.Elem.Go)
+	}
+	return fmt.Sprintf("%s.Reserve(n, memory.Size[%s]())", reader, t.Elem.Go)
 }

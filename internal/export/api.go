@@ -12,6 +12,9 @@ import (
 	"serbench/internal/catalog"
 	"serbench/internal/emit"
 	"serbench/internal/schema"
+	"serbench/worker/document"
+	"serbench/worker/guard/memory"
+	"serbench/worker/protocol"
 	"serbench/worker/unit"
 )
 
@@ -26,7 +29,7 @@ var (
 // only way to them is through the checks of api.go.txt.
 func privateNames() map[string]string {
 	names := map[string]string{"Reuse": "newEncoder", "ReuseBatch": "newBatchEncoder"}
-	for _, name := range []string{"Marshal", "Unmarshal", "Check", "Write", "Read"} {
+	for _, name := range []string{"Marshal", "Unmarshal", "Check", "Weigh", "Write", "Read"} {
 		names[name], names[name+"Batch"] = "raw"+name, "raw"+name+"Batch"
 	}
 	names["Column"] = "rawColumn"
@@ -39,15 +42,21 @@ type api struct {
 
 	Shape          string // what Marshal insists on
 	ShapeArguments string
+	Marshalers     string // what it insists on if there is no Shape
 	Compressor     string
 	Dictionary     string // the file to embed
-	// FinishFile is given all the bytes of a file before they are written.
-	FinishFile string
+	Rules          string // of package readback
+	Weighs         bool   // it limits the memory that decoding takes
+	Tags           string // as further arguments
 
 	FileName       string // of the format, in words
 	Frame          string
 	FrameEncoder   string
 	FileGuard      string
+	FileWeigher    string
+	Pad            string           // makes a table's file large enough for its reader's limits
+	ReadArguments  string           // that the adapter's Read takes besides, as does its Write unless it is a table's
+	ReadsEmpty     bool             // a file of no bytes has no records
 	PacksFile      bool             // with the Compressor
 	OwnCompression unit.Compression // which the adapter's Write is given
 	ReturnsData    bool
@@ -61,6 +70,7 @@ type rootAPI struct {
 	api
 	Name, Type                        string
 	Encode, NewEncoder, Decode, Guard string
+	OwningEncode, Weigher             string
 	CopiesInput                       bool
 }
 
@@ -70,9 +80,15 @@ func (r rootAPI) EncodingWith(encode string) rootAPI {
 	return r
 }
 
-// newAPI returns what the templates need to know. shape is "" until the package has been tried.
-func (d *draft) newAPI(shape string, generations int) api {
-	e := d.Entry
+// Streams reports whether a file is written and read a record at a time.
+func (a api) Streams() bool { return a.Frame != "" && a.FileWeigher == "" }
+
+// newAPI returns what the templates need to know. proof is nil until the package has been tried.
+func (d *draft) newAPI(proof *protocol.Proof, generations int) api {
+	e, shape := d.Entry, ""
+	if proof != nil {
+		shape = proof.New.Shape
+	}
 	a := api{
 		ShapeArguments: strconv.Quote(shape),
 		FileName:       e.Format.Name,
@@ -84,22 +100,31 @@ func (d *draft) newAPI(shape string, generations int) api {
 		a.Snapshot = schema.Qualify(serbench.WorkerPath("snapshot/protosnap"), "Take")
 	}
 	for _, tag := range e.Traits().ShapeTags() {
-		a.ShapeArguments += ", " + strconv.Quote(tag)
+		a.Tags += ", " + strconv.Quote(tag)
+	}
+	a.ShapeArguments += a.Tags
+	if proof != nil {
+		a.Rules = rulesSource(proof.Rules)
 	}
 	// A library that goes by reflection and json tags neither drops a new field nor exposes one.
 	// Nor does one that goes by a descriptor.
 	if (e.Generated() || !e.ReadsJSONTags()) && !e.Adapter.ByDescriptor {
 		a.Shape = shape
+	} else if proof != nil && e.Format.Syntax != document.JSON && !e.Adapter.ByDescriptor { // it doesn't call MarshalJSON, though
+		a.Marshalers = fmt.Sprintf("%#v", proof.Marshalers)
 	}
 	if z, ok := e.Compressor(d.Compression); ok {
 		a.Compressor = z.Constructor()
 		if d.Compression == unit.Dictionary {
 			a.Compressor, a.Dictionary = z.ConstructorWith("dictionary"), dictionaryFile
 		}
+		if d.Compression == unit.Dictionary && proof == nil {
+			a.Compressor = fmt.Sprintf("func() %s { return %s() }", schema.Qualify(serbench.WorkerPath("compress"), "Compressor"), z.ConstructorWith("Dictionary"))
+		}
 	}
 	switch own := e.OwnCompressions(unit.File); {
 	case own == nil && a.Compressor != "":
-		a.PacksFile, a.FinishFile = true, "compressors.PackStream"
+		a.PacksFile, a.ReadsEmpty = true, d.readsEmpty
 	case slices.Contains(own, d.Compression):
 		a.OwnCompression = d.Compression
 	case own != nil:
@@ -109,19 +134,51 @@ func (d *draft) newAPI(shape string, generations int) api {
 		a.FileName = fmt.Sprintf("%s-compressed %s", d.Compression, a.FileName)
 	}
 	if a.Frame == "" {
-		a.FileGuard = guardOf(e, "")
+		a.FileGuard = guardOf(e, "", "Record")
+	}
+	// Without a compressor, only a type with a very large value in it can go past its budget.
+	weighsValues := a.Compressor != "" || proof != nil && proof.Heaviest > memory.PerByte
+	if weighsValues || e.IsTable() {
+		a.FileWeigher = fileWeigher(e)
+	}
+	a.Weighs = weighsValues || e.IsTable() || e.BlockCompressions != nil
+	if e.BlockCompressions != nil {
+		a.ReadArguments = ", scale.File, MemoryAllowance"
 	}
 	if e.IsTable() {
-		a.FinishFile = schema.Qualify(e.GuardPackage(), "Pad")
+		a.Pad, a.ReadArguments = schema.Qualify(e.GuardPackage(), "Pad"), d.earlierColumns(proof)
 		return a
 	}
 
 	record, batch := d.rootAPI(a, "", "Record"), d.rootAPI(a, "Batch", "[]Record")
+	if weighsValues {
+		record.Weigher, batch.Weigher = weigher(e, ""), weigher(e, "Batch")
+	}
 	a.Roots, a.FrameEncoder = []rootAPI{record, batch}, record.Encode
 	if d.hasReuse {
 		a.FrameEncoder = d.function("Reuse", "", "Record") + "()"
 	}
 	return a
+}
+
+// earlierColumns spells, as further arguments, the columns of the files that earlier exports wrote.
+func (d *draft) earlierColumns(proof *protocol.Proof) (arguments string) {
+	columns := d.Entry.Format.Columns
+	if columns == nil {
+		return ""
+	}
+	var seen []string
+	if proof != nil {
+		seen = append(seen, columns(proof.New.Streams[0].Data))
+	}
+	for _, g := range d.earlier {
+		for _, file := range g.Streams {
+			if names := columns(file.Data); !slices.Contains(seen, names) {
+				seen, arguments = append(seen, names), arguments+", "+strconv.Quote(names)
+			}
+		}
+	}
+	return arguments
 }
 
 func (d *draft) rootAPI(a api, name, typ string) rootAPI {
@@ -130,10 +187,10 @@ func (d *draft) rootAPI(a api, name, typ string) rootAPI {
 		api: a, Name: name, Type: typ,
 		Encode:      d.function("Marshal", name, typ),
 		Decode:      d.function("Unmarshal", name, typ),
-		Guard:       guardOf(d.Entry, name),
+		Guard:       guardOf(d.Entry, name, typ),
 		CopiesInput: d.InputCopied,
 	}
-	if d.Entry.Codec.Variant == unit.Reuse {
+	if r.OwningEncode = r.Encode; d.Entry.Codec.Variant == unit.Reuse {
 		r.NewEncoder = d.function("Reuse", name, typ)
 	}
 	return r
@@ -147,14 +204,14 @@ func (d *draft) function(name, root, typ string) string {
 	return privateNames()[name] + "[" + typ + "]"
 }
 
-func guardOf(e catalog.Entry, root string) string {
+func guardOf(e catalog.Entry, root, typ string) string {
 	switch e.Guard {
 	case "":
 		return ""
 	case catalog.OwnGuard:
 		return privateNames()["Check"+root]
 	}
-	return schema.Qualify(e.GuardPackage(), "Check")
+	return e.GuardFor(typ)
 }
 
 // source returns one of the templates as a file of the package with the given import path.
@@ -163,8 +220,9 @@ func (a api) source(importPath, text string) ([]byte, error) {
 	if err := template.Must(template.New("").Parse(text)).Execute(&body, a); err != nil {
 		return nil, err
 	}
-	f := emit.NewFile(importPath, "bufio", "bytes", "embed", "encoding/json", "fmt", "io", "os", "reflect", "slices", "testing",
-		serbench.WorkerPath("compress/bounded"), serbench.WorkerPath("frame"), serbench.WorkerPath("guard"), serbench.WorkerPath("shape"), serbench.WorkerPath("snapshot"))
+	f := emit.NewFile(importPath, "bytes", "cmp", "embed", "encoding/json", "errors", "fmt", "io", "os", "reflect", "slices", "strings", "testing",
+		serbench.WorkerPath("compress/bounded"), serbench.WorkerPath("frame"), serbench.WorkerPath("guard"), serbench.WorkerPath("guard/memory"),
+		serbench.WorkerPath("readback"), serbench.WorkerPath("shape"), serbench.WorkerPath("snapshot"))
 	f.P("%s", body.String())
 	return f.Source()
 }

@@ -7,6 +7,7 @@ import (
 
 	"serbench/internal/plan"
 	"serbench/internal/run"
+	"serbench/worker/scrub"
 	"serbench/worker/unit"
 )
 
@@ -41,4 +42,17 @@ func (x *exporter) loadDictionary(ctx context.Context) ([]byte, error) {
 		return nil, fmt.Errorf("%s is %s: %s", x.row(), row.Status, row.Reason)
 	}
 	return row.Dictionaries[0], nil
+}
+
+// hasOldDictionary reports whether the folder's dictionary was trained on whole records.
+func (f *folder) hasOldDictionary() bool {
+	return f.last.Files[dictionaryFile] != "" && !f.last.DictionaryIsScrubbed
+}
+
+func (f *folder) dictionaryNote() string {
+	if f.hasOldDictionary() {
+		return "warning: " + dictionaryFile + " was trained by an earlier release, and may hold whole values from your records. " +
+			"It is kept because stored bytes need it. For one without rare values, export to a new folder."
+	}
+	return fmt.Sprintf("%s holds only values that are in %d or more of your records. Bytes that were written with it cannot be read without it.", dictionaryFile, scrub.Common)
 }

@@ -18,6 +18,7 @@ import (
 	"serbench/internal/emit/gotypes"
 	"serbench/internal/input"
 	"serbench/internal/schema"
+	"serbench/worker/protocol"
 	"serbench/worker/unit"
 )
 
@@ -38,6 +39,9 @@ type draft struct {
 	path     string // the import path that the files were written for
 	files    emit.Files
 	hasReuse bool
+	// earlier is what the folder's earlier exports wrote, and readsEmpty is its [manifest.ReadsEmpty].
+	earlier    []protocol.Generation
+	readsEmpty bool
 	// standard is set if the user's Go includes the library, which the package then imports from there.
 	standard *catalog.Standard
 }
@@ -86,7 +90,7 @@ func genericAdapter(e catalog.Entry, pkg string) (emit.Files, error) {
 
 // forProof returns the package as it is tried: at importPath, and on the type that the fakes have.
 func (d *draft) forProof(importPath string) (emit.Files, error) {
-	files, err := d.withAPI(d.newAPI("", 0), "")
+	files, err := d.withAPI(d.newAPI(nil, 0), "")
 	if err != nil {
 		return nil, err
 	}
@@ -94,8 +98,8 @@ func (d *draft) forProof(importPath string) (emit.Files, error) {
 }
 
 // final returns the package as it is written. generate is its go:generate line, or "".
-func (d *draft) final(importPath, shape string, generations int, generate string) (emit.Files, error) {
-	a := d.newAPI(shape, generations)
+func (d *draft) final(importPath string, proof protocol.Proof, generations int, generate string) (emit.Files, error) {
+	a := d.newAPI(&proof, generations)
 	files, err := d.withAPI(a, generate)
 	if err != nil {
 		return nil, err
@@ -117,6 +121,7 @@ func (d *draft) final(importPath, shape string, generations int, generate string
 func (d *draft) withAPI(a api, generate string) (files emit.Files, err error) {
 	files = maps.Clone(d.files)
 	record := emit.NewFile(d.path)
+	record.Taken = emit.ExportedPackageNames()
 	record.P("%s\n\n// Record is the type that this package encodes.\ntype Record = %s", generate, d.input.Type.Go)
 	if files["record.go"], err = record.Source(); err != nil {
 		return nil, err

@@ -31,7 +31,7 @@ type Config struct {
 	Source      run.Source
 	Entry       catalog.Entry
 	Compression unit.Compression
-	Baseline    unit.Codec // may write hidden fields
+	Baseline    unit.Codec // decides which fields must be written, and which may be
 	Dir         string
 	// Check asks only whether Dir is as the export would leave it.
 	Check bool
@@ -75,6 +75,10 @@ type exporter struct {
 	folder  *folder
 	input   *input.Input
 
+	comparedWith  unit.Codec // the baseline, or the default one
+	baselineLoses []string   // paths
+	tags          string     // the build tags, as in a,b
+
 	dictionary []byte
 	upgrades   []gotool.Upgrade // that the package needs in the user's go.mod
 }
@@ -90,7 +94,7 @@ func Run(ctx context.Context, r run.Runner, b *build.Builder, c Config) (Result,
 	if err != nil {
 		return Result{}, err
 	}
-	chosen, warnings, err := x.verify(ctx)
+	chosen, losses, err := x.verify(ctx)
 	if err != nil {
 		return Result{}, err
 	}
@@ -110,6 +114,10 @@ func Run(ctx context.Context, r run.Runner, b *build.Builder, c Config) (Result,
 	if err != nil {
 		return Result{}, err
 	}
+	warnings, err := x.judge(losses, proof.Rules, l)
+	if err != nil {
+		return Result{}, err
+	}
 	files, err := x.files(d, l, proof)
 	if err != nil {
 		return Result{}, err
@@ -125,8 +133,7 @@ func Run(ctx context.Context, r run.Runner, b *build.Builder, c Config) (Result,
 	}
 	done.Files, done.Notes = slices.Sorted(maps.Keys(files)), slices.Concat(l.Notes, warnings)
 	if x.dictionary != nil {
-		done.Notes = append(done.Notes, "warning: "+dictionaryFile+" holds pieces of your records, so share it only where you would share them. "+
-			"Bytes that were written with it cannot be read without it.")
+		done.Notes = append(done.Notes, x.folder.dictionaryNote())
 	}
 	if x.Source.AsStruct && x.input.IsMessage && x.Entry.Format.As == "proto" {
 		done.Notes = append(done.Notes, "warning: this folder keeps the schema that an earlier export wrote, whose bytes proto.Unmarshal misreads; "+
@@ -166,6 +173,11 @@ func (x *exporter) load(ctx context.Context) (err error) {
 	if err := x.builder.Join(ctx); err != nil {
 		return err
 	}
+	scratch, err := x.builder.Scratch(ctx)
+	if err != nil {
+		return err
+	}
+	_, x.tags, _ = strings.Cut(scratch.Env.Tags(), "=")
 	x.Entry = catalog.ForInput([]catalog.Entry{x.Entry}, x.input.Type, nil)[0]
 	switch {
 	case last.Message != "" && x.input.Type.Message == nil:
@@ -190,7 +202,7 @@ func (x *exporter) load(ctx context.Context) (err error) {
 
 // fit fits the type to what the folder has stored.
 func (x *exporter) fit(e catalog.Entry) (layout.Layout, error) {
-	roots := schema.RecordRoots(x.input.Type)
+	roots := schema.RecordRoots(e.Carried(x.input.Type))
 	if e.IsTable() {
 		roots = roots[:1]
 	}
@@ -210,11 +222,9 @@ func (x *exporter) try(ctx context.Context, c choice, l layout.Layout, proving p
 	if err != nil {
 		return nil, protocol.Proof{}, err
 	}
-	if c.Compression == unit.Dictionary {
-		d.files[dictionaryFile] = x.dictionary
-	}
+	d.earlier, d.readsEmpty = proving.Earlier, x.folder.readsEmpty()
 	proof, err := x.prove(ctx, d, proving)
-	proof.New.Codec = c.row().String()
+	proof.New.Codec, proof.New.Constants = c.row().String(), x.input.Constants.Digest()
 	return d, proof, err
 }
 
@@ -222,14 +232,19 @@ func (x *exporter) try(ctx context.Context, c choice, l layout.Layout, proving p
 func (x *exporter) files(d *draft, l layout.Layout, proof protocol.Proof) (emit.Files, error) {
 	// A compressor may write other bytes on the machine that checks.
 	generations := nextGenerations(proof, x.Check)
-	files, err := d.final(x.folder.ImportPath, proof.New.Shape, len(generations), x.generateLine())
+	d.InputCopied = d.InputCopied || proof.Aliases
+	files, err := d.final(x.folder.ImportPath, proof, len(generations), x.generateLine())
 	if err != nil {
 		return nil, err
 	}
 	if err := addGenerations(files, generations); err != nil {
 		return nil, err
 	}
-	m := manifest{Codec: x.row().String(), Format: x.Entry.Format.Name, Generations: len(generations), Memory: l.Memory}
+	m := manifest{Codec: x.row().String(), Format: x.Entry.Format.Name, Generations: len(generations), ReadsEmpty: d.readsEmpty, Memory: l.Memory}
+	m.Constants = x.input.Constants
+	if x.dictionary != nil {
+		files[dictionaryFile], m.DictionaryIsScrubbed = x.dictionary, !x.folder.hasOldDictionary()
+	}
 	if message := x.input.Type.Message; message != nil {
 		m.Message = string(message.Descriptor.FullName())
 	}

@@ -19,27 +19,35 @@ import (
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
 
+	"serbench/internal/catalog"
 	"serbench/internal/emit"
+	"serbench/internal/enums"
 	"serbench/internal/layout"
 	"serbench/internal/output"
 	"serbench/internal/printable"
 	"serbench/internal/schema"
+	"serbench/worker/unit"
 )
 
 // manifestName is the file in which an export records what it wrote.
 const manifestName = "serbench.json"
 
 // manifestVersion goes up with a change that an older serbench must not export over.
-const manifestVersion = 3
+const manifestVersion = 4
 
 type manifest struct {
-	About       string            `json:"about"`
-	Version     int               `json:"version"`
-	Codec       string            `json:"codec"`
-	Format      string            `json:"format"`
-	Message     string            `json:"message,omitempty"` // the type's name in protobuf, if it is a message
-	Generations int               `json:"generations"`
-	Files       map[string]string `json:"files"` // the SHA-256 of each
+	About       string `json:"about"`
+	Version     int    `json:"version"`
+	Codec       string `json:"codec"`
+	Format      string `json:"format"`
+	Message     string `json:"message,omitempty"` // the type's name in protobuf, if it is a message
+	Generations int    `json:"generations"`
+	// ReadsEmpty is set if the folder's package once wrote a compressed file of no records as no bytes.
+	ReadsEmpty bool              `json:"reads_empty,omitempty"`
+	Files      map[string]string `json:"files"` // the SHA-256 of each
+	// DictionaryIsScrubbed is set if the folder's dictionary was trained without rare values.
+	DictionaryIsScrubbed bool            `json:"dictionary_is_scrubbed,omitempty"`
+	Constants            enums.Constants `json:"constants,omitempty"`
 	layout.Memory
 }
 
@@ -105,6 +113,12 @@ func openFolder(dir string) (*folder, error) {
 		return nil, fmt.Errorf("%s was exported by a newer serbench", dir)
 	}
 	return f, nil
+}
+
+// readsEmpty returns the next manifest's [manifest.ReadsEmpty].
+func (f *folder) readsEmpty() bool {
+	z, _ := catalog.Entry{}.Compressor(unit.ParseRow(f.last.Codec).Compression)
+	return f.last.ReadsEmpty || f.last.Version < 4 && z.WroteNothingForNoRecords()
 }
 
 // newGoLine is that of a module that the export makes.

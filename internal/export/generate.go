@@ -11,12 +11,12 @@ import (
 // the sample came through a pipe.
 func (x *exporter) generateLine() string {
 	words := []string{"//go:generate", "serbench", "export", "-codec", x.row().String()}
-	var baseline string
-	if x.isBaseline() {
-		baseline = x.Baseline.String()
+	baseline := x.Baseline.String()
+	if own, ok := x.input.CodecOrigins[baseline]; ok {
+		baseline += "=" + strings.TrimSuffix(own.ImportPath+"."+own.Name, ".")
 	}
 	input := x.input.Ref
-	flags := [][2]string{{"-baseline", baseline}}
+	flags := [][2]string{{"-baseline", baseline}, {"-tags", x.tags}}
 	switch spec := x.Source.Spec; {
 	case input != "":
 	case !spec.HasFile():
@@ -50,7 +50,7 @@ func relative(dir, file string) string {
 	return "./" + way
 }
 
-var plainWord = regexp.MustCompile(`^[\w./:+-]+$`)
+var plainWord = regexp.MustCompile(`^[\w./:+=,-]+$`)
 
 // generateWord quotes text as one argument for go generate, which expands a dollar sign.
 func generateWord(text string) string {

@@ -12,6 +12,7 @@ import (
 
 	"serbench/internal/build"
 	"serbench/internal/emit"
+	"serbench/internal/enums"
 	"serbench/internal/measure"
 	"serbench/internal/printable"
 	"serbench/worker/protocol"
@@ -37,7 +38,7 @@ func (x *exporter) prove(ctx context.Context, d *draft, proving protocol.Proving
 	for name, text := range pkg {
 		files[dir+"/"+name] = text
 	}
-	program := build.ForExport(x.input.Type, x.input.Source, files, scratch.Module+"/"+dir, d.Entry.IsTable())
+	program := build.ForExport(x.input.Type, x.input.Source, files, scratch.Module+"/"+dir, d.Entry.IsTable(), d.Compression == unit.Dictionary)
 	worker, err := x.builder.Build(ctx, program, nil)
 	if err != nil {
 		return protocol.Proof{}, fmt.Errorf("the package of %s cannot be built: %w", d.row(), err)
@@ -45,7 +46,10 @@ func (x *exporter) prove(ctx context.Context, d *draft, proving protocol.Proving
 
 	stage := x.runner.Progress.Start("trying the package", 0)
 	defer stage.End()
-	proving.Traits = d.Entry.Traits()
+	proving.Traits, proving.Generated, proving.Methods = d.Entry.Traits(), d.Entry.Generated(), d.Entry.MarshalMethods()
+	var moves []string
+	proving.Moved, moves = enums.Renumbered(x.folder.last.Constants, x.input.Constants)
+	proving.Declared, proving.Dictionary = x.input.Constants.Values(), x.dictionary
 	job := protocol.Job{
 		Task:    protocol.Prove,
 		Input:   protocol.Input{Count: fakeCount, Seed: fakeSeed},
@@ -60,7 +64,7 @@ func (x *exporter) prove(ctx context.Context, d *draft, proving protocol.Proving
 	case verdict.Proof == nil:
 		return protocol.Proof{}, fmt.Errorf("the package of %s failed when it was tried: %s", d.row(), verdict.Err)
 	case len(verdict.Proof.Broken) > 0:
-		return protocol.Proof{}, stranded(d.row(), brokenWords(verdict.Proof.Broken))
+		return protocol.Proof{}, stranded(d.row(), printable.List(append(moves, brokenWords(verdict.Proof.Broken)...), 4))
 	case len(verdict.Proof.New.Streams) == 0:
 		return protocol.Proof{}, fmt.Errorf("the package of %s could not read a file that it wrote", d.row())
 	}
@@ -69,17 +73,17 @@ func (x *exporter) prove(ctx context.Context, d *draft, proving protocol.Proving
 
 // stranded returns the refusal of an export that would harm stored bytes.
 func stranded(row unit.Row, why string) error {
-	return fmt.Errorf("%s would not read the bytes of an earlier export rightly: %s; export to a new folder for a new version of the format", row, why)
+	return fmt.Errorf("%s would not read the bytes of an earlier export correctly: %s; export to a new folder for a new version of the format", row, why)
 }
 
-func brokenWords(broken []protocol.Difference) string {
+func brokenWords(broken []protocol.Difference) []string {
 	var parts []string
 	for i, d := range broken { // each generation may show the same
 		if slices.IndexFunc(broken, func(o protocol.Difference) bool { return o.Path == d.Path }) == i {
 			parts = append(parts, d.AsStored())
 		}
 	}
-	return printable.List(parts, 4)
+	return parts
 }
 
 // generations returns what the earlier exports kept, oldest first.
@@ -105,7 +109,7 @@ func (f *folder) generations() ([]protocol.Generation, error) {
 func nextGenerations(p protocol.Proof, sameIsEnough bool) []protocol.Generation {
 	known := false
 	for _, g := range slices.Backward(p.Earlier) {
-		if g.Codec != p.New.Codec || g.Shape != p.New.Shape {
+		if g.Codec != p.New.Codec || g.Shape != p.New.Shape || g.Constants != p.New.Constants {
 			break
 		}
 		known = known || sameIsEnough || !p.Steady || reflect.DeepEqual(g.Messages, p.New.Messages)

@@ -6,10 +6,14 @@ import (
 	"slices"
 
 	"serbench/internal/catalog"
+	"serbench/internal/layout"
 	"serbench/internal/plan"
 	"serbench/internal/printable"
 	"serbench/internal/result"
 	"serbench/internal/run"
+	"serbench/worker/differ"
+	"serbench/worker/inspect"
+	"serbench/worker/readback"
 	"serbench/worker/unit"
 )
 
@@ -34,32 +38,71 @@ func (x *exporter) runConfig() run.Config {
 	return c
 }
 
-// verify sends fakes through the codec. It returns warnings of what that loses.
-func (x *exporter) verify(ctx context.Context) (c choice, warnings []string, err error) {
-	d, err := x.runner.RunOn(ctx, x.runConfig(), x.input)
+// verify sends fakes through the codec. It returns what that loses.
+func (x *exporter) verify(ctx context.Context) (c choice, losses []result.Change, err error) {
+	config := x.runConfig()
+	if x.Baseline != (unit.Codec{}) && !x.isBaseline() {
+		config.Plan.Baseline = x.Baseline.Uncompressed()
+	}
+	d, err := x.runner.RunOn(ctx, config, x.input)
 	if err != nil {
 		return c, nil, err
 	}
 	c = choice{Entry: x.Entry, Compression: x.Compression}
 	for _, row := range d.Rows {
+		for _, change := range row.Changes {
+			if row.Codec == d.Baseline.Codec && change.Lossy {
+				x.baselineLoses = append(x.baselineLoses, change.Path)
+			}
+		}
 		if row.Codec != x.Entry.Codec {
 			continue
 		}
-		if err := x.refusal(row); err != nil {
+		if err := x.refusal(row, d.Baseline.Codec); err != nil {
 			return c, nil, err
 		}
 		c.InputCopied = c.InputCopied || row.InputCopied
-		for _, change := range row.Changes {
-			text := fmt.Sprintf("warning: %s loses data at %s (%s)", row.Codec, change.Path, change.Kind)
-			if change.Lossy && !slices.Contains(warnings, text) {
-				warnings = append(warnings, text)
-			}
-		}
+		losses = append(losses, slices.DeleteFunc(slices.Clone(row.Changes), func(c result.Change) bool { return !c.Lossy })...)
 	}
-	return c, warnings, nil
+	x.comparedWith = d.Baseline.Codec
+	return c, losses, nil
 }
 
-func (x *exporter) refusal(row result.Row) error {
+// judge refuses a codec that drops a field which the baseline writes. It returns warnings of other losses.
+func (x *exporter) judge(losses []result.Change, rules readback.Rules, l layout.Layout) (warnings []string, err error) {
+	// Refusing a package that is in use already would only keep it from getting fixes.
+	inUse := x.isBaseline() || x.folder.last.Shapes != nil && l.Unchanged && (x.folder.isUnversioned() || x.folder.last.Codec == x.row().String())
+	var dropped []string
+	for _, loss := range losses {
+		isKnown := slices.Contains(rules.Known, loss.Path+" "+loss.Kind)
+		isDropped := loss.Kind == inspect.LeftOut || loss.Kind == differ.Dropped && isKnown && !slices.Contains(x.baselineLoses, loss.Path)
+		if isDropped && !inUse && !slices.Contains(dropped, loss.Path) {
+			dropped = append(dropped, loss.Path)
+		}
+		if text := fmt.Sprintf("warning: %s loses data at %s (%s)", x.Entry.Codec, loss.Path, loss.Kind); !slices.Contains(warnings, text) {
+			warnings = append(warnings, text)
+		}
+	}
+	if dropped != nil {
+		return nil, fmt.Errorf("%s would drop %s, which %s writes. %s; or, if %[1]s is what you run now, say so with -baseline %[1]s",
+			x.Entry.Codec, printable.List(dropped, 6), x.comparedWith, x.keeping())
+	}
+	return warnings, nil
+}
+
+// keeping says how to have the row write a field.
+func (x *exporter) keeping() string {
+	if x.Entry.Generated() && !x.Entry.ReadsJSONTags() {
+		return `Tag a field that JSON hides serbench:"keep", or export another codec`
+	}
+	return "Check the field's tags, or export another codec"
+}
+
+func (x *exporter) refusal(row result.Row, baseline unit.Codec) error {
+	hider := baseline.String()
+	if hider == "json" {
+		hider = "JSON"
+	}
 	switch {
 	case !row.Status.Works():
 		return fmt.Errorf("%s is %s: %s", row.Codec, row.Status, row.Reason)
@@ -68,8 +111,8 @@ func (x *exporter) refusal(row result.Row) error {
 	case row.Unchecked != "":
 		return fmt.Errorf("%s could not be checked for hidden fields: %s", row.Codec, row.Unchecked)
 	case len(row.Exposes) > 0:
-		return fmt.Errorf("%s would write %s, which JSON hides. %s; or, if %[1]s is what you run today, say so with -baseline %[1]s",
-			row.Codec, printable.List(row.Exposes, 6), x.remedy())
+		return fmt.Errorf("%s would write %s, which %s hides. %s; or, if %[1]s is what you run now, say so with -baseline %[1]s",
+			row.Codec, printable.List(row.Exposes, 6), hider, x.remedy())
 	}
 	return nil
 }

@@ -14,6 +14,7 @@ import (
 	"serbench"
 	"serbench/internal/emit"
 	"serbench/internal/emit/gotypes"
+	"serbench/internal/enums"
 	"serbench/internal/gotool"
 	"serbench/internal/input/sample"
 	"serbench/internal/printable"
@@ -40,6 +41,8 @@ type Input struct {
 
 	// Fakes is a Source of made-up values, unless Source is that of a workload.
 	Fakes string
+	// Constants are those of the named types in a Go type.
+	Constants enums.Constants
 	// Model is the import path of the type's package, if that isn't the user's.
 	Model string
 	// Ref names the user's type from anywhere in their module.

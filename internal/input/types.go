@@ -106,7 +106,7 @@ func (s Spec) loadType(ctx context.Context, scratch *gotool.Scratch, in *Input, 
 	if in.Type.Message != nil {
 		in.Fakes = asMessages(in.Type, schema.Qualify(serbench.WorkerPath("fake/protofake"), "Source")+"["+in.Type.Go+"]")
 	} else {
-		in.Fakes = fakeSource(in.Type, l.Constants)
+		in.Fakes, in.Constants = fakeSource(in.Type, l.Constants.Values()), l.Constants
 		in.Notes = append(in.Notes, notCompared(in.Type)...)
 	}
 	isCurrent, isOld := l.IsMessage(ref)

@@ -2,6 +2,7 @@ package layout
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -43,6 +44,26 @@ func Fit(e catalog.Entry, current *schema.Schema, last Memory, hadJSONKey func(k
 	return Layout{Schema: s, Memory: Memory{s.Name(root), v.shapes(s)}, Notes: v.notes, Unchanged: !v.changed}, nil
 }
 
+// A BoundError is the refusal of an array in place of a slice. No stored value need show that the longer
+// ones would be cut.
+type BoundError struct {
+	Path  string
+	Array *schema.Type
+}
+
+func (e *BoundError) Error() string {
+	return fmt.Sprintf("%s could have any length, and is now a %s", e.Path, e.Array)
+}
+
+// Bound returns the first such change between two versions of a type, or nil.
+func Bound(old, current *schema.Type) *BoundError {
+	var e catalog.Entry                                                   // which refuses the least
+	first, _ := Fit(e, schema.New(schema.Root{Type: old}), Memory{}, nil) // nothing came before it
+	_, err := Fit(e, schema.New(schema.Root{Type: current}), first.Memory, nil)
+	bound, _ := errors.AsType[*BoundError](err)
+	return bound
+}
+
 func refusal(path, format string, args ...any) error {
 	return fmt.Errorf("%s %s", cmp.Or(strings.TrimPrefix(path, "."), "the record"), fmt.Sprintf(format, args...))
 }
@@ -60,6 +81,8 @@ func (v *evolver) compare(path string, t *schema.Type, name string) error {
 	switch is := describe(t); {
 	case !known:
 		return refusal(path, "is missing from the record of the last export")
+	case t.Kind == schema.Array && (was.Type == "slice" || was.Type == "[]byte" || was.Type == "string"):
+		return &BoundError{cmp.Or(strings.TrimPrefix(path, "."), "the record"), t}
 	case v.entry.Format.Widens && widens(was.Type, is):
 		v.changed = true
 	case is != was.Type:

@@ -16,9 +16,9 @@ import (
 
 	"serbench/internal/result"
 	"serbench/internal/schema"
+	"serbench/worker/differ"
 	"serbench/worker/protocol"
 	"serbench/worker/unit"
-	"serbench/worker/verify"
 )
 
 // Describe asks a worker what it holds.
@@ -137,7 +137,7 @@ func Probe(u unit.Unit, v protocol.Verdict) result.Probe {
 		c := v.Changes[0]
 		p.Detail = fmt.Sprintf("%s became %s", c.Was, c.Got)
 		// No format carries a zone's name; the probe is about its offset.
-		if len(v.Changes) > 1 || c.Kind != verify.ZoneName {
+		if len(v.Changes) > 1 || c.Kind != differ.ZoneName {
 			p.Verdict = result.Changed
 		}
 	}

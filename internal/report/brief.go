@@ -177,7 +177,7 @@ func breaks(d *result.Document, shown []result.Group) []string {
 		}
 		if f.Status == result.Lossy {
 			c := f.Changes[0]
-			add(1, f.Covers, fmt.Sprintf("%s: loses data at %s in %s, as in %s → %s.%s", who, c.Path, printable.Count(c.Records, "record"), c.Was, c.Got, mended))
+			add(1, f.Covers, fmt.Sprintf("%s: loses data at %s in %s, as in %s → %s.%s", who, c.Path, printable.Count(c.Records, "record"), c.Was, c.Got+inRecord(c.Record), mended))
 		} else if !f.Status.Works() {
 			add(3, f.Covers, fmt.Sprintf("%s: %s: %s.%s", who, f.Status, f.Reason, mended))
 		}

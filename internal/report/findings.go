@@ -113,7 +113,7 @@ func (p *page) changes(changes []result.Change, full bool) {
 			kind += " (lossy)"
 		}
 		what := fmt.Sprintf("%s: %s in %s,", c.Path, kind, printable.Count(c.Records, "record"))
-		example := fmt.Sprintf("as in %s → %s", c.Was, c.Got)
+		example := fmt.Sprintf("as in %s → %s%s", c.Was, c.Got, inRecord(c.Record))
 		if width(what+example)+3 <= Width {
 			p.paragraph(plain, 2, "%s %s", what, example)
 		} else {
@@ -121,4 +121,12 @@ func (p *page) changes(changes []result.Change, full bool) {
 			p.paragraph(plain, 4, "%s", example)
 		}
 	}
+}
+
+// inRecord says which record an example is from, if that is known.
+func inRecord(number int) string {
+	if number == 0 {
+		return ""
+	}
+	return " (record " + printable.Int(number) + ")"
 }

@@ -43,7 +43,7 @@ func Markdown(d *result.Document) []byte {
 		for _, f := range findings {
 			line("- **%s** %s", literal(f.Who), literal(f.Reason))
 			for _, c := range f.Changes[:min(len(f.Changes), 10)] {
-				line("  - %s", literal(fmt.Sprintf("%s: %s in %s, as in %s → %s", c.Path, c.Kind, printable.Count(c.Records, "record"), c.Was, c.Got)))
+				line("  - %s", literal(fmt.Sprintf("%s: %s in %s, as in %s → %s%s", c.Path, c.Kind, printable.Count(c.Records, "record"), c.Was, c.Got, inRecord(c.Record))))
 			}
 			if len(f.Changes) > 10 {
 				line("  - and %d more", len(f.Changes)-10)

@@ -191,7 +191,7 @@ func differences(s *result.Switch, baseline unit.Codec, full bool) []string {
 	onRecords := slices.DeleteFunc(slices.Clone(s.Differences), func(d result.Difference) bool { return d.Edge })
 	var points []string
 	for _, d := range onRecords[:min(len(onRecords), most)] {
-		points = append(points, fmt.Sprintf("%s: %s when %s %s, as in %s → %s", d.Path, d.Kind, doing(d.Step, baseline), printable.Count(d.Records, "record"), d.Was, d.Got))
+		points = append(points, fmt.Sprintf("%s: %s when %s %s, as in %s → %s", d.Path, d.Kind, doing(d.Step, baseline), printable.Count(d.Records, "record"), d.Was, d.Got+inRecord(d.Record)))
 	}
 	if len(onRecords) > most {
 		points = append(points, fmt.Sprintf("and %s more; the result document (-json) has them all", printable.Int(len(onRecords)-most)))

@@ -25,6 +25,8 @@ type Document struct {
 	Seed        uint64      `json:"seed"`
 	Fsync       bool        `json:"fsync,omitempty"`
 	Interrupted bool        `json:"interrupted,omitempty"`
+	// Redacted is set if examples and errors show only the shapes of the user's values.
+	Redacted bool `json:"redacted,omitempty"`
 	// HadHeat is set if only the codecs that did well alone in message mode have other rows.
 	HadHeat  bool     `json:"had_heat,omitempty"`
 	Baseline unit.Row `json:"baseline"` // the row that ratios are taken to
@@ -51,6 +53,10 @@ type Input struct {
 	// Args names the type to another command, and DataArgs the values, both as a shell takes them.
 	Args     string `json:"args,omitempty"`
 	DataArgs string `json:"data_args,omitempty"`
+	// BaselineArg is the value of -baseline that names the run's baseline, if that is not the default.
+	BaselineArg string `json:"baseline_arg,omitempty"`
+	// Names are those of the type's parts, which tell nothing of its values. They are not saved.
+	Names []string `json:"-"`
 	// Fingerprint differs between inputs of different types or sizes.
 	Fingerprint string `json:"fingerprint,omitempty"`
 	// AccessField is the field that the access operation reads.
@@ -165,6 +171,7 @@ type Change struct {
 	Records int    `json:"records"`
 	Was     string `json:"was"`
 	Got     string `json:"got"`
+	Record  int    `json:"record,omitempty"` // the number of the one that the example is from
 }
 
 // A Timing is the cost of one operation, per record.

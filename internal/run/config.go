@@ -33,9 +33,9 @@ type Config struct {
 	// NeedsRedis makes it an error, and not a note, that there is no server to start.
 	NeedsRedis bool
 
-	Folders        Folders
-	Command        string // that repeats the run, for its document
-	Args, DataArgs string // as in [result.Input]
+	Folders                     Folders
+	Command                     string // that repeats the run, for its document
+	Args, DataArgs, BaselineArg string // as in [result.Input]
 }
 
 // A Source says where a run's type and records come from.

@@ -44,6 +44,7 @@ func (s *session) startDocument(worker *build.Worker) {
 		HadHeat:     s.plan.HasHeat(),
 		Probes:      []result.Probe{},
 	}
+	s.doc.Input.BaselineArg, s.doc.Input.Names = s.config.BaselineArg, schema.Names(s.input.Type)
 	s.doc.Input.HasHidden = slices.ContainsFunc(schema.Reachable(s.input.Type), func(t *schema.Type) bool { return len(t.Ignored) > 0 })
 	for _, e := range s.plan.Codecs {
 		s.doc.Codecs = append(s.doc.Codecs, describeCodec(e))

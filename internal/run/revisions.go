@@ -11,8 +11,10 @@ import (
 	"serbench/internal/build"
 	"serbench/internal/catalog"
 	"serbench/internal/compare"
+	"serbench/internal/enums"
 	"serbench/internal/input"
 	"serbench/internal/input/gotype"
+	"serbench/internal/layout"
 	"serbench/internal/measure"
 	"serbench/worker/protocol"
 	"serbench/worker/unit"
@@ -63,6 +65,10 @@ func (r Runner) Beside(ctx context.Context, c Config, earlier Earlier) (compare.
 	}
 	found.Before, found.After = old.doc, current.doc
 	found.Unhidden = compare.Unhidden(old.input.Type, current.input.Type)
+	_, found.Renumbered = enums.Renumbered(old.input.Constants, current.input.Constants)
+	if bound := layout.Bound(old.input.Type, current.input.Type); bound != nil {
+		found.Bound = &compare.Finding{Kind: compare.OldBytes, Path: bound.Path, Text: bound.Error() + ", so longer stored values would be cut or refused"}
+	}
 	// A codec that fails on some of the records may still have stored the others.
 	written := func(codec unit.Codec) bool {
 		_, missing := old.worker.Failure(codec.Uncompressed())
@@ -143,6 +149,8 @@ func exchange(ctx context.Context, writer, reader *side, extremes bool, wanted f
 			Exchange: protocol.Exchange{Dir: writer.Temp, Extremes: extremes},
 			Checking: protocol.Checking{Codecs: map[unit.Codec]protocol.Traits{}},
 		}
+		job.Exchange.Declared = s.input.Constants.Values()
+		job.Exchange.Moved, _ = enums.Renumbered(other.input.Constants, s.input.Constants)
 		for _, e := range s.plan.Codecs {
 			_, shared := catalog.Find(other.plan.Codecs, e.Codec)
 			if _, done := found[e.Codec]; shared && !done && wanted(e.Codec) {

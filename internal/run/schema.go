@@ -32,7 +32,7 @@ func (r Runner) Schema(ctx context.Context, c Config, language string) (string, 
 		if why := e.Refusal(in.Type); why != "" {
 			return "", fmt.Errorf("%s cannot express the type: %s", e.Format.Name, why)
 		}
-		return e.Format.Schema(schema.New(schema.RecordRoots(in.Type)...)), nil
+		return e.Format.Schema(schema.New(schema.RecordRoots(e.Carried(in.Type))...)), nil
 	}
 
 	if in.Records == 0 {

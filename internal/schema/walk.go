@@ -2,6 +2,8 @@ package schema
 
 import (
 	"cmp"
+	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -63,4 +65,49 @@ func (t *Type) IsRecursive() bool {
 	return t.Declared != "" && slices.ContainsFunc(parts, func(part *Type) bool {
 		return part != nil && slices.ContainsFunc(Reachable(part), func(inner *Type) bool { return inner.Go == t.Go })
 	})
+}
+
+var hidingTag = regexp.MustCompile(`\bjson:"-"`)
+
+// Keeping returns root with those of its ignored fields as data that keep chooses. They follow
+// each struct's other fields, and lose their json tag.
+func Keeping(root *Type, keep func(Field) bool) *Type {
+	copies, changed := map[*Type]*Type{}, false
+	var copyOf func(t *Type) *Type
+	copyOf = func(t *Type) *Type {
+		if t == nil || copies[t] != nil {
+			return copies[t]
+		}
+		c := new(*t)
+		copies[t] = c
+		c.Key, c.Elem, c.Fields, c.Ignored = copyOf(t.Key), copyOf(t.Elem), slices.Clone(t.Fields), nil
+		for _, f := range t.Ignored {
+			if !keep(f) {
+				c.Ignored = append(c.Ignored, f)
+				continue
+			}
+			f.Tag = reflect.StructTag(hidingTag.ReplaceAllString(string(f.Tag), ""))
+			c.Fields, changed = append(c.Fields, f), true
+		}
+		for i, f := range c.Fields {
+			c.Fields[i].Type = copyOf(f.Type)
+		}
+		return c
+	}
+	if kept := copyOf(root); changed {
+		return kept
+	}
+	return root
+}
+
+// Names returns how the types in root are spelled, and the names and tags of their fields.
+func Names(root *Type) (names []string) {
+	Walk(root, nil, func(_ string, t *Type) bool {
+		names = append(names, t.String())
+		for _, f := range slices.Concat(t.Fields, t.Ignored) {
+			names = append(names, f.Name, string(f.Tag))
+		}
+		return true
+	})
+	return names
 }

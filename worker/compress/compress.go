@@ -25,11 +25,12 @@ type Compressor struct {
 
 	// The rest are for bytes that can't be trusted, and may each be nil.
 
-	// UnpackWithin is Unpack into at most limit new bytes. It may leave the job to Reader
-	// with [errors.ErrUnsupported].
-	UnpackWithin func(data []byte, limit int) ([]byte, error)
+	// UnpackWithin is Unpack into at most limit new bytes, and ReadWithin does so for the stream format.
+	UnpackWithin, ReadWithin func(data []byte, limit int) ([]byte, error)
 	// PackLoosely is Pack at a modest ratio.
 	PackLoosely func(data []byte) []byte
+	// EmptyStream is the stream of no bytes, for a Writer that would then write nothing.
+	EmptyStream []byte
 	// Check refuses a stream that would make Reader take too much memory, or that it would misread.
 	Check func(data []byte) error
 }

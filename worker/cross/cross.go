@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"serbench/worker/codec"
+	"serbench/worker/differ"
 	"serbench/worker/document"
 	"serbench/worker/protocol"
 	"serbench/worker/values"
@@ -66,6 +67,7 @@ type Input struct {
 	// control is the same input without the change, if there is one. What differs there
 	// is not the change's doing.
 	control *Input
+	number  int // of the user's record, from 1
 
 	step     protocol.Step // Writing for a value
 	value    reflect.Value
@@ -94,6 +96,7 @@ func (s Side) Records(records reflect.Value) []*Input {
 	inputs := make([]*Input, records.Len())
 	for i := range inputs {
 		inputs[i] = s.valueInput(records.Index(i).Addr())
+		inputs[i].number = i + 1
 	}
 	return inputs
 }
@@ -103,6 +106,7 @@ func (s Side) Sample(texts [][]byte) []*Input {
 	inputs := make([]*Input, len(texts))
 	for i, text := range texts {
 		inputs[i] = s.bytesInput(protocol.ReadingSample, text)
+		inputs[i].number = i + 1
 	}
 	return inputs
 }
@@ -117,7 +121,7 @@ func Compare(baseline, row Side, inputs []*Input) protocol.Crossing {
 		got:      document.Parser{Syntax: baseline.Syntax},
 	}
 	if len(baseline.Tags) > 0 && !slices.Contains(baseline.Tags, "json") {
-		c.values = verify.Comparer{Tag: baseline.Tags[0], WithHidden: true}
+		c.values = differ.Comparer{Tag: baseline.Tags[0], WithHidden: true}
 	}
 
 	var all tally
@@ -154,7 +158,7 @@ type comparison struct {
 	baseline, row Side
 	root          *document.Place
 	was, got      document.Parser
-	values        verify.Comparer
+	values        differ.Comparer
 
 	in    *Input
 	found []protocol.Difference // in that input
@@ -237,7 +241,7 @@ func (c *comparison) documents(baselines, rows []byte) bool {
 		return valid
 	}
 	document.Diff(&was, &got, c.root, func(d document.Difference) {
-		w, g := verify.Excerpts(d.Describe())
+		w, g := differ.Excerpts(d.Describe())
 		c.report(protocol.Difference{Step: protocol.Writing, Path: d.At.Path(), Kind: d.Kind, Effect: protocol.Silent, Was: w, Got: g})
 	})
 	return true

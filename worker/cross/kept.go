@@ -5,10 +5,10 @@ import (
 	"reflect"
 	"slices"
 
+	"serbench/worker/differ"
 	"serbench/worker/protocol"
 	"serbench/worker/restore"
 	"serbench/worker/values"
-	"serbench/worker/verify"
 )
 
 // This file crosses codecs that can't be in one program, because they are for two versions
@@ -34,8 +34,8 @@ func (s Side) KeepValue(v reflect.Value) (protocol.Kept, error) {
 
 // ReadKept returns the values that s's type still has, and that s loses, changes or refuses:
 // the worst difference at each path.
-func (s Side) ReadKept(kept []protocol.Kept) []protocol.Difference {
-	c := &comparison{row: s, values: verify.Comparer{WithHidden: true}}
+func (s Side) ReadKept(kept []protocol.Kept, moved protocol.Renumbering) []protocol.Difference {
+	c := &comparison{row: s, values: differ.Comparer{WithHidden: true}}
 	if len(s.Tags) > 0 {
 		c.values.Tag = s.Tags[0]
 	}
@@ -47,8 +47,8 @@ func (s Side) ReadKept(kept []protocol.Kept) []protocol.Difference {
 		if want.err != nil {
 			want = reading{value: reflect.New(s.Type).Elem()}
 		}
-		for _, m := range restore.Onto(want.value, k.Value) {
-			was, got := verify.Excerpts(fmt.Sprint(m.Was), "a "+m.Type.String())
+		for _, m := range restore.Onto(want.value, k.Value, moved) {
+			was, got := differ.Excerpts(fmt.Sprint(m.Was), "a "+m.Type.String())
 			c.report(protocol.Difference{Step: protocol.Reading, Effect: protocol.Refusal, Path: m.Path, Kind: protocol.DoesNotFit, Was: was, Got: got})
 		}
 		c.readings(protocol.Reading, want, s.read(k.Data))

@@ -33,6 +33,7 @@ func (t *tally) add(in *Input, differences []protocol.Difference) {
 		e := t.found[key]
 		if e == nil {
 			e = &entry{Difference: d}
+			e.Record = in.number
 			t.found[key] = e
 			t.order = append(t.order, e)
 		}

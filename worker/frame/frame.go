@@ -22,6 +22,12 @@ type Frame struct {
 func Lines() Frame {
 	return Frame{
 		write: func(w *bufio.Writer, message []byte) {
+			// In JSON, a line break can only be white space. A json.RawMessage may bring some.
+			for before, after, found := bytes.Cut(message, []byte("\n")); found; before, after, found = bytes.Cut(after, []byte("\n")) {
+				_, _ = w.Write(before)
+				_ = w.WriteByte(' ')
+				message = after
+			}
 			_, _ = w.Write(message)
 			_ = w.WriteByte('\n')
 		},

@@ -37,9 +37,23 @@ func DecodeFrom[T any](in *bufio.Reader, records []T, decode func(v any) error) 
 		if _, err := in.Peek(1); err != nil {
 			return err
 		}
-		if err := decode(v); !errors.Is(err, io.EOF) {
-			return err
-		}
-		return io.ErrUnexpectedEOF
+		return whole(decode(v))
 	})
+}
+
+// DecodeWhile is [Decode] for a decoder of bytes in memory, of which so many are left.
+func DecodeWhile[T any](left func() int, records []T, decode func(v any) error) ([]T, error) {
+	return Decode(records, func(v any) error {
+		if left() == 0 {
+			return io.EOF
+		}
+		return whole(decode(v))
+	})
+}
+
+func whole(err error) error {
+	if errors.Is(err, io.EOF) {
+		return io.ErrUnexpectedEOF
+	}
+	return err
 }

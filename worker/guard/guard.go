@@ -10,6 +10,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"serbench/worker/guard/memory"
 )
 
 // MaxDepth is how deep lists, maps and structs may nest. It can't be much more: at twice
@@ -37,13 +39,13 @@ func Recover(err *error) {
 	}
 }
 
-// Pad returns a file that check accepts. One so uniform that it is past [Expanded] gets zeros
+// Pad returns a file that check accepts. One so uniform that it is past its limits gets zeros
 // before its footer, where they mean nothing. Its last trailer bytes start with the footer's size.
 func Pad(file []byte, trailer int, check func([]byte) error) ([]byte, error) {
 	end := len(file) - trailer
 	footer := end - int(binary.LittleEndian.Uint32(file[end:]))
 	err := check(file)
-	for zeros := 4096; errors.Is(err, ErrExpansion); zeros *= 2 {
+	for zeros := 4096; errors.Is(err, ErrExpansion) || errors.Is(err, memory.ErrBudget); zeros *= 2 {
 		file = slices.Insert(file, footer, make([]byte, zeros)...)
 		err = check(file)
 	}

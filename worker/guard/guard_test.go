@@ -41,7 +41,7 @@ func TestGuardsRefuseDepthButNotSize(t *testing.T) {
 		"json":    {json.Marshal[node], jsonguard.Check},
 		"msgpack": {msgpack.Marshal[node], msgpackguard.Check},
 		"bson":    {bson.Marshal[node], bsonguard.Check},
-		"gob":     {gob.Marshal[node], gobguard.Check},
+		"gob":     {gob.Marshal[node], gobguard.Check[node]},
 	} {
 		for v, want := range map[*node]error{large: nil, chain(guard.MaxDepth - 5): nil, chain(guard.MaxDepth + 5): guard.ErrDepth} {
 			data, err := format.marshal(v)
@@ -71,7 +71,7 @@ func TestAUniformTableIsPaddedAndStillReads(t *testing.T) {
 	if err := parquetguard.Check(file.Bytes()); !errors.Is(err, guard.ErrExpansion) {
 		t.Fatalf("%d bytes give %v", file.Len(), err)
 	}
-	padded, err := parquetguard.Pad(file.Bytes())
+	padded, err := parquetguard.Pad(file.Bytes(), parquetguard.Check)
 	if err != nil || len(padded) > 200_000 {
 		t.Fatalf("%d bytes, %v", len(padded), err)
 	}

@@ -109,7 +109,7 @@ func (in *Inspector) showsAny(host specimen.Host, example reflect.Value) bool {
 }
 
 // exposure names the hidden field that a leaf is in, unless that has a key which was given
-// for the row's library on purpose.
+// for the row's library on purpose, or is tagged to be kept.
 func (in *Inspector) exposure(row cross.Side, leaf specimen.Site) (path string, exposed bool) {
 	if len(leaf.Via) == 0 {
 		return leaf.Path(), leaf.PassesMarshaler() // or else the baseline hides nothing, but can't see it
@@ -119,6 +119,9 @@ func (in *Inspector) exposure(row cross.Side, leaf specimen.Site) (path string, 
 		field = leaf.Via[len(leaf.Via)-1]
 	}
 	hasOwnTag := len(row.Tags) > 0 && !slices.Contains(in.baseline.Tags, row.Tags[0])
+	if values.IsKept(field.Tag, nil) && !slices.Contains(row.Tags, "json") {
+		return field.Path, false
+	}
 	return field.Path, !hasOwnTag || values.Key(field.StructField, row.Tags[0]) == ""
 }
 

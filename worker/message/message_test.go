@@ -12,13 +12,13 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 	"google.golang.org/protobuf/types/known/typepb"
 
+	"serbench/worker/differ"
 	"serbench/worker/fake/protofake"
 	"serbench/worker/guard/messageguard"
 	"serbench/worker/message"
 	"serbench/worker/protocol"
 	"serbench/worker/restore"
 	"serbench/worker/values"
-	"serbench/worker/verify"
 )
 
 func fakes[T any](t *testing.T) []T {
@@ -31,8 +31,8 @@ func fakes[T any](t *testing.T) []T {
 }
 
 func changes[T any](was, got *T) (found []string) {
-	var c verify.Comparer
-	verify.Compare(&c, was, got)
+	var c differ.Comparer
+	differ.Compare(&c, was, got)
 	for _, change := range c.Changes() {
 		found = append(found, change.Path+" "+change.Kind)
 	}
@@ -59,7 +59,7 @@ func agreesWithProtobuf[T any](t *testing.T) {
 			t.Fatal(err)
 		}
 		onto := values.Clone(other)
-		if misfits := restore.Onto(reflect.ValueOf(onto).Elem(), snap); misfits != nil || !proto.Equal(of(record), of(onto)) {
+		if misfits := restore.Onto(reflect.ValueOf(onto).Elem(), snap, nil); misfits != nil || !proto.Equal(of(record), of(onto)) {
 			t.Errorf("restored with %v, and %q differ", misfits, changes(record, onto))
 		}
 	}

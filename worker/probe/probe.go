@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"serbench/worker/codec"
+	"serbench/worker/differ"
 	"serbench/worker/protocol"
 	"serbench/worker/unit"
 	"serbench/worker/values"
@@ -130,7 +131,7 @@ func (t Trial) Decode(data []byte, like any) (any, error) {
 }
 
 func (t Trial) compare(want, got any, size int) protocol.Verdict {
-	c := verify.Comparer{Tag: t.row.Tag}
+	c := differ.Comparer{Tag: t.row.Tag}
 	c.Values(reflect.ValueOf(want).Elem(), reflect.ValueOf(got).Elem())
 	return protocol.Verdict{Bytes: int64(size), Changes: c.Changes()}
 }

@@ -95,6 +95,7 @@ type Difference struct {
 	Records int    `json:"records"` // or edge inputs
 	Was     string `json:"was"`
 	Got     string `json:"got"`
+	Record  int    `json:"record,omitempty"` // the number of the one that the example is from
 
 	Step   Step   `json:"step"`
 	Effect Effect `json:"effect"`

@@ -13,6 +13,7 @@ import (
 	"io"
 	"time"
 
+	"serbench/worker/differ"
 	"serbench/worker/unit"
 )
 
@@ -153,14 +154,7 @@ type Verdict struct {
 }
 
 // A Change is one way in which decoded values differ from the originals.
-type Change struct {
-	Path    string
-	Kind    string
-	Lossy   bool
-	Records int
-	Was     string
-	Got     string
-}
+type Change = differ.Change
 
 // A Timing is the cost of one operation per record, over one round.
 type Timing struct {

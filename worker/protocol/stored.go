@@ -1,6 +1,10 @@
 package protocol
 
-import "fmt"
+import (
+	"fmt"
+
+	"serbench/worker/readback"
+)
 
 // Kept and Generation are saved in exported folders, so add fields freely, but change none.
 
@@ -12,11 +16,12 @@ type Kept struct {
 
 // A Generation is what one export wrote for made-up values.
 type Generation struct {
-	Codec    string `json:"codec"`
-	Shape    string `json:"shape"`
-	Messages []Kept `json:"messages,omitempty"`
-	Batches  []Kept `json:"batches,omitempty"`
-	Streams  []Kept `json:"streams,omitempty"`
+	Codec     string `json:"codec"`
+	Shape     string `json:"shape"`
+	Constants string `json:"constants,omitempty"` // a digest of the named constants that the values cover
+	Messages  []Kept `json:"messages,omitempty"`
+	Batches   []Kept `json:"batches,omitempty"`
+	Streams   []Kept `json:"streams,omitempty"`
 }
 
 // An Exchange says where the workers for two versions of a type meet.
@@ -27,15 +32,30 @@ type Exchange struct {
 	Dir string
 	// Extremes asks for the values at the edges of each field's type too.
 	Extremes bool
+	Enums
 }
+
+// Enums is what a worker has to know of named constants.
+type Enums struct {
+	// Declared holds their values as text, by their type's import path and name.
+	Declared map[string][]string
+	Moved    Renumbering
+}
+
+// A Renumbering has, for each such type, what the other version's values stand for in this one.
+type Renumbering = map[string]map[string]string
 
 // DoesNotFit is the kind of [Difference] for a kept value that its field can no longer hold.
 const DoesNotFit = "does-not-fit"
 
 // Proving is what a [Prove] job has to know.
 type Proving struct {
-	Traits  Traits
-	Earlier []Generation
+	Traits    Traits
+	Generated bool     // the package's code was written for the type
+	Methods   []string // with which the codec lets a type marshal itself
+	Earlier   []Generation
+	Enums
+	Dictionary []byte // which is not compiled in, or it would stay in the build caches
 	// Samples is a JSON array that encoding/json wrote for the last version of the type. It is
 	// given if the bytes are JSON, and the last export kept none of its own.
 	Samples []byte
@@ -47,8 +67,17 @@ type Proof struct {
 	Earlier []Generation // with the values that the package reads from them
 	New     Generation
 	// Steady is set if the package writes the same messages each time.
-	Steady     bool
-	CannotHold []string // values of the type that it refuses or changes, in words
+	Steady bool
+	// Rules are what the package needs in order to refuse what it cannot read back, and CannotHold
+	// says in words what that is.
+	Rules      readback.Rules
+	CannotHold []string
+	// Aliases is set if a decoded value has referred to its input.
+	Aliases bool
+	// Marshalers names the structs in the type whose own methods decide what JSON shows.
+	Marshalers []string
+	// Heaviest is the most memory that one value in the type can take.
+	Heaviest int
 }
 
 // AsStored words a difference that was found in [Kept] bytes.

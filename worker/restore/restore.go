@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"serbench/worker/protocol"
 	"serbench/worker/snapshot"
 	"serbench/worker/values"
 )
@@ -22,14 +23,29 @@ type Misfit struct {
 }
 
 // Onto sets what the addressable v still has a place for. The parts of v that the snapshot
-// doesn't speak of stay as they are.
-func Onto(v reflect.Value, snap any) []Misfit {
-	var r restorer
+// doesn't speak of stay as they are. A named constant gets the value that moved gives it, if any.
+func Onto(v reflect.Value, snap any, moved protocol.Renumbering) []Misfit {
+	r := restorer{moved: moved}
 	r.set(v, snap, "")
 	return r.misfits
 }
 
-type restorer struct{ misfits []Misfit }
+type restorer struct {
+	moved   protocol.Renumbering
+	misfits []Misfit
+}
+
+// constant returns the snapshot of a scalar as its named constant is now.
+func (r *restorer) constant(t reflect.Type, snap string) string {
+	kind, value, _ := strings.Cut(snap, ":")
+	if kind == "int" {
+		value, _, _ = strings.Cut(value, " ")
+	}
+	if now, ok := r.moved[t.PkgPath()+"."+t.Name()][value]; ok {
+		return kind + ":" + now
+	}
+	return snap
+}
 
 func (r *restorer) set(v reflect.Value, snap any, path string) {
 	if snap == nil {
@@ -51,7 +67,7 @@ func (r *restorer) set(v reflect.Value, snap any, path string) {
 	default:
 		switch snap := snap.(type) {
 		case string:
-			fits = setScalar(v, snap)
+			fits = setScalar(v, r.constant(v.Type(), snap))
 		case []any:
 			fits = r.list(v, snap, path)
 		case map[string]any:
@@ -137,10 +153,17 @@ func fieldsOf(t reflect.Type, outer field, open []reflect.Type) []field {
 
 func (r *restorer) fields(v reflect.Value, snap map[string]any, path string) {
 	free := fieldsOf(v.Type(), field{}, []reflect.Type{v.Type()})
-	waiting := slices.Sorted(maps.Keys(snap))
-	// All the keys are matched before any name, so two fields can swap their names.
+	ids := slices.Sorted(maps.Keys(snap))
+	waiting := slices.Clone(ids)
+	// A field that has taken another's key is still the field of its own name. That is so when two
+	// swap their keys, and the bytes then show it.
+	hadName := func(name string) bool {
+		return slices.ContainsFunc(ids, func(id string) bool { return strings.HasPrefix(id, name+" ") })
+	}
 	for _, same := range []func(f field, name, key string) bool{
-		func(f field, _, key string) bool { return f.key == key && key != "" && key != "-" },
+		func(f field, name, key string) bool {
+			return f.key == key && key != "" && key != "-" && (f.name == name || !hadName(f.name))
+		},
 		func(f field, name, key string) bool { return f.name == name && (f.key != "-" || key == "-") },
 	} {
 		waiting = slices.DeleteFunc(waiting, func(id string) bool {

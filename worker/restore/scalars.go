@@ -114,7 +114,7 @@ func setAny(v reflect.Value, snap any) bool {
 	}
 	for _, p := range candidates {
 		plain := reflect.ValueOf(p).Elem()
-		if len(Onto(plain, snap)) == 0 && plain.Type().AssignableTo(v.Type()) {
+		if len(Onto(plain, snap, nil)) == 0 && plain.Type().AssignableTo(v.Type()) {
 			v.Set(plain)
 			return true
 		}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"reflect"
+	"slices"
 )
 
 // Of returns a digest of all that decides how a type is encoded: its exported fields, with
@@ -54,10 +55,58 @@ func describe(w io.Writer, t reflect.Type, tags []string, seen map[reflect.Type]
 			for _, tag := range tags {
 				fmt.Fprintf(w, "%q", f.Tag.Get(tag))
 			}
-			if f.Tag.Get("json") != "-" { // or it may be of any library's type, which changes with that
+			isKept := f.Tag.Get("serbench") == "keep"
+			if isKept {
+				fmt.Fprint(w, "keep")
+			}
+			if f.Tag.Get("json") != "-" || isKept || hasKey(f, tags) { // or it may be of any library's type, which changes with that
 				describe(w, f.Type, tags, seen)
 			}
 		}
 	}
 	fmt.Fprint(w, "}")
+}
+
+// hasKey reports whether a tag other than json's has the field written.
+func hasKey(f reflect.StructField, tags []string) bool {
+	return slices.ContainsFunc(tags, func(tag string) bool { return f.Tag.Get(tag) != "" && f.Tag.Get(tag) != "-" })
+}
+
+// Marshalers names the types in t whose own method for JSON or text could hide a field or mask a string.
+func Marshalers(t reflect.Type) (names []string) {
+	seen := map[reflect.Type]bool{}
+	var visit func(t reflect.Type)
+	visit = func(t reflect.Type) {
+		if seen[t] {
+			return
+		}
+		seen[t] = true
+		hasData := t.Kind() == reflect.String && t.PkgPath() != "encoding/json"
+		switch t.Kind() {
+		case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
+			visit(t.Elem())
+		case reflect.Struct:
+			for i := range t.NumField() {
+				if f := t.Field(i); (f.IsExported() || f.Anonymous) && f.Tag.Get("json") != "-" {
+					hasData = true
+					visit(f.Type)
+				}
+			}
+		}
+		if p := reflect.PointerTo(t); hasData && (p.Implements(reflect.TypeFor[json.Marshaler]()) || p.Implements(reflect.TypeFor[encoding.TextMarshaler]())) {
+			names = append(names, t.String())
+		}
+	}
+	visit(t)
+	return names
+}
+
+// CheckMarshalers returns an error if T has other [Marshalers] than those that are known.
+func CheckMarshalers[T any](known []string) error {
+	for _, name := range Marshalers(reflect.TypeFor[T]()) {
+		if !slices.Contains(known, name) {
+			return fmt.Errorf("%s has gained a method that may hide data from JSON; run serbench export again, with go generate", name)
+		}
+	}
+	return nil
 }

@@ -31,6 +31,9 @@ func (s *Set) Host(site Site) Host {
 	return Host{site, s.Small[max(i, 0)], true}
 }
 
+// In returns a given record as the site's host.
+func (s Site) In(record reflect.Value) Host { return Host{s, record, true} }
+
 // With returns a pointer to a copy of the record that has v at the site.
 func (h Host) With(v reflect.Value) reflect.Value {
 	return h.change(h.site.steps, func(at reflect.Value) { at.Set(v) })

@@ -6,8 +6,10 @@ package specimen
 import (
 	"encoding"
 	"encoding/json"
+	"fmt"
 	"math/rand/v2"
 	"reflect"
+	"regexp"
 	"slices"
 
 	"serbench/worker/values"
@@ -18,6 +20,8 @@ type Set struct {
 	// Leaves are the values that have no parts to vary, and Fields every struct field.
 	// Both include what tags hide, and go from the outermost in.
 	Leaves, Fields []Site
+	// All has the collections, their elements and the pointers too.
+	All []Site
 	// Small holds records whose lists and maps are cut to one element, so that they
 	// are quick to encode and always give the same bytes.
 	Small []reflect.Value
@@ -83,6 +87,32 @@ func (s Site) HiddenBy(tags []string) (Via, bool) {
 	return Via{}, false
 }
 
+// IsElement reports whether the site is an element of a list, or a value of a map.
+func (s Site) IsElement() bool {
+	return len(s.steps) > 0 && slices.Contains([]stepKind{intoElement, intoValue}, s.steps[len(s.steps)-1].kind)
+}
+
+// Inside reports whether the site's type, or one on the way to it, is among those that is chooses.
+func (s Site) Inside(is func(reflect.Type) bool) bool {
+	return is(s.Type) || slices.ContainsFunc(s.steps, func(next step) bool { return is(next.typ) })
+}
+
+// Context is the same for two sites that no codec is likely to tell apart. They have the same type,
+// the same kinds of collection and pointer on the way, and the same options in their field's tags.
+func (s Site) Context() string {
+	var way []stepKind
+	for _, next := range s.steps {
+		way = append(way, next.kind)
+	}
+	var options []string
+	if len(s.Via) > 0 {
+		options = tagOptions.FindAllString(string(s.Via[len(s.Via)-1].Tag), -1)
+	}
+	return fmt.Sprint(s.Type, slices.Compact(way), options)
+}
+
+var tagOptions = regexp.MustCompile(`,[^"]*|\w+:"-"`)
+
 // PassesMarshaler reports whether a type on the way to the site, or its own, has a method that
 // writes it as JSON or text.
 func (s Site) PassesMarshaler() bool { return s.marshaled }
@@ -125,6 +155,7 @@ func (s *Set) findSites(held map[string][]reflect.Type) {
 	for queue := []Site{{Type: s.root, marshaled: marshals(s.root)}}; len(queue) > 0; queue = queue[1:] {
 		site := queue[0]
 		t := site.Type
+		s.All = append(s.All, site)
 		switch kind := t.Kind(); {
 		case isLeaf(t):
 			s.Leaves = append(s.Leaves, site)
@@ -137,7 +168,7 @@ func (s *Set) findSites(held map[string][]reflect.Type) {
 		case kind == reflect.Map:
 			key := site.then(step{kind: intoKey, typ: t.Key()}, "[]")
 			key.IsKey = true
-			s.Leaves = append(s.Leaves, key)
+			s.Leaves, s.All = append(s.Leaves, key), append(s.All, key)
 			queue = append(queue, site.then(step{kind: intoValue, typ: t.Elem()}, "[]"))
 		case kind == reflect.Interface:
 			s.Leaves = append(s.Leaves, site)

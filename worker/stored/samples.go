@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"strings"
 
+	"serbench/worker/differ"
 	"serbench/worker/document"
 	"serbench/worker/protocol"
 	"serbench/worker/values"
@@ -15,7 +16,7 @@ import (
 // They are read and written again, and each key that still has a field must be as it was.
 func rereadSamples(list reflect.Type, samples []byte) (broken []protocol.Difference) {
 	report := func(path, kind, was, got string) {
-		was, got = verify.Excerpts(was, got)
+		was, got = differ.Excerpts(was, got)
 		broken = append(broken, protocol.Difference{Path: strings.TrimPrefix(path, "[]."), Kind: kind, Was: was, Got: got})
 	}
 	records := reflect.New(list).Interface()

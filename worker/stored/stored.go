@@ -11,6 +11,7 @@ import (
 
 	"serbench/worker/codec"
 	"serbench/worker/cross"
+	"serbench/worker/guard/memory"
 	"serbench/worker/protocol"
 	"serbench/worker/records"
 	"serbench/worker/shape"
@@ -23,6 +24,8 @@ type Package[T any] struct {
 	Batch   codec.Codec[[]T]
 	Write   func(w io.Writer, records []T) error
 	Read    func(r io.Reader, records []T) ([]T, error)
+	// Dictionary, if set, is where the package takes its dictionary from.
+	Dictionary *[]byte
 }
 
 // Main serves one [protocol.Prove] job, and exits.
@@ -33,6 +36,9 @@ func Main[T any](fakes records.Source[T], p Package[T]) {
 			return err
 		}
 		send(protocol.Event{Unit: job.Units[0]})
+		if p.Dictionary != nil {
+			*p.Dictionary = job.Proving.Dictionary
+		}
 		stream := codec.Codec[[]T]{
 			Marshal: func(records *[]T) ([]byte, error) {
 				var out bytes.Buffer
@@ -60,9 +66,9 @@ type sides struct {
 func (s sides) prove(job protocol.Proving, fakes reflect.Value) protocol.Proof {
 	var proof protocol.Proof
 	for _, g := range job.Earlier {
-		proof.Broken = append(proof.Broken, reread(s.message, g.Messages)...)
-		proof.Broken = append(proof.Broken, reread(s.batch, g.Batches)...)
-		proof.Broken = append(proof.Broken, reread(s.stream, g.Streams)...)
+		proof.Broken = append(proof.Broken, reread(s.message, g.Messages, job.Moved)...)
+		proof.Broken = append(proof.Broken, reread(s.batch, g.Batches, job.Moved)...)
+		proof.Broken = append(proof.Broken, reread(s.stream, g.Streams, job.Moved)...)
 		proof.Earlier = append(proof.Earlier, g)
 	}
 	if job.Samples != nil {
@@ -70,20 +76,23 @@ func (s sides) prove(job protocol.Proving, fakes reflect.Value) protocol.Proof {
 	}
 
 	set := specimen.New(fakes, 1)
-	values := set.Full(func(record reflect.Value) bool { _, err := s.roundTrip(record); return err == nil })
+	works := func(record reflect.Value) bool { _, err := s.roundTrip(record); return err == nil }
+	values := append(set.Full(works), set.Constants(job.Declared, works)...)
 	// A few fakes are enough to tell any two fields apart, and maps cut to one entry give
 	// the same bytes each time.
 	values = append(values, set.Small[:min(6, len(set.Small))]...)
 	proof.New = s.generation(values)
 	proof.New.Shape = shape.Of(s.message.Type, job.Traits.ShapeTags()...)
 	proof.Steady = reflect.DeepEqual(proof.New.Messages, s.generation(values).Messages)
-	proof.CannotHold = s.cannotHold(set)
+	proof.Marshalers = shape.Marshalers(fakes.Type())
+	proof.Heaviest = memory.NewScale(fakes.Type().Elem()).File.Heaviest()
+	s.examine(&proof, job, set, values[0])
 	return proof
 }
 
 // reread returns what is broken in kept. If nothing is, it brings their values up to date.
-func reread(side cross.Side, kept []protocol.Kept) []protocol.Difference {
-	broken := side.ReadKept(kept)
+func reread(side cross.Side, kept []protocol.Kept, moved protocol.Renumbering) []protocol.Difference {
+	broken := side.ReadKept(kept, moved)
 	for i := range broken {
 		broken[i].Path = strings.TrimPrefix(broken[i].Path, "[].")
 	}

@@ -6,6 +6,7 @@ import (
 	"encoding"
 	"encoding/gob"
 	"encoding/json"
+	"iter"
 	"reflect"
 	"sync"
 	"time"
@@ -25,6 +26,24 @@ func IsData(f reflect.StructField) bool {
 	return f.IsExported() || f.Anonymous && t.Kind() == reflect.Struct
 }
 
+// IsKept reports whether a field that JSON hides is tagged to be stored all the same: for every
+// codec, or with a key for the one that reads these tags.
+func IsKept(field reflect.StructTag, tags []string) bool {
+	return field.Get("serbench") == "keep" || len(tags) > 0 && field.Get(tags[0]) != "" && field.Get(tags[0]) != "-"
+}
+
+// AllFields yields every field of a struct type. It stands in for [reflect.Type.Fields], because
+// an exported package must build with Go 1.24.
+func AllFields(t reflect.Type) iter.Seq[reflect.StructField] {
+	return func(yield func(reflect.StructField) bool) {
+		for i := range t.NumField() {
+			if !yield(t.Field(i)) {
+				return
+			}
+		}
+	}
+}
+
 var dataFields sync.Map // reflect.Type to []reflect.StructField
 
 // FieldsOf returns the fields of a struct type that hold data. The caller must
@@ -34,7 +53,7 @@ func FieldsOf(t reflect.Type) []reflect.StructField {
 		return known.([]reflect.StructField)
 	}
 	var fields []reflect.StructField
-	for f := range t.Fields() {
+	for f := range AllFields(t) {
 		if IsData(f) {
 			fields = append(fields, f)
 		}
@@ -56,7 +75,7 @@ func MostlyHidden(name string, data, hidden int) bool {
 // HiddenFields counts the fields of a struct type that are neither data nor locks.
 func HiddenFields(t reflect.Type) int {
 	n := 0
-	for f := range t.Fields() {
+	for f := range AllFields(t) {
 		if !IsData(f) && f.Name != "_" && !IsLock(f.Type.PkgPath()) && !IsLock(t.PkgPath()) {
 			n++
 		}
@@ -78,8 +97,10 @@ func IsTime(t reflect.Type) bool {
 
 // Time returns the time held by v, for whose type [IsTime] is true.
 func Time(v reflect.Value) time.Time {
-	t, _ := reflect.TypeAssert[time.Time](v.Convert(reflect.TypeFor[time.Time]()))
-	return t
+	if v.CanAddr() {
+		return *(*time.Time)(v.Addr().UnsafePointer()) // which spares an allocation
+	}
+	return v.Convert(reflect.TypeFor[time.Time]()).Interface().(time.Time)
 }
 
 // A Form renders a value through one of its own marshaling methods.
@@ -100,8 +121,7 @@ func addForm[U, M any](forms []Form, t reflect.Type, marshal func(M) ([]byte, er
 		return forms
 	}
 	return append(forms, func(v reflect.Value) ([]byte, error) {
-		m, _ := reflect.TypeAssert[M](Addressable(v).Addr())
-		return marshal(m)
+		return marshal(Addressable(v).Addr().Interface().(M))
 	})
 }
 

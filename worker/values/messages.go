@@ -55,6 +55,9 @@ func IsClosedMessage(t reflect.Type) bool {
 	return t.Kind() == reflect.Struct && t.NumField() > 0 && IsClosingTag(t.Field(0).Tag)
 }
 
+// ClosedFieldPrefix starts the name of each field that holds such a message's data.
+const ClosedFieldPrefix = "xxx_hidden_"
+
 // IsClosingTag reports whether a struct's first field has the tag of such a message.
 func IsClosingTag(tag reflect.StructTag) bool {
 	return strings.HasPrefix(tag.Get("protogen"), "opaque.")
@@ -64,8 +67,8 @@ func IsClosingTag(tag reflect.StructTag) bool {
 func parts(v reflect.Value) iter.Seq2[string, reflect.Value] {
 	return func(yield func(string, reflect.Value) bool) {
 		if messages != nil && IsClosedMessage(v.Type()) && v.CanAddr() {
-			for f, field := range v.Fields() {
-				if name, ok := strings.CutPrefix(f.Name, "xxx_hidden_"); ok && !yield(name, Settable(field)) {
+			for f := range AllFields(v.Type()) {
+				if name, ok := strings.CutPrefix(f.Name, ClosedFieldPrefix); ok && !yield(name, Settable(v.Field(f.Index[0]))) {
 					return
 				}
 			}

@@ -1,3 +1,4 @@
+// Package verify proves round trips: it sends records through a codec, and judges what comes back.
 package verify
 
 import (
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"serbench/worker/codec"
+	"serbench/worker/differ"
 	"serbench/worker/protocol"
 	"serbench/worker/values"
 )
@@ -22,27 +24,16 @@ var errInput = errors.New("the decoder overwrote its input")
 // the others. It shows as losses once the input is reused, so after any loss there
 // is a second attempt, in which the decoder must be given a copy. If that goes
 // better, the row needs the copy.
-func Judge(tag string, attempt func(cmp *Comparer, copying bool) error) (protocol.Verdict, error) {
-	first := &Comparer{Tag: tag}
+func Judge(tag string, attempt func(cmp *differ.Comparer, copying bool) error) (protocol.Verdict, error) {
+	first := &differ.Comparer{Tag: tag}
 	err := attempt(first, false)
-	if overwrote := errors.Is(err, errInput); overwrote || err == nil && first.losses > 0 {
-		second := &Comparer{Tag: tag}
-		if err = attempt(second, true); overwrote || second.losses < first.losses {
+	if overwrote := errors.Is(err, errInput); overwrote || err == nil && first.Losses() > 0 {
+		second := &differ.Comparer{Tag: tag}
+		if err = attempt(second, true); overwrote || second.Losses() < first.Losses() {
 			return protocol.Verdict{Changes: second.Changes(), NeedsCopy: true}, err
 		}
 	}
 	return protocol.Verdict{Changes: first.Changes()}, err
-}
-
-// Slices compares two slices record by record.
-func Slices[T any](cmp *Comparer, was, got *[]T) {
-	if len(*was) != len(*got) {
-		cmp.record++
-		cmp.report(length, reflect.ValueOf(len(*was)), reflect.ValueOf(len(*got)))
-	}
-	for i := range min(len(*was), len(*got)) {
-		Compare(cmp, &(*was)[i], &(*got)[i])
-	}
 }
 
 // Access returns an error if reading one field of each record goes wrong where, by
@@ -57,7 +48,7 @@ func Access[T any](v protocol.Verdict, read func() (reflect.Value, error), recor
 		if got.Len() != len(records) {
 			return fmt.Errorf("%d values for %d records", got.Len(), len(records))
 		}
-		var cmp Comparer
+		var cmp differ.Comparer
 		for i := range records {
 			want := reflect.ValueOf(&records[i]).Elem()
 			for _, name := range field {
@@ -65,7 +56,7 @@ func Access[T any](v protocol.Verdict, read func() (reflect.Value, error), recor
 			}
 			cmp.Values(want, got.Index(i))
 		}
-		if cmp.losses > 0 && !slices.ContainsFunc(v.Changes, func(c protocol.Change) bool { return c.Lossy && c.Path == path }) {
+		if cmp.Losses() > 0 && !slices.ContainsFunc(v.Changes, func(c protocol.Change) bool { return c.Lossy && c.Path == path }) {
 			return fmt.Errorf("read %s for %s", cmp.Changes()[0].Got, cmp.Changes()[0].Was)
 		}
 		return nil

@@ -41,7 +41,7 @@ func must[T any](v T, err error) T {
 }
 
 func capMemory() {
-	held := []metrics.Sample{{Name: "/memory/classes/total:bytes"}}
+	held := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
 	for range time.Tick(20 * time.Millisecond) {
 		if metrics.Read(held); held[0].Value.Uint64() > 1<<30 {
 			fail("more than 1 GiB is in use")
@@ -78,6 +78,27 @@ func (p Package[T]) Run(value T, chain func(depth int) (T, error)) {
 	if err != nil || !reflect.DeepEqual(fresh, used) {
 		fail("a used target gives %+v, %v", used, err)
 	}
+}
+
+// Swells checks that a small file cannot make its reader allocate what many records take, though it be
+// valid, and that the writer does not make such a file.
+func (p Package[T]) Swells(many func() []T, allowance *int64) {
+	usual, records := *allowance, many()
+	for _, whenWritten := range []int64{1 << 40, usual} {
+		var file bytes.Buffer
+		*allowance = whenWritten
+		err := p.Write(&file, records)
+		if *allowance = usual; err != nil && whenWritten == usual {
+			continue
+		}
+		must(0, err)
+		allocated := hostile.Allocated(func() { _, err = p.Read(bytes.NewReader(file.Bytes()), nil) })
+		if allocated > max(256e6, 25_600*uint64(file.Len())) || err != nil && whenWritten == usual {
+			fail("Read allocates %d MB for %d bytes, and returns %v", allocated/1e6, file.Len(), err)
+		}
+	}
+	records = nil
+	debug.FreeOSMemory()
 }
 
 func attack[T any](name string, value T, chain func(int) (T, error), encode func(T) ([]byte, error), decode func([]byte) error) {

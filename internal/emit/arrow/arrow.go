@@ -36,17 +36,21 @@ func Emit(r emit.Request) (emit.Package, error) {
 		all := members(t)
 		g.P("\n// Write%s writes records as an IPC file. compression is none, lz4 or zstd.", root.Name)
 		g.P("func Write%s(w io.Writer, records []%s, compression string) (err error) {\ndefer raise.Recover(&err)", root.Name, t.Go)
-		g.P("return column.Write(w, records, compression, %s, func(columns []array.Builder, v *%s) {", g.fields(all), t.Go)
+		g.P("return column.Write(w, records, compression, fields%s(), func(columns []array.Builder, v *%s) {", root.Name, t.Go)
 		for _, m := range all {
 			g.append(m.Type, fmt.Sprintf("columns[%d]", m.Index), m.Expr)
 		}
 		g.P("}, %s)\n}\n\n// Read%s appends the records in an IPC file to records.", flush, root.Name)
-		g.P("func Read%s(r *io.SectionReader, records []%s) (_ []%[2]s, err error) {\ndefer raise.Recover(&err)", root.Name, t.Go)
-		g.P("return column.Read(r, records, func(columns []arrow.Array, i int, v *%s) {", t.Go)
+		parameter, earlier := "", "nil"
+		if r.Home != "" {
+			parameter, earlier = ", earlier ...string", "earlier"
+		}
+		g.P("func Read%s(r *io.SectionReader, records []%s%s) (_ []%[2]s, err error) {\ndefer raise.Recover(&err)", root.Name, t.Go, parameter)
+		g.P("return column.Read(r, records, fields%s(), %s, func(columns []arrow.Array, i int, v *%s) {", root.Name, earlier, t.Go)
 		for _, m := range all {
 			g.read(m.Type, fmt.Sprintf("columns[%d]", m.Index), "i", m.Expr)
 		}
-		g.P("})\n}")
+		g.P("})\n}\n\nfunc fields%s() []arrow.Field {\nreturn %s\n}", root.Name, g.fields(all))
 	}
 	if path := schema.AccessPath(r.Schema.Roots[0].Type); r.Extras && path != nil {
 		g.column(r.Schema.Roots[0].Type, path)
@@ -195,15 +199,17 @@ func (g *generator) read(t *schema.Type, a, i string, v emit.Expr) {
 	switch {
 	case t.IsNumeric():
 		name, goType := primitive(t)
-		assign(goType, "%s.(*array.%s).Value(%s)", a, name, i)
+		g.P("if c := %s.(*array.%s); c.IsValid(%s) {", a, name, i)
+		assign(goType, "c.Value(%s)", i)
+		g.P("}")
 	case t.Kind == schema.String:
 		assign("string", "column.Text(%s, %s)", a, i)
 	case t.Kind == schema.Bytes:
 		g.P("if !%s.IsNull(%s) {\n%s = %s\n}", a, i, v, bytes)
 	case t.Kind == schema.Opaque:
-		g.P("raise.Check(%s)", v.UnmarshalOpaque(t, bytes))
+		g.P("if !%s.IsNull(%s) {\nraise.Check(%s)\n}", a, i, v.UnmarshalOpaque(t, bytes))
 	case t.IsByteArray():
-		g.P("copy(%s, %s.(*array.Binary).Value(%s))", v.Index(":"), a, i)
+		g.P("column.Fill(%s, %s, %s)", v.Index(":"), a, i)
 	case t.Kind == schema.Time:
 		assign(t.Underlying(), "column.Time(%s, %s)", a, i)
 	case t.Kind == schema.Any:
@@ -238,6 +244,8 @@ func (g *generator) readBody(t *schema.Type) {
 		g.P("a := from.(*array.List)\nstart, end := column.Offsets(a, i)")
 		if t.Kind == schema.List {
 			g.P("*v = make(%s, end-start)", t.Go)
+		} else {
+			g.P("column.Expect(int(end-start), len(v))")
 		}
 		g.P("for j := 0; j < int(end-start); j++ {")
 		g.read(t.Elem, "a.ListValues()", "int(start)+j", "(*v)[j]")
@@ -257,7 +265,7 @@ func (g *generator) column(t *schema.Type, path []schema.Field) {
 		}
 	}
 	g.P("\nfunc Column(r *io.SectionReader) (_ []%s, err error) {\ndefer raise.Recover(&err)", t.Go)
-	g.P("return column.Read(r, nil, func(columns []arrow.Array, i int, v *%s) {", t.Go)
+	g.P("return column.Read(r, nil, nil, nil, func(columns []arrow.Array, i int, v *%s) {", t.Go)
 	g.read(t, from, "i", "*v")
 	g.P("})\n}")
 }

@@ -32,11 +32,16 @@ func Emit(r emit.Request) (emit.Package, error) {
 			emit.Unmarshal(f, root, "m := new(%s)\nif err := datum.Decode(%s, data, m); err != nil {\nreturn err\n}\nvar c converter\n%sreturn c.Err",
 				c.mirror(t), s, c.Capture(func() { c.get(t, "*m", "*v") }))
 		}
+		r.Weigh(f, root, "return datum.Weigh(%s, data, in, b)", s)
 		r.Native(f, root, c.mirror(t), "var c converter\n"+c.Capture(func() { c.put(t, "*m", "*v") })+"return c.Err",
 			"return datum.Encode("+s+", m)", "return datum.Decode("+s+", data, m)")
 		if (r.Extras || r.Home != "") && root == r.Schema.Roots[0] {
-			c.P("\nfunc Write(w io.Writer, records []%s, compression string) error {\n%s\n}", t.Go, c.writeFile(t))
-			c.P("\nfunc Read(r io.Reader, records []%s) ([]%[1]s, error) {\n%s\n}", t.Go, c.readFile(t, r.Home != ""))
+			limits := ""
+			if r.Home != "" {
+				limits = ", file *memory.Place, allowance int64"
+			}
+			c.P("\nfunc Write(w io.Writer, records []%s, compression string%s) error {\n%s\n}", t.Go, limits, c.writeFile(t, r.Home != ""))
+			c.P("\nfunc Read(r io.Reader, records []%s%s) ([]%[1]s, error) {\n%[3]s\n}", t.Go, limits, c.readFile(t, r.Home != ""))
 		}
 	}
 	c.P("\n// A converter copies between Go values and their mirrors.\ntype converter struct{ convert.Status }")
@@ -72,28 +77,31 @@ func (c *converter) value(t *schema.Type) string {
 	return fmt.Sprintf("var value any = v\nif %s {\n%svalue = m\n}\n", c.misfit(t, "*v"), mirrored)
 }
 
-func (c *converter) writeFile(t *schema.Type) string {
-	shortcut := ""
+func (c *converter) writeFile(t *schema.Type, guarded bool) string {
+	shortcut, create := "", "datum.NewFile(w, Schema, compression)"
+	if guarded {
+		create = "datum.CreateFile(w, Schema, compression, len(records), file, allowance)"
+	}
 	if !c.isDirect(t) && c.inPlace(t) {
 		shortcut = fmt.Sprintf("if misfit := %s; !misfit {\nerr = out.Encode(&records[i])\ncontinue\n}\n", c.misfit(t, "records[i]"))
 	}
-	return fmt.Sprintf(`out, err := datum.NewFile(w, Schema, compression)
+	return fmt.Sprintf(`out, err := %[4]s
 		var c converter
-		m := new(%s)
+		m := new(%[1]s)
 		for i := 0; i < len(records) && err == nil; i++ {
-			%s*m = *new(%[1]s)
+			%[2]s*m = *new(%[1]s)
 			%[3]serr = errors.Join(c.Err, out.Encode(m))
 		}
 		if err != nil {
 			return err
 		}
-		return out.Close()`, c.mirror(t), shortcut, c.Capture(func() { c.put(t, "*m", "records[i]") }))
+		return out.Close()`, c.mirror(t), shortcut, c.Capture(func() { c.put(t, "*m", "records[i]") }), create)
 }
 
 func (c *converter) readFile(t *schema.Type, guarded bool) string {
 	open := "datum.ReadFile(r)"
 	if guarded {
-		open = "datum.OpenFile(r, Schema)"
+		open = "datum.OpenFile(r, Schema, file, allowance)"
 	}
 	target, keep := t.Go, func() {
 		c.unwrap(t, "*m")

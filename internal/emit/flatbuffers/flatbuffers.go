@@ -25,6 +25,11 @@ func Emit(r emit.Request) (emit.Package, error) {
 			var c converter
 			c.read%s(flat.Root(data, new(flat.Budget)), %s)
 			return c.Err`, name, v)
+		r.Weigh(f, root, `defer flat.Recover(&err)
+			var c converter
+			v := new(%s)
+			c.read%s(flat.Root(data, &flat.Budget{Memory: b}), %s)
+			return nil`, root.Type.Go, name, v)
 		emit.Reuse(f, root, "b := flat.Borrow()", `var c converter
 			b.Reset()
 			b.Finish(c.build%s(b, %s))

@@ -36,7 +36,7 @@ func (r reader) fields(members []emit.Member) {
 		r.P("if p := t.Field(%d); p != 0 {", m.Index)
 		held, how := fieldOf(m.Type)
 		if held != m.Type {
-			r.P("%s = new(%s)", m.Expr, held.Go)
+			r.P("t.Reserve(1, memory.Size[%[2]s]())\n%[1]s = new(%[2]s)", m.Expr, held.Go)
 			m.Expr = m.Expr.Deref()
 		}
 		r.value(held, how, m.Expr)
@@ -78,7 +78,7 @@ func (r reader) vector(t *schema.Type) {
 	if t.Kind == schema.Array {
 		r.P("if !c.Fits(n, %d) {\nreturn\n}", t.Len)
 	} else {
-		r.P("*v = make(%s, n)", t.Go)
+		r.P("%s\n*v = make(%s, n)", emit.Reserve("t", t), t.Go)
 	}
 
 	r.P("for i := 0; i < n; i, p = i+1, p+%d {", size)
@@ -88,7 +88,7 @@ func (r reader) vector(t *schema.Type) {
 		r.P("c.read%s%s(t.Child(p), &key, &elem)\n(*v)[key] = elem", name, schema.EntrySuffix)
 	case t.Elem.IsStructPointer():
 		elem := t.Elem.Elem
-		r.P("if child := t.Child(p); child.Field(%d) == 0 {\n(*v)[i] = new(%s)", r.schema.Slots(elem).Nil, elem.Go)
+		r.P("if child := t.Child(p); child.Field(%d) == 0 {\nt.Reserve(1, memory.Size[%[2]s]())\n(*v)[i] = new(%[2]s)", r.schema.Slots(elem).Nil, elem.Go)
 		r.P("c.read%s(child, (*v)[i])\n}", r.schema.Name(elem))
 	default:
 		r.value(t.Elem, how, "(*v)[i]")

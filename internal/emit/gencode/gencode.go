@@ -20,12 +20,13 @@ import (
 
 // Emit writes the adapter.
 func Emit(r emit.Request) (emit.Package, error) {
-	g := &generator{emit.Writer{File: r.NewFile("Gencode's wire format", "encoding/binary", "fmt", "math", "time", r.SupportPath("wire"), r.SupportPath("convert")), Schema: r.Schema}}
+	g := &generator{emit.Writer{File: r.NewFile("Gencode's wire format", "encoding/binary", "fmt", "math", "time", r.SupportPath("wire"), r.SupportPath("convert"), r.SupportPath("raise")), Schema: r.Schema}}
 	for _, root := range r.Schema.Roots {
 		name, v := g.Need(root.Type), emit.Expr("*v").Pointer(root.Type)
 		emit.Marshal(g.File, root, "var c convert.Status\ndata = append%s(&c, make([]byte, 0, size%[1]s(%s)), %[2]s)\nreturn data, c.Err", name, v)
 		emit.Reuse(g.File, root, "var buf []byte", "var c convert.Status\nbuf = append%s(&c, buf[:0], %s)\nreturn buf, c.Err", name, v)
 		emit.Unmarshal(g.File, root, "r := wire.NewReader(data)\nread%s(&r, %s)\nreturn r.Close()", name, v)
+		r.Weigh(g.File, root, "defer raise.Recover(&err)\nr, v := wire.NewReader(data), new(%s)\nr.Memory = b\nread%s(&r, %s)\nreturn nil", root.Type.Go, name, v)
 	}
 	for t := range g.Functions.Drain() {
 		name := r.Schema.Name(t)
@@ -205,7 +206,7 @@ func (g *generator) read(t *schema.Type, v emit.Expr) {
 func (g *generator) readBody(t *schema.Type) {
 	switch t.Kind {
 	case schema.Optional:
-		g.P("if r.Take(1)[0] != 0 {\n*v = new(%s)", t.Elem.Go)
+		g.P("if r.Take(1)[0] != 0 {\nr.Reserve(1, memory.Size[%s]())\n*v = new(%[1]s)", t.Elem.Go)
 		g.read(t.Elem, "**v")
 		g.P("}")
 	case schema.Any:
@@ -221,13 +222,13 @@ func (g *generator) readBody(t *schema.Type) {
 		}
 		g.P("default:\nr.Check(fmt.Errorf(\"no variant has the tag %%d\", tag))\n}")
 	case schema.Map:
-		g.P("n := r.Len(%d)\nif n > 0 {\n*v = make(%s, n)\n}", leastSize(t.Key)+leastSize(t.Elem), t.Go)
+		g.P("n := r.Len(%d)\nif n > 0 {\n%s\n*v = make(%s, n)\n}", leastSize(t.Key)+leastSize(t.Elem), emit.Reserve("r", t), t.Go)
 		g.P("for ; n > 0; n-- {\nvar key %s\nvar elem %s", t.Key.Go, t.Elem.Go)
 		g.read(t.Key, "key")
 		g.read(t.Elem, "elem")
 		g.P("(*v)[key] = elem\n}")
 	case schema.List:
-		g.P("if n := r.Len(%d); n > 0 {\n*v = make(%s, n)\n}\nfor i := range *v {", leastSize(t.Elem), t.Go)
+		g.P("if n := r.Len(%d); n > 0 {\n%s\n*v = make(%s, n)\n}\nfor i := range *v {", leastSize(t.Elem), emit.Reserve("r", t), t.Go)
 		g.read(t.Elem, "(*v)[i]")
 		g.P("}")
 	default:

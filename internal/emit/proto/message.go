@@ -18,7 +18,8 @@ import (
 
 // EmitMessage writes the adapter for such a record. In a batch, each is behind its length.
 func (f Flavor) EmitMessage(r emit.Request) (emit.Package, error) {
-	file := r.NewFile(f.library, goRuntime, jsonRuntime, serbench.WorkerPath("frame"), serbench.WorkerPath("guard/messageguard"))
+	file := r.NewFile(f.library, "errors", goRuntime, jsonRuntime, serbench.WorkerPath("frame"), serbench.WorkerPath("guard/messageguard"),
+		serbench.WorkerPath("guard/protoguard"), serbench.WorkerPath("guard/jsonguard"))
 	record, batch := r.Schema.Roots[0], r.Schema.Roots[1]
 	m := "m := v\n"
 	if wrapper := vtWrapper(record.Type.Message); f.trusting && wrapper != "" {
@@ -32,6 +33,18 @@ func (f Flavor) EmitMessage(r emit.Request) (emit.Package, error) {
 	emit.Marshal(file, batch, "%s\nreturn frame.Append(nil, *v, encode)", encoder)
 	emit.Reuse(file, batch, encoder+"\nvar all []byte", "all, err = frame.Append(all[:0], *v, encode)\nreturn all, err")
 	emit.Unmarshal(file, batch, "return frame.Split(data, v, func(data []byte, v *%s) error { return Unmarshal(data, v) })", record.Type.Go)
+	if f.library == jsonRuntime {
+		r.Weigh(file, record, "return jsonguard.Weigh(data, in, b)")
+		r.Weigh(file, batch, "return frame.Split(data, new([]struct{}), func(data []byte, _ *struct{}) error { return jsonguard.Weigh(data, in.Elem(), b) })")
+	} else {
+		weights := "messageguard.Weights(new(" + record.Type.Go + ").ProtoReflect().Descriptor())"
+		r.Weigh(file, record, "return protoguard.Weigh(data, %s, 0, b)", weights)
+		r.Weigh(file, batch, `weights := %s
+			return frame.Split(data, new([]struct{}), func(data []byte, _ *struct{}) error {
+				b.Spend(1, memory.PerValue)
+				return errors.Join(protoguard.Weigh(data, weights, 0, b), b.Err())
+			})`, weights)
+	}
 	if f.trusting {
 		file.P(`
 			var check = messageguard.For(new(%s).ProtoReflect().Descriptor())

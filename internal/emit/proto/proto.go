@@ -142,6 +142,9 @@ func (f Flavor) Emit(r emit.Request) (emit.Package, error) {
 	if f.trusting {
 		writeGuard(c.File, r.Schema)
 	}
+	if r.Home != "" {
+		writeWeights(r, c.File)
+	}
 
 	pkg, err := r.Adapter(c.File)
 	if err != nil {

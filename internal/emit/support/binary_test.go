@@ -142,7 +142,7 @@ func TestAColumnOfAnyKeepsItsValues(t *testing.T) {
 		t.Fatal(err)
 	}
 	in := io.NewSectionReader(bytes.NewReader(file.Bytes()), 0, int64(file.Len()))
-	got, err := column.Read(in, nil, func(columns []arrow.Array, row int, v *any) { *v = column.Any(columns[0], row) })
+	got, err := column.Read(in, nil, nil, nil, func(columns []arrow.Array, row int, v *any) { *v = column.Any(columns[0], row) })
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %#v, %v", got, err)
 	}

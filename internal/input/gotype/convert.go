@@ -4,7 +4,6 @@ import (
 	"go/constant"
 	"go/types"
 	"reflect"
-	"slices"
 
 	"serbench/internal/schema"
 	"serbench/worker/values"
@@ -207,26 +206,26 @@ func declared(t *types.Named) string {
 	return name
 }
 
-// noteConstants records the values of an enumeration, for fakes to choose from.
+// noteConstants records the values of an enumeration, for fakes to choose from and for stored bytes to cover.
 func (l *Loader) noteConstants(t *types.Named) {
 	pkg := t.Obj().Pkg()
 	if _, ok := t.Underlying().(*types.Basic); !ok || l.dirs[pkg.Path()] == "" {
 		return
 	}
-	var texts []string
+	texts := map[string]string{}
 	for _, name := range pkg.Scope().Names() {
 		c, ok := pkg.Scope().Lookup(name).(*types.Const)
 		switch {
 		case !ok || !types.Identical(c.Type(), t):
 		case t.Obj().Exported() && !c.Exported(): // such as the count that ends an iota
 		case c.Val().Kind() == constant.String:
-			texts = append(texts, constant.StringVal(c.Val()))
+			texts[name] = constant.StringVal(c.Val())
 		case c.Val().Kind() == constant.Int:
-			texts = append(texts, c.Val().ExactString())
+			texts[name] = c.Val().ExactString()
 		}
 	}
 	// A lone constant is a default or a sentinel, not the range of the type.
-	if slices.Sort(texts); len(texts) > 1 {
+	if len(texts) > 1 {
 		l.Constants[pkg.Path()+"."+t.Obj().Name()] = texts
 	}
 }

@@ -19,6 +19,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"serbench/internal/enums"
 	"serbench/internal/gotool"
 	"serbench/internal/schema"
 )
@@ -79,7 +80,7 @@ type Loader struct {
 
 	// Constants holds the declared values of each named scalar type that was
 	// read, by import path and name, as text.
-	Constants map[string][]string
+	Constants enums.Constants
 }
 
 // Load type-checks the packages of refs. If nest is set, the scratch module moves
@@ -90,7 +91,7 @@ func Load(ctx context.Context, s *gotool.Scratch, nest bool, refs ...Ref) (*Load
 	}
 	l := &Loader{
 		scratch: s, dirs: map[string]string{}, listed: map[string]gotool.Package{}, loaded: map[string]*packages.Package{},
-		types: map[string]*schema.Type{}, Constants: map[string][]string{},
+		types: map[string]*schema.Type{}, Constants: enums.Constants{},
 	}
 	var paths []string
 	for _, ref := range refs {

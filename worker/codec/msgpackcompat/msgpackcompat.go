@@ -3,13 +3,13 @@
 package msgpackcompat
 
 import (
-	"bufio"
 	"bytes"
 	"io"
 
 	"github.com/vmihailenco/msgpack/v5"
 
 	"serbench/worker/frame"
+	"serbench/worker/guard/msgpackguard"
 )
 
 // Marshal encodes v.
@@ -27,7 +27,7 @@ func Marshal[T any](v *T) ([]byte, error) {
 func Unmarshal[T any](data []byte, v *T) error {
 	dec := msgpack.GetDecoder()
 	defer msgpack.PutDecoder(dec)
-	dec.Reset(bytes.NewReader(data))
+	dec.Reset(msgpackguard.NewReader(data))
 	if newer, ok := any(dec).(interface{ UsePreallocateValues(bool) }); ok {
 		newer.UsePreallocateValues(true) // as msgpack.Unmarshal does since v5.4.0
 	}
@@ -44,8 +44,12 @@ func Write[T any](w io.Writer, records []T) error {
 
 // Read appends to records those that [Write] wrote.
 func Read[T any](r io.Reader, records []T) ([]T, error) {
-	in := bufio.NewReader(r)
+	data, err := io.ReadAll(r)
+	if err != nil {
+		return nil, err
+	}
+	in := msgpackguard.NewReader(data)
 	dec := msgpack.NewDecoder(in)
 	dec.SetCustomStructTag("json")
-	return frame.DecodeFrom(in, records, dec.Decode)
+	return frame.DecodeWhile(in.Len, records, dec.Decode)
 }

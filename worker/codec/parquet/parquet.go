@@ -24,11 +24,15 @@ var (
 
 // Write writes a Parquet file whose pages have the given compression.
 func Write[T any](w io.Writer, records []T, compression string) error {
-	codec := map[string]compress.Codec{
+	return parquet.Write(w, records, Compression(compression))
+}
+
+// Compression returns the option for one of the compressions that the catalog lists.
+func Compression(name string) parquet.WriterOption {
+	return parquet.Compression(map[string]compress.Codec{
 		"none": &parquet.Uncompressed, "snappy": &parquet.Snappy, "gzip": &parquet.Gzip,
 		"zstd": &parquet.Zstd, "lz4": fastLZ4, "brotli": usualBrotli,
-	}[compression]
-	return parquet.Write(w, records, parquet.Compression(codec))
+	}[name])
 }
 
 // Read appends a file's rows to records.
@@ -37,7 +41,15 @@ func Read[T any](r *io.SectionReader, records []T) ([]T, error) {
 	if err != nil {
 		return nil, err
 	}
-	rows := parquet.NewGenericReader[T](f)
+	return ReadFile(f, records)
+}
+
+// ReadFile is [Read] for a file that is open.
+func ReadFile[T any](f *parquet.File, records []T, options ...parquet.ReaderOption) ([]T, error) {
+	if f.NumRows() == 0 {
+		return records, nil
+	}
+	rows := parquet.NewGenericReader[T](f, options...)
 	defer rows.Close()
 	before := len(records)
 	records = slices.Grow(records, int(f.NumRows()))

@@ -4,7 +4,6 @@ package bounded
 
 import (
 	"bytes"
-	"errors"
 	"io"
 	"slices"
 	"sync"
@@ -38,28 +37,47 @@ func (p *Pool) with(f func(z *pooled) ([]byte, error)) ([]byte, error) {
 	return data, err
 }
 
-// Pack compresses one value.
-func (p *Pool) Pack(data []byte) ([]byte, error) {
-	return p.with(func(z *pooled) (_ []byte, err error) {
-		z.buf, err = z.pack(z.buf[:0], data)
-		switch {
-		case err != nil || len(data) <= guard.Expanded(len(z.buf)):
-			return bytes.Clone(z.buf), err
-		case z.PackLoosely != nil:
-			return z.PackLoosely(data), nil
+// Fits returns an error if the reader would refuse some data that was compressed to size bytes.
+type Fits func(size int) error
+
+// within returns the first packing of data that its reader accepts.
+func within(data []byte, fits Fits, packings ...func() ([]byte, error)) (packed []byte, err error) {
+	for _, pack := range packings {
+		if packed, err = pack(); err != nil {
+			return nil, err
 		}
-		return z.loosely(data)
+		if err = guard.ErrExpansion; len(data) <= guard.Expanded(len(packed)) {
+			err = fits(len(packed))
+		}
+		if err == nil {
+			return packed, nil
+		}
+	}
+	return nil, err
+}
+
+// Pack compresses one value.
+func (p *Pool) Pack(data []byte, fits Fits) ([]byte, error) {
+	return p.with(func(z *pooled) ([]byte, error) {
+		return within(data, fits, func() (_ []byte, err error) {
+			z.buf, err = z.pack(z.buf[:0], data)
+			return bytes.Clone(z.buf), err
+		}, func() ([]byte, error) {
+			if z.PackLoosely != nil {
+				return z.PackLoosely(data), nil
+			}
+			return z.loosely(data)
+		})
 	})
 }
 
 // PackStream compresses the content of a file.
-func (p *Pool) PackStream(data []byte) ([]byte, error) {
+func (p *Pool) PackStream(data []byte, fits Fits) ([]byte, error) {
 	return p.with(func(z *pooled) ([]byte, error) {
-		packed, err := z.StreamPacker()(nil, data)
-		if err != nil || len(data) <= guard.Expanded(len(packed)) {
-			return packed, err
+		if len(data) == 0 && z.EmptyStream != nil {
+			return z.EmptyStream, nil
 		}
-		return z.loosely(data)
+		return within(data, fits, func() ([]byte, error) { return z.StreamPacker()(nil, data) }, func() ([]byte, error) { return z.loosely(data) })
 	})
 }
 
@@ -98,9 +116,7 @@ func (z *pooled) loosely(data []byte) ([]byte, error) {
 func (p *Pool) Unpack(data []byte) ([]byte, error) {
 	return p.with(func(z *pooled) ([]byte, error) {
 		if z.UnpackWithin != nil {
-			if out, err := z.UnpackWithin(data, guard.Expanded(len(data))); !errors.Is(err, errors.ErrUnsupported) {
-				return out, err
-			}
+			return z.UnpackWithin(data, guard.Expanded(len(data)))
 		}
 		return z.unpackStream(data)
 	})
@@ -112,7 +128,13 @@ func (p *Pool) UnpackStream(data []byte) ([]byte, error) {
 }
 
 func (z *pooled) unpackStream(data []byte) ([]byte, error) {
-	if z.Check != nil {
+	limit := guard.Expanded(len(data))
+	switch {
+	case len(data) == 0: // every stream has a header
+		return nil, io.ErrUnexpectedEOF
+	case z.ReadWithin != nil:
+		return z.ReadWithin(data, limit)
+	case z.Check != nil:
 		if err := z.Check(data); err != nil {
 			return nil, err
 		}
@@ -121,10 +143,10 @@ func (z *pooled) unpackStream(data []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	limit := guard.Expanded(len(data))
-	out, err := io.ReadAll(io.LimitReader(r, int64(limit)+1))
-	if len(out) > limit {
+	var out bytes.Buffer // which doubles as it grows, and so allocates less in all than io.ReadAll does before Go 1.26
+	_, err = out.ReadFrom(io.LimitReader(r, int64(limit)+1))
+	if out.Len() > limit {
 		return nil, guard.ErrExpansion
 	}
-	return out, err
+	return out.Bytes(), err
 }

@@ -27,7 +27,7 @@ func TestABombIsRefusedButUniformDataIsKept(t *testing.T) {
 		for _, way := range []struct {
 			unbounded    func(buf, data []byte) ([]byte, error)
 			pack, unpack func([]byte) ([]byte, error)
-		}{{create().Packer(), p.Pack, p.Unpack}, {create().StreamPacker(), p.PackStream, p.UnpackStream}} {
+		}{{create().Packer(), anySize(p.Pack), p.Unpack}, {create().StreamPacker(), anySize(p.PackStream), p.UnpackStream}} {
 			bomb, err := way.unbounded(nil, zeros)
 			if err != nil {
 				t.Fatal(err)
@@ -44,4 +44,8 @@ func TestABombIsRefusedButUniformDataIsKept(t *testing.T) {
 			}
 		}
 	}
+}
+
+func anySize(pack func([]byte, Fits) ([]byte, error)) func([]byte) ([]byte, error) {
+	return func(data []byte) ([]byte, error) { return pack(data, func(int) error { return nil }) }
 }

@@ -12,14 +12,14 @@ import (
 )
 
 // New returns the S2 compressor.
-func New() compress.Compressor { return with(s2.Encode) }
+func New() compress.Compressor { return with("S2sTwO", s2.Encode) }
 
 // Snappy returns the Snappy compressor, as klauspost's package snappy sets it up.
 func Snappy() compress.Compressor {
-	return with(s2.EncodeSnappyBetter, s2.WriterSnappyCompat(), s2.WriterBetterCompression())
+	return with("sNaPpY", s2.EncodeSnappyBetter, s2.WriterSnappyCompat(), s2.WriterBetterCompression())
 }
 
-func with(encode func(dst, src []byte) []byte, options ...s2.WriterOption) compress.Compressor {
+func with(magic string, encode func(dst, src []byte) []byte, options ...s2.WriterOption) compress.Compressor {
 	dec := s2.NewReader(nil)
 	return compress.Compressor{
 		Writer: compress.Reusing(func() (*s2.Writer, error) { return s2.NewWriter(nil, append(options, s2.WriterConcurrency(1))...), nil }),
@@ -32,6 +32,7 @@ func with(encode func(dst, src []byte) []byte, options ...s2.WriterOption) compr
 			}
 			return s2.Decode(nil, data)
 		},
+		EmptyStream: []byte("\xff\x06\x00\x00" + magic),
 		PackLoosely: func(data []byte) []byte { return s2.EncodeSnappy(nil, data) },
 	}
 }

@@ -48,5 +48,6 @@ func train(samples [][]byte) ([]byte, error) {
 		ID:      firstID + crc32.ChecksumIEEE(history)%(1<<31-firstID),
 		History: history, Contents: append(others, noise),
 		Offsets: [3]int{1, 4, 8}, Level: zstd.SpeedDefault,
+		CompatV155: true, // or the zstd command, up to that version, cannot compress with it
 	})
 }

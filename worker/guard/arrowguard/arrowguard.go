@@ -4,17 +4,33 @@ package arrowguard
 
 import (
 	"encoding/binary"
+	"fmt"
 
 	"serbench/worker/guard"
 )
 
 const trailer = 10 // the footer's size, and ARROW1
 
-// Pad makes sure that [Check] accepts a file that has just been written.
-func Pad(file []byte) ([]byte, error) { return guard.Pad(file, trailer, Check) }
+// The numbers of some types, from Schema.fbs.
+const (
+	typeStruct, typeUnion          = 13, 14
+	typeFixedBinary, typeFixedList = 15, 16
+	typeRunEnds                    = 22 // the views follow it
+)
+
+// pair is the size of what a batch says of each of its arrays and buffers.
+const pair = 16
+
+// Pad makes sure that a reader's check accepts a file that has just been written.
+func Pad(file []byte, check func([]byte) error) ([]byte, error) {
+	return guard.Pad(file, trailer, check)
+}
 
 // Check returns an error unless data is a file whose claims are in proportion to its size.
-func Check(data []byte) (err error) {
+func Check(data []byte) error { return scan(data, func(*checker, table, table, int) {}) }
+
+// scan is [Check], which gives visit each record batch with the size of its buffers.
+func scan(data []byte, visit func(c *checker, schema, batch table, size int)) (err error) {
 	defer func() {
 		switch p := recover().(type) {
 		case nil:
@@ -41,7 +57,8 @@ func Check(data []byte) (err error) {
 			c.read(metadata)
 			c.read(body)
 			block := data[start : start+metadata+body : len(data)]
-			c.message(block[:metadata:metadata], block[metadata:len(block):len(block)])
+			batch, size := c.message(block[:metadata:metadata], block[metadata:len(block):len(block)])
+			visit(c, schema, batch, size)
 		}
 	}
 	return nil
@@ -69,16 +86,17 @@ func (c *checker) read(n int) {
 }
 
 func (c *checker) field(f table, depth int) {
-	const union, fixedBinary, fixedList = 14, 15, 16
 	if depth > guard.MaxDepth {
 		panic(refusal{guard.ErrDepth})
 	}
 	c.vector(f, 0, 1) // its name
 	c.keyValues(f, 6)
-	if at := f.field(2); at != 0 && f.data[at] == union {
+	switch kind := f.kind(); {
+	case kind == typeUnion:
 		c.vector(f.table(3), 1, 4)
-	} else if at != 0 && (f.data[at] == fixedBinary || f.data[at] == fixedList) {
-		panic(refusal{guard.ErrSyntax}) // no adapter writes them
+	case kind == typeFixedBinary, kind == typeFixedList, kind >= typeRunEnds, f.field(4) != 0:
+		// No adapter writes these, and in each a few bytes can stand for very many.
+		panic(refusal{fmt.Errorf("the column %q is of a fixed size, a view, or encoded as runs or with a dictionary; cast it to a plain type first", c.vector(f, 0, 1))})
 	}
 	for _, child := range c.tables(f, 5) {
 		c.field(child, depth+1)
@@ -92,8 +110,8 @@ func (c *checker) keyValues(t table, slot int) {
 	}
 }
 
-func (c *checker) message(metadata, body []byte) {
-	const recordBatch, pair = 3, 16
+func (c *checker) message(metadata, body []byte) (batch table, size int) {
+	const recordBatch = 3
 	if uint32At(metadata, 0) != 0xffffffff {
 		panic(refusal{guard.ErrSyntax})
 	}
@@ -102,27 +120,28 @@ func (c *checker) message(metadata, body []byte) {
 		panic(refusal{guard.ErrSyntax})
 	}
 	c.keyValues(message, 4)
-	batch := message.table(2)
+	batch = message.table(2)
 	c.spend(batch.long(0))
 	c.vector(batch, 4, 8)
 
 	// Every value that is written here takes a bit at least.
-	bits := 0
 	for buffers := c.vector(batch, 2, pair); len(buffers) > 0; buffers = buffers[pair:] {
 		start := uint64At(buffers, 0)
 		buffer := body[start : start+uint64At(buffers, 8)]
-		size := len(buffer)
-		if compressed := batch.field(3) != 0; compressed && size > 0 {
-			size = max(size, uint64At(buffer, 0))
+		n := len(buffer)
+		if compressed := batch.field(3) != 0; compressed && n > 0 {
+			n = max(n, uint64At(buffer, 0))
 		}
-		c.spend(size)
-		bits += 8 * size
+		c.spend(n)
+		size += n
 	}
+	bits := 8 * size
 	for nodes := c.vector(batch, 1, pair); len(nodes) > 0; nodes = nodes[pair:] {
 		if n := uint64At(nodes, 0); n < 0 || n > bits || batch.long(0) > bits {
 			panic(refusal{guard.ErrLength})
 		}
 	}
+	return batch, size
 }
 
 // A table is one in a FlatBuffer. Its methods panic on an offset that leads outside data.
@@ -144,6 +163,14 @@ func (t table) field(slot int) int {
 	}
 	if offset := int(binary.LittleEndian.Uint16(vtable[4+2*slot:])); offset != 0 {
 		return t.at + offset
+	}
+	return 0
+}
+
+// kind returns the number of a field's type.
+func (t table) kind() byte {
+	if at := t.field(2); at != 0 {
+		return t.data[at]
 	}
 	return 0
 }

@@ -11,8 +11,28 @@ import (
 // Check returns an error unless data is one whole document.
 func Check(data []byte) error { return document(data, 1) }
 
-// document checks data, which must be just as long as it says.
 func document(data []byte, depth int) error {
+	return members(data, depth, func(kind byte, _, value []byte) error {
+		if inner := nested(kind, value); inner != nil {
+			return document(inner, depth+1)
+		}
+		return nil
+	})
+}
+
+// nested returns the document in a value, or nil if it has none.
+func nested(kind byte, value []byte) []byte {
+	switch kind {
+	case 0x03, 0x04: // a document, an array
+		return value
+	case 0x0f: // code, and then its scope
+		return value[8+length(value[4:]):]
+	}
+	return nil
+}
+
+// members calls visit for those of a document, which must be just as long as it says.
+func members(data []byte, depth int, visit func(kind byte, key, value []byte) error) error {
 	if depth > guard.MaxDepth {
 		return guard.ErrDepth
 	}
@@ -26,6 +46,7 @@ func document(data []byte, depth int) error {
 		if key > len(rest) {
 			return guard.ErrLength
 		}
+		name := rest[:key-1]
 		rest = rest[key:]
 		size, known := valueSize(kind, rest)
 		switch {
@@ -33,18 +54,16 @@ func document(data []byte, depth int) error {
 			return guard.ErrSyntax
 		case size > len(rest):
 			return guard.ErrLength
-		case kind == 0x03 || kind == 0x04:
-			if err := document(rest[:size], depth+1); err != nil {
-				return err
-			}
+		}
+		if err := visit(kind, name, rest[:size]); err != nil {
+			return err
 		}
 		rest = rest[size:]
 	}
 	return nil
 }
 
-// valueSize returns the size of the value that data starts with. The two kinds that hold
-// code with a scope or a pointer, both long deprecated, aren't known.
+// valueSize returns the size of the value that data starts with.
 func valueSize(kind byte, data []byte) (size int, known bool) {
 	switch kind {
 	case 0x06, 0x0a, 0x7f, 0xff:
@@ -63,6 +82,11 @@ func valueSize(kind byte, data []byte) (size int, known bool) {
 		return length(data), true
 	case 0x02, 0x0d, 0x0e: // strings
 		return 4 + length(data), true
+	case 0x0c: // a pointer: a string and an ID
+		return 4 + length(data) + 12, true
+	case 0x0f: // code with a scope: the length of it all, a string and a document
+		size = length(data)
+		return size, size > len(data) || size >= 8 && 8+length(data[4:size]) <= size
 	case 0x05: // bytes; the old subtype 2 gives their length again
 		size = 5 + length(data)
 		return size, size > len(data) || data[4] != 2 || 9+length(data[5:]) == size

@@ -2,14 +2,33 @@
 // "Encoding Details" in the documentation of encoding/gob.
 package gobguard
 
-import "serbench/worker/guard"
+import (
+	"reflect"
 
-// Check returns an error unless data is a sequence of whole values.
-func Check(data []byte) error {
-	s := scanner{rest: data, types: map[int64]definition{}}
-	for s.err == nil && len(s.rest) > 0 {
+	"serbench/worker/guard"
+	"serbench/worker/guard/memory"
+)
+
+// Check returns an error unless data is a sequence of whole values, as a decoder into a T reads it.
+func Check[T any](data []byte) error { return scan(data, reflect.TypeFor[T](), nil, nil) }
+
+// Weigh is the [memory.Weigher] for gob.
+func Weigh(data []byte, in *memory.Place, b *memory.Budget) error {
+	return scan(data, in.Elem().Type, in, b)
+}
+
+// What the decoder allocates for a type's definition and each of its fields, and for a value in an interface.
+const perDefinition, perInterface = 1000, 300
+
+func scan(data []byte, t reflect.Type, in *memory.Place, b *memory.Budget) error {
+	s := scanner{rest: data, types: map[int64]*definition{}, budget: b}
+	for i := 0; s.err == nil && len(s.rest) > 0; i++ {
+		to := target{typ: indirect(t)}
+		if b != nil {
+			to.place = b.Element(in, i)
+		}
 		s.message = nil
-		s.top(s.typeID(false), 0)
+		s.top(s.typeID(false), to, 0)
 		if len(s.message) > 0 {
 			s.fail(guard.ErrSyntax)
 		}
@@ -37,13 +56,19 @@ const (
 
 type definition struct {
 	kind  int
-	parts []int64 // the types of its element, of its key and element, or of its fields
+	parts []int64  // the types of its element, of its key and element, or of its fields
+	names [][]byte // of its fields
+
+	// targets has those of some fields, in the last target that the struct had.
+	last    target
+	targets map[int]target
 }
 
 // A scanner gives zeros after its first error.
 type scanner struct {
 	message, rest []byte
-	types         map[int64]definition
+	types         map[int64]*definition
+	budget        *memory.Budget // set while weighing
 	err           error
 }
 
@@ -122,28 +147,32 @@ func (s *scanner) typeID(inInterface bool) int64 {
 
 func (s *scanner) define(id int64) {
 	const kinds = 7
-	nameAndID := func() (id int64) {
+	nameAndID := func() (name []byte, id int64) {
+		if !s.budget.Spend(1, perDefinition) {
+			s.fail(memory.ErrBudget)
+		}
 		s.fields(2, func(field int) {
 			if field == 0 {
-				s.take(s.uint())
+				name = s.take(s.uint())
 			} else {
 				id = s.int()
 			}
 		})
-		return id
+		return name, id
 	}
 	s.fields(kinds, func(kind int) {
 		if _, known := s.types[id]; known {
 			s.fail(guard.ErrSyntax)
 		}
-		d := definition{kind: kind}
+		d := &definition{kind: kind}
 		s.fields(3, func(field int) {
 			switch {
 			case field == 0:
 				nameAndID()
 			case kind == isStruct:
 				for n := s.uint(); n > 0 && s.err == nil; n-- {
-					d.parts = append(d.parts, nameAndID())
+					name, id := nameAndID()
+					d.names, d.parts = append(d.names, name), append(d.parts, id)
 				}
 			case kind == isArray && field == 2:
 				s.int() // its length
@@ -153,52 +182,4 @@ func (s *scanner) define(id int64) {
 		})
 		s.types[id] = d
 	})
-}
-
-// top passes over a value that stands alone. One that is no struct is sent as a field 0.
-func (s *scanner) top(id int64, depth int) {
-	if d, defined := s.types[id]; !defined || d.kind != isStruct {
-		s.uint()
-	}
-	s.value(id, depth)
-}
-
-func (s *scanner) value(id int64, depth int) {
-	switch {
-	case depth > guard.MaxDepth:
-		s.fail(guard.ErrDepth)
-	case idBool <= id && id <= idFloat:
-		s.uint()
-	case id == idComplex:
-		s.uint()
-		s.uint()
-	case id == idBytes || id == idString:
-		s.take(s.uint())
-	case id == idInterface:
-		if name := s.take(s.uint()); len(name) > 0 {
-			id := s.typeID(true)
-			s.uint() // the length of what follows
-			s.top(id, depth+1)
-		}
-	default:
-		s.defined(id, depth)
-	}
-}
-
-func (s *scanner) defined(id int64, depth int) {
-	d, known := s.types[id]
-	switch {
-	case !known || d.kind != isStruct && d.kind <= isMap && len(d.parts) == 0:
-		s.fail(guard.ErrSyntax)
-	case d.kind == isStruct:
-		s.fields(len(d.parts), func(field int) { s.value(d.parts[field], depth+1) })
-	case d.kind > isMap:
-		s.take(s.uint())
-	default:
-		for n := s.uint(); n > 0 && s.err == nil; n-- {
-			for _, part := range d.parts {
-				s.value(part, depth+1)
-			}
-		}
-	}
 }

@@ -34,7 +34,7 @@ var sizes = func() (sizes [256]uint8) {
 }()
 
 // values passes over n values, and returns where they end.
-func values(data []byte, at int, n uint64, depth int) (_ int, err error) {
+func values(data []byte, at int, n uint64, depth int) (int, error) {
 	if depth > guard.MaxDepth {
 		return 0, guard.ErrDepth
 	}
@@ -42,47 +42,76 @@ func values(data []byte, at int, n uint64, depth int) (_ int, err error) {
 		if at >= len(data) {
 			return 0, guard.ErrLength
 		}
-		c := data[at]
-		if size := sizes[c]; size > 0 {
+		if size := sizes[data[at]]; size > 0 {
 			at += int(size)
 			continue
 		}
-		at++
-		var items, content uint64
-		switch {
+		var items uint64
+		var err error
+		switch c := data[at]; { // the common ones spare a call
 		case c <= 0x8f:
-			items = 2 * uint64(c&0xf)
+			items, at = 2*uint64(c&0xf), at+1
 		case c <= 0x9f:
-			items = uint64(c & 0xf)
-		case c == 0xc1:
-			return 0, guard.ErrSyntax
-		case c <= 0xc6: // bytes
-			content, at = length(data, at, 1<<(c-0xc4))
-		case c <= 0xc9: // an extension, and its type
-			content, at = length(data, at, 1<<(c-0xc7))
-			content++
-		case c <= 0xdb: // a string
-			content, at = length(data, at, 1<<(c-0xd9))
-		case c <= 0xdd:
-			items, at = length(data, at, 2<<(c-0xdc))
+			items, at = uint64(c&0xf), at+1
 		default:
-			items, at = length(data, at, 2<<(c-0xde))
-			items *= 2
+			var t token
+			t, err = next(data, at)
+			items, at = t.items, t.end
 		}
-		if content > uint64(len(data)) {
-			return 0, guard.ErrLength
+		if err == nil && items > 0 {
+			at, err = values(data, at, items, depth+1)
 		}
-		at += int(content)
-		if items > 0 {
-			if at, err = values(data, at, items, depth+1); err != nil {
-				return 0, err
-			}
+		if err != nil {
+			return 0, err
 		}
 	}
 	if at > len(data) {
 		return 0, guard.ErrLength
 	}
 	return at, nil
+}
+
+// A token is a value without the values inside it.
+type token struct {
+	content, end       int    // where its bytes are, after any length
+	items              uint64 // the values that follow as its own
+	isMap, isExtension bool
+}
+
+// next reads the token at a place in data.
+func next(data []byte, at int) (t token, err error) {
+	c := data[at]
+	t.content = at + 1
+	var size uint64
+	switch {
+	case 0xd4 <= c && c <= 0xd8: // an extension of a fixed size, after its type
+		size, t.content, t.isExtension = uint64(sizes[c])-2, at+2, true
+	case sizes[c] > 0:
+		size = uint64(sizes[c]) - 1
+	case c <= 0x8f:
+		t.items, t.isMap = 2*uint64(c&0xf), true
+	case c <= 0x9f:
+		t.items = uint64(c & 0xf)
+	case c == 0xc1:
+		return t, guard.ErrSyntax
+	case c <= 0xc6: // bytes
+		size, t.content = length(data, at+1, 1<<(c-0xc4))
+	case c <= 0xc9: // an extension, after its type
+		size, t.content = length(data, at+1, 1<<(c-0xc7))
+		t.content, t.isExtension = t.content+1, true
+	case c <= 0xdb: // a string
+		size, t.content = length(data, at+1, 1<<(c-0xd9))
+	case c <= 0xdd:
+		t.items, t.content = length(data, at+1, 2<<(c-0xdc))
+	default:
+		t.items, t.content = length(data, at+1, 2<<(c-0xde))
+		t.items, t.isMap = 2*t.items, true
+	}
+	if uint64(t.content)+size > uint64(len(data)) {
+		return t, guard.ErrLength
+	}
+	t.end = t.content + int(size)
+	return t, nil
 }
 
 // length reads a number of so many bytes. If data ends first, so does the place returned.

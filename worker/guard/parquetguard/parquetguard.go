@@ -14,7 +14,7 @@ const (
 	elementLength, elementChildren          = 2, 5
 	groupColumns, groupRows                 = 1, 3
 	chunkMetadata                           = 3
-	columnValues, columnSize                = 5, 7
+	columnPath, columnValues, columnSize    = 3, 5, 7
 	columnDataOffset, columnDictionaryStart = 9, 11
 	pageExpanded, pageSize                  = 2, 3
 	pageV1, pageDictionary, pageV2          = 5, 7, 8
@@ -22,22 +22,14 @@ const (
 
 const magic, trailer = 4, 8
 
-// Pad makes sure that [Check] accepts a file that has just been written.
-func Pad(file []byte) ([]byte, error) { return guard.Pad(file, trailer, Check) }
+// Pad makes sure that a reader's check accepts a file that has just been written.
+func Pad(file []byte, check func([]byte) error) ([]byte, error) {
+	return guard.Pad(file, trailer, check)
+}
 
 // Check returns an error unless data is a file whose claims are in proportion to its size.
 func Check(data []byte) error {
-	if len(data) < magic+trailer {
-		return guard.ErrLength
-	}
-	end := len(data) - trailer
-	start := int64(end) - int64(binary.LittleEndian.Uint32(data[end:]))
-	if start < magic {
-		return guard.ErrLength
-	}
-	c := &checker{left: int64(guard.Expanded(len(data))), pages: data[:start], unread: start}
-	footer, _ := c.parse(data[start:end])
-
+	c, footer := open(data)
 	schema := footer.get(fileSchema).items
 	if len(schema) > 0 {
 		c.elements(schema, 0)
@@ -52,6 +44,18 @@ func Check(data []byte) error {
 	c.spend(rows)
 	c.require(rows == footer.get(fileRows).n, guard.ErrLength)
 	return c.err
+}
+
+// open parses a file's footer.
+func open(data []byte) (c *checker, footer value) {
+	end := len(data) - trailer
+	if end < magic || int64(binary.LittleEndian.Uint32(data[end:])) > int64(end-magic) {
+		return &checker{err: guard.ErrLength}, footer
+	}
+	start := end - int(binary.LittleEndian.Uint32(data[end:]))
+	c = &checker{left: int64(guard.Expanded(len(data))), pages: data[:start], unread: int64(start)}
+	footer, _ = c.parse(data[start:end])
+	return c, footer
 }
 
 type checker struct {
@@ -91,6 +95,10 @@ func (c *checker) column(metadata value, rows int64) {
 	start, size := metadata.get(columnDataOffset).n, metadata.get(columnSize).n
 	if dictionary := metadata.get(columnDictionaryStart).n; dictionary != 0 {
 		start = dictionary
+	}
+	if size == 0 && rows == 0 { // an empty table, whose offsets may be anything
+		c.require(metadata.get(columnValues).n == 0, guard.ErrLength)
+		return
 	}
 	if !c.require(0 <= start && 0 <= size && size <= c.unread && start <= int64(len(c.pages))-size, guard.ErrLength) {
 		return

@@ -10,6 +10,7 @@ import (
 type value struct {
 	field int64 // its number in the struct that holds it
 	n     int64
+	text  string // if it is short enough to be a name
 	items []value
 }
 
@@ -83,7 +84,11 @@ func (p *parser) value(kind byte, depth int) (v value) {
 	case kind == typeDouble:
 		p.skip(8)
 	case kind == typeBinary:
-		p.skip(p.uint())
+		const longestName = 1 << 10
+		n, text := p.uint(), p.data
+		if p.skip(n); p.err == nil && n <= longestName {
+			v.text = string(text[:n])
+		}
 	case kind == typeList:
 		head := p.byte()
 		size := uint64(head >> 4)

@@ -28,6 +28,8 @@ const (
 	I64    = 1
 	Len    = 2
 	I32    = 5
+
+	startGroup, endGroup = 3, 4
 )
 
 // Check returns an error unless data is safe to decode as the message at index root.
@@ -41,33 +43,11 @@ func check(data []byte, messages []Message, of Field, depth int) error {
 		return guard.ErrDepth
 	}
 	for len(data) > 0 {
-		tag, n := varint(data)
-		number, wireType := tag>>3, tag&7
-		if n <= 0 || number >= 1<<29 {
-			return guard.ErrSyntax
+		number, wireType, content, rest, err := field(data, depth)
+		if err != nil {
+			return err
 		}
-		data = data[n:]
-
-		var size uint64
-		switch wireType {
-		case Varint, Len:
-			if size, n = varint(data); n <= 0 {
-				return guard.ErrLength
-			}
-			data = data[n:]
-			if wireType == Varint {
-				size = 0
-			}
-		case I64:
-			size = 8
-		case I32:
-			size = 4
-		default:
-			return guard.ErrSyntax
-		}
-		if size > uint64(len(data)) {
-			return guard.ErrLength
-		}
+		data = rest
 
 		var inner Field
 		switch {
@@ -79,13 +59,57 @@ func check(data []byte, messages []Message, of Field, depth int) error {
 			inner.Holds = of.Holds
 		}
 		if wireType == Len && (inner.IsMap || inner.Holds > 0) {
-			if err := check(data[:size], messages, inner, depth+1); err != nil {
+			if err := check(content, messages, inner, depth+1); err != nil {
 				return err
 			}
 		}
-		data = data[size:]
 	}
 	return nil
+}
+
+// field reads the one that data starts with. Only a field with a length, or a group, has content.
+func field(data []byte, depth int) (number, wireType uint64, content, rest []byte, err error) {
+	tag, n := varint(data)
+	if number, wireType = tag>>3, tag&7; n <= 0 || number >= 1<<29 {
+		return 0, 0, nil, nil, guard.ErrSyntax
+	}
+	data = data[n:]
+	var size uint64
+	switch wireType {
+	case Varint, Len:
+		if size, n = varint(data); n <= 0 {
+			return 0, 0, nil, nil, guard.ErrLength
+		}
+		if data = data[n:]; wireType == Varint {
+			size = 0
+		}
+	case I64:
+		size = 8
+	case I32:
+		size = 4
+	case startGroup:
+		content, rest, err = group(data, number, depth+1)
+		return number, wireType, content, rest, err
+	default:
+		return 0, 0, nil, nil, guard.ErrSyntax
+	}
+	if size > uint64(len(data)) {
+		return 0, 0, nil, nil, guard.ErrLength
+	}
+	return number, wireType, data[:size], data[size:], nil
+}
+
+// group reads up to the end of one that has just started.
+func group(data []byte, number uint64, depth int) (content, rest []byte, err error) {
+	if depth > guard.MaxDepth {
+		return nil, nil, guard.ErrDepth
+	}
+	for rest = data; err == nil; _, _, _, rest, err = field(rest, depth) {
+		if tag, n := varint(rest); n > 0 && tag == number<<3|endGroup {
+			return data[:len(data)-len(rest)], rest[n:], nil
+		}
+	}
+	return nil, nil, err
 }
 
 // field returns the zero Field for one that needs no checking.

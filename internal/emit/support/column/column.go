@@ -43,21 +43,32 @@ func Write[T any](w io.Writer, records []T, compression string, fields []arrow.F
 	return errors.Join(err, out.Close())
 }
 
-// Read appends to values what get makes of each row of an IPC file.
-func Read[T any](r *io.SectionReader, values []T, get func(columns []arrow.Array, row int, v *T)) ([]T, error) {
+// Read appends to values what get makes of each row of an IPC file. get is given the columns that
+// fields names, or all that there are if that is nil. earlier lists other names that those have had.
+func Read[T any](r *io.SectionReader, values []T, fields []arrow.Field, earlier []string, get func(columns []arrow.Array, row int, v *T)) ([]T, error) {
 	in, err := ipc.NewFileReader(r)
 	if err != nil {
 		return nil, err
 	}
 	defer in.Close()
+	asWritten := fields == nil || isEarlier(in.Schema(), earlier)
+	for i := 0; i < len(fields) && !asWritten; i++ {
+		find(in.Schema().Fields(), fields[i].Name, fields[i].Name) // though there be no rows
+	}
 	for n := 0; n < in.NumRecords(); n++ {
 		batch, err := in.RecordBatch(n)
 		if err != nil {
 			return nil, err
 		}
-		first := len(values)
+		columns, first := batch.Columns(), len(values)
+		for i := 0; i < len(columns) && fields != nil; i++ {
+			checkOffsets(columns[i])
+		}
+		if !asWritten {
+			columns = conform(batch, fields)
+		}
 		values = append(values, make([]T, batch.NumRows())...)
-		for row, columns := 0, batch.Columns(); first+row < len(values); row++ {
+		for row := 0; first+row < len(values); row++ {
 			get(columns, row, &values[first+row])
 		}
 	}
@@ -70,7 +81,27 @@ func Field(name string, t arrow.DataType) arrow.Field {
 }
 
 // Text returns a copy of a string, which would otherwise keep its whole batch alive.
-func Text(a arrow.Array, i int) string { return strings.Clone(a.(*array.String).Value(i)) }
+func Text(a arrow.Array, i int) string {
+	if c := a.(*array.String); c.IsValid(i) {
+		return strings.Clone(c.Value(i))
+	}
+	return ""
+}
+
+// Fill copies bytes into an array of their length.
+func Fill(to []byte, a arrow.Array, i int) {
+	if c := a.(*array.Binary); c.IsValid(i) {
+		Expect(len(c.Value(i)), len(to))
+		copy(to, c.Value(i))
+	}
+}
+
+// Expect refuses a list of another length than the array that it is read into.
+func Expect(got, want int) {
+	if got != want {
+		panic(fmt.Errorf("a list of %d elements does not fit an array of %d", got, want))
+	}
+}
 
 // Bytes returns a copy of some bytes.
 func Bytes(a arrow.Array, i int) []byte { return append([]byte{}, a.(*array.Binary).Value(i)...) }

@@ -25,6 +25,10 @@ func Encode(s *avro.Schema, v any) (data []byte, err error) {
 
 // Decode fills v from all of data.
 func Decode(s *avro.Schema, data []byte, v any) error {
+	data, err := tidy(ownNode(s), data)
+	if err != nil {
+		return err
+	}
 	rest, err := s.Decode(data, v)
 	if err == nil && len(rest) > 0 {
 		return fmt.Errorf("%d bytes follow the value", len(rest))

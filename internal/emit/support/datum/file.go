@@ -5,30 +5,31 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
-	"regexp"
 	"strings"
 
 	"github.com/klauspost/compress/flate"
 	"github.com/klauspost/compress/zstd"
 	"github.com/twmb/avro"
 	"github.com/twmb/avro/ocf"
-
-	"serbench/worker/guard"
 )
 
 // NewFile starts a container file. compression is none, snappy, gzip for deflate, or zstd with
 // or without a level.
 func NewFile(w io.Writer, schema *avro.Schema, compression string) (*ocf.Writer, error) {
+	return ocf.NewWriter(w, schema, ocf.WithCodec(codecOf(compression)))
+}
+
+func codecOf(compression string) ocf.Codec {
 	switch compression {
 	case "none":
-		return ocf.NewWriter(w, schema)
+		return uncompressed{}
 	case "snappy":
-		return ocf.NewWriter(w, schema, ocf.WithCodec(ocf.SnappyCodec()))
+		return ocf.SnappyCodec()
 	case "gzip":
-		return ocf.NewWriter(w, schema, ocf.WithCodec(new(deflate)))
+		return new(deflate)
 	}
 	_, level := zstd.EncoderLevelFromString(strings.TrimPrefix(compression, "zstd-")) // the default, if there is none
-	return ocf.NewWriter(w, schema, ocf.WithCodec(modest{zstandard(level)}))
+	return modest{zstandard(level)}
 }
 
 func zstandard(level zstd.EncoderLevel) ocf.Codec {
@@ -40,43 +41,14 @@ func ReadFile(r io.Reader) (*ocf.Reader, error) {
 	return ocf.NewReader(r, ocf.WithCodec(new(deflate)), ocf.WithCodec(zstandard(zstd.SpeedDefault)))
 }
 
-// weightless matches, in a canonical schema, the types that take no bytes.
-var weightless = regexp.MustCompile(`"fields":\[\]|"type":"null"|"size":0`)
+type uncompressed struct{}
 
-// OpenFile returns a reader for a container file that can't be trusted. Such a file brings
-// its own schema, and a few lines of one can describe billions of values in no bytes.
-func OpenFile(r io.Reader, own *avro.Schema) (*ocf.Reader, error) {
-	data, err := io.ReadAll(r)
-	if err != nil {
-		return nil, err
-	}
-	limit := int64(guard.Expanded(len(data)))
-	in, err := ocf.NewReader(bytes.NewReader(data), ocf.WithMaxBlockBytes(int64(len(data))), ocf.WithMaxDecompressedBlockBytes(limit),
-		ocf.WithCodec(new(deflate)), ocf.WithCodec(&budgeted{zstandard(zstd.SpeedDefault), limit}))
-	if err != nil {
-		return nil, err
-	}
-	if schema := in.Schema().Canonical(); weightless.Match(schema) && !bytes.Equal(schema, own.Canonical()) {
-		return nil, errors.Join(errors.New("the file has another schema, with values that take no bytes"), in.Close())
-	}
-	return in, nil
-}
+func (uncompressed) Name() string                            { return "null" }
+func (uncompressed) Close() error                            { return nil }
+func (uncompressed) Compress(data []byte) ([]byte, error)    { return data, nil }
+func (uncompressed) Decompress(block []byte) ([]byte, error) { return block, nil }
 
-// budgeted limits what all of a file's blocks expand to. Only zstd can go past [guard.Expanded].
-type budgeted struct {
-	ocf.Codec
-	left int64
-}
-
-func (b *budgeted) DecompressBounded(block []byte, limit int64) ([]byte, error) {
-	data, err := b.Codec.(ocf.BoundedDecompressor).DecompressBounded(block, limit)
-	if b.left -= int64(len(data)); b.left < 0 {
-		return nil, guard.ErrExpansion
-	}
-	return data, err
-}
-
-// modest pads a very uniform block with a frame that zstd skips, so that [budgeted] takes it.
+// modest pads a very uniform block with a frame that zstd skips, so that [OpenFile] takes it.
 type modest struct{ ocf.Codec }
 
 func (m modest) Compress(data []byte) ([]byte, error) {

@@ -2,11 +2,21 @@ package datum
 
 import (
 	"bytes"
+	"encoding/binary"
+	"reflect"
+	"slices"
 	"testing"
 
 	"github.com/twmb/avro"
 	"github.com/twmb/avro/ocf"
+
+	"serbench/worker/guard/memory"
+	"serbench/worker/hostile"
 )
+
+func open(file *bytes.Buffer, own *avro.Schema) (*File, error) {
+	return OpenFile(file, own, memory.NewScale(reflect.TypeFor[[]byte]()).File, memory.Allowance)
+}
 
 func TestAFileMayNotBringValuesOfNoBytes(t *testing.T) {
 	record := func(name, field string) *avro.Schema {
@@ -27,7 +37,7 @@ func TestAFileMayNotBringValuesOfNoBytes(t *testing.T) {
 		if err != nil || w.Close() != nil {
 			t.Fatal(err)
 		}
-		if _, err := OpenFile(&file, c.own); (err == nil) != c.opens {
+		if _, err := open(&file, c.own); (err == nil) != c.opens {
 			t.Errorf("%s: got %v", c.file.Canonical(), err)
 		}
 	}
@@ -42,12 +52,35 @@ func TestUniformBlocksStillRead(t *testing.T) {
 			t.Fatal(err)
 		}
 		var back []byte
-		r, err := OpenFile(&file, schema)
+		r, err := open(&file, schema)
 		if err == nil {
 			err = r.Decode(&back)
 		}
 		if err != nil || len(back) != 70<<20 {
 			t.Errorf("%s: %d bytes, %v", compression, len(back), err)
 		}
+	}
+}
+
+func TestAnArrayInManyBlocksIsReadInLinearMemory(t *testing.T) {
+	const n = 50_000
+	schema := avro.MustParse(`{"type":"array","items":{"type":"array","items":"long"}}`)
+	// Each block has one list: first one of two blocks, of which the second gives its size, and then empty ones.
+	data := append([]byte{2, 2, 14, 1, 2, 16, 0}, append(bytes.Repeat([]byte{2, 0}, n-1), 0)...)
+	var got [][]int64
+	var err error
+	allocated := hostile.Allocated(func() { err = Decode(schema, data, &got) })
+	if err != nil || len(got) != n || !slices.Equal(got[0], []int64{7, 8}) || allocated > 20e6 {
+		t.Errorf("%d lists in %d MB: %v", len(got), allocated/1e6, err)
+	}
+}
+
+func TestNestedFalseLengthsAreRefusedBeforeTheyAreAllocated(t *testing.T) {
+	schema := avro.MustParse(`{"type":"record","name":"N","fields":[{"name":"Replies","type":{"type":"array","items":"N"}}]}`)
+	type node struct{ Replies []node }
+	data := append(bytes.Repeat(binary.AppendVarint(nil, 900_000), 300), make([]byte, 1_000_000)...)
+	var err error
+	if allocated := hostile.Allocated(func() { err = Decode(schema, data, new(node)) }); err == nil || allocated > 20e6 {
+		t.Errorf("%d MB: %v", allocated/1e6, err)
 	}
 }

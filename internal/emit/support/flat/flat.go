@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"serbench/worker/guard"
+	"serbench/worker/guard/memory"
 
 	flatbuffers "github.com/google/flatbuffers/go"
 )
@@ -27,13 +28,25 @@ type Table struct {
 
 // A Budget is the bytes that may still be read. Offsets can share their target, so that a few
 // bytes stand for a huge value. The builder here shares nothing, but others may share strings.
-type Budget int
+type Budget struct {
+	reading uint64
+	// Memory, if set, limits what is allocated too.
+	Memory *memory.Budget
+}
+
+// Reserve is called before n values of a size are allocated.
+func (t *Table) Reserve(n, size int) {
+	// The data is decoded once to be weighed, and once more to be kept.
+	if m := t.budget.Memory; m != nil && !m.Spend(n, 2*size) {
+		panic(memory.ErrBudget)
+	}
+}
 
 func (t *Table) spend(bytes uint64) {
-	if bytes > uint64(*t.budget) {
+	if bytes > t.budget.reading {
 		panic(errors.New("its offsets lead to the same data too often"))
 	}
-	*t.budget -= Budget(bytes)
+	t.budget.reading -= bytes
 }
 
 var errDamaged = errors.New("an offset or length points outside the data")
@@ -45,7 +58,7 @@ func Root(data []byte, budget *Budget) Table {
 	}
 	// With spare capacity, slicing past the end would not be noticed.
 	t := Table{Table: flatbuffers.Table{Bytes: data[:len(data):len(data)]}, budget: budget}
-	*budget = Budget(16*len(data) + 4096)
+	budget.reading = 16*uint64(len(data)) + 4096
 	return t.Child(0)
 }
 
@@ -82,6 +95,7 @@ func (t *Table) Child(p Offset) Table {
 		panic(guard.ErrDepth)
 	}
 	t.spend(flatbuffers.SizeSOffsetT)
+	t.Reserve(1, memory.PerValue)
 	return Table{flatbuffers.Table{Bytes: t.Bytes, Pos: p}, t.budget, t.depth + 1}
 }
 
@@ -100,6 +114,7 @@ func (t *Table) List(p Offset, elemSize int) (first Offset, n int) {
 // View returns the byte vector that the offset at p points to, without copying.
 func (t *Table) View(p Offset) []byte {
 	first, n := t.List(p, 1)
+	t.Reserve(n, 1)
 	return t.Bytes[first:][:n]
 }
 

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"serbench/worker/guard"
+	"serbench/worker/guard/memory"
 )
 
 // UvarintSize returns the bytes that x takes as a varint.
@@ -42,10 +43,21 @@ type Reader struct {
 	claimed    int // the bytes that the lengths so far stand for
 	weightless int // the elements so far that take no space
 	size       int
+
+	// Memory, if set, limits what is allocated.
+	Memory *memory.Budget
 }
 
 // NewReader returns a Reader of data.
 func NewReader(data []byte) Reader { return Reader{Data: data, size: len(data)} }
+
+// Reserve is called before n values of a size are allocated. It panics once the budget is spent.
+func (r *Reader) Reserve(n, size int) {
+	// The data is decoded once to be weighed, and once more to be kept.
+	if r.Memory != nil && !r.Memory.Spend(n, 2*size+memory.PerValue/4) {
+		panic(memory.ErrBudget)
+	}
+}
 
 // Enter is called on the way into a type that can hold itself, and [Reader.Leave] on the way
 // out. Once it has failed, nothing more is there to be entered.

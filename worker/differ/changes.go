@@ -1,7 +1,6 @@
-// Package verify proves round trips. It compares what a library returned with
-// what it was given, and sorts every difference into a kind that either loses
-// information or only changes its Go form.
-package verify
+// Package differ compares what a library returned with what it was given, and sorts every
+// difference into a kind that either loses information or only changes its Go form.
+package differ
 
 import (
 	"cmp"
@@ -9,9 +8,19 @@ import (
 	"slices"
 	"strings"
 
-	"serbench/worker/protocol"
 	"serbench/worker/values"
 )
+
+// A Change is one way in which decoded values differ from the originals.
+type Change struct {
+	Path    string
+	Kind    string
+	Lossy   bool
+	Records int
+	// Was and Got are an example from the first of those records, whose number from 1 up is Record.
+	Was, Got string
+	Record   int
+}
 
 // A kind is a class of difference. docs/verification.md lists them.
 type kind struct {
@@ -19,9 +28,15 @@ type kind struct {
 	lossy bool
 }
 
-// ZoneName is the kind of change in which a time keeps its instant and offset,
-// and loses only the name of its zone.
-const ZoneName = "zone-name"
+// The names of the kinds that other packages treat specially.
+const (
+	ZoneName        = "zone-name" // a time keeps its instant and offset, and loses the name of its zone
+	Dropped         = "dropped"
+	TimePrecision   = "time-precision"
+	NumberPrecision = "number-precision"
+	NegativeZero    = "negative-zero"
+	OtherType       = "type" // an interface holds a value of another type, which is not the same value
+)
 
 var (
 	emptyToNil     = kind{"empty-to-nil", false}
@@ -31,15 +46,15 @@ var (
 	zoneName       = kind{ZoneName, false}
 	representation = kind{"representation", false}
 
-	timePrecision   = kind{"time-precision", true}
-	numberPrecision = kind{"number-precision", true}
-	negativeZero    = kind{"negative-zero", true}
+	timePrecision   = kind{TimePrecision, true}
+	numberPrecision = kind{NumberPrecision, true}
+	negativeZero    = kind{NegativeZero, true}
 	pointerToNil    = kind{"pointer-to-nil", true}
 	nilToValue      = kind{"nil-to-value", true}
-	dropped         = kind{"dropped", true}
+	dropped         = kind{Dropped, true}
 	length          = kind{"length", true}
 	mapKey          = kind{"map-key", true}
-	otherType       = kind{"type", true}
+	otherType       = kind{OtherType, true}
 	otherValue      = kind{"value", true}
 )
 
@@ -50,6 +65,12 @@ type Comparer struct {
 	Tag string
 	// WithHidden compares the exported fields that are tagged json:"-" too.
 	WithHidden bool
+	// Only, if set, chooses the fields to compare, in place of Tag and WithHidden.
+	Only func(f reflect.StructField) bool
+	// Ignores, if set, chooses types whose values are not compared.
+	Ignores func(t reflect.Type) bool
+	// Accepts, if set, chooses differences that are not reported. inAny is set inside an interface.
+	Accepts func(path, kind string, inAny bool) bool
 
 	record  int
 	path    []string
@@ -74,8 +95,8 @@ type place struct {
 }
 
 type finding struct {
-	protocol.Change
-	first, last int // records
+	Change
+	last int // record
 }
 
 // Compare notes how got differs from was. Both point to one record.
@@ -89,13 +110,27 @@ func (c *Comparer) Values(was, got reflect.Value) {
 	c.compare(was, got)
 }
 
+// Slices compares two slices record by record.
+func Slices[T any](c *Comparer, was, got *[]T) {
+	for i := range min(len(*was), len(*got)) {
+		Compare(c, &(*was)[i], &(*got)[i])
+	}
+	if len(*was) != len(*got) {
+		c.record++
+		c.report(length, reflect.ValueOf(len(*was)), reflect.ValueOf(len(*got)))
+	}
+}
+
+// Losses counts the lossy differences so far, repeats included.
+func (c *Comparer) Losses() int { return c.losses }
+
 // Changes returns what was found, losses first.
-func (c *Comparer) Changes() []protocol.Change {
-	var changes []protocol.Change
+func (c *Comparer) Changes() []Change {
+	var changes []Change
 	for _, f := range c.found {
 		changes = append(changes, f.Change)
 	}
-	slices.SortFunc(changes, func(a, b protocol.Change) int {
+	slices.SortFunc(changes, func(a, b Change) int {
 		if a.Lossy != b.Lossy {
 			if a.Lossy {
 				return -1
@@ -108,7 +143,7 @@ func (c *Comparer) Changes() []protocol.Change {
 }
 
 // Take returns the [Comparer.Changes], and forgets them.
-func (c *Comparer) Take() []protocol.Change {
+func (c *Comparer) Take() []Change {
 	changes := c.Changes()
 	clear(c.found)
 	return changes
@@ -116,24 +151,27 @@ func (c *Comparer) Take() []protocol.Change {
 
 // report notes a difference at the current path.
 func (c *Comparer) report(k kind, was, got reflect.Value) {
+	at := place{values.Path(strings.Join(c.path, "")), k}
+	if c.Accepts != nil && c.Accepts(at.path, k.name, c.inAny > 0) {
+		return
+	}
 	c.reports++
 	if k.lossy {
 		c.losses++
 	}
-	at := place{values.Path(strings.Join(c.path, "")), k}
 	f := c.found[at]
 	if f == nil {
 		if c.found == nil {
 			c.found = map[place]*finding{}
 		}
-		f = &finding{Change: protocol.Change{Path: at.path, Kind: k.name, Lossy: k.lossy}, first: c.record}
+		f = &finding{Change: Change{Path: at.path, Kind: k.name, Lossy: k.lossy, Record: c.record}}
 		c.found[at] = f
 	}
 	if f.last != c.record {
 		f.last = c.record
 		f.Records++
 	}
-	if f.first == c.record {
+	if f.Record == c.record {
 		// Maps come in random order; taking the least keeps the example stable.
 		if w, g := examples(was, got); f.Was == "" || w < f.Was {
 			f.Was, f.Got = w, g

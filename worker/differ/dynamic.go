@@ -1,4 +1,4 @@
-package verify
+package differ
 
 import (
 	"encoding/json"
@@ -95,11 +95,12 @@ func exactNumber(v reflect.Value) (*big.Rat, bool) {
 func sameFloat(was, got reflect.Value) bool {
 	w := was.Float()
 	var g float64
-	if number, ok := reflect.TypeAssert[json.Number](got); ok {
-		g, _ = number.Float64()
-	} else if got.CanFloat() {
+	switch {
+	case got.Type() == reflect.TypeFor[json.Number]():
+		g, _ = json.Number(got.String()).Float64()
+	case got.CanFloat():
 		g = got.Float()
-	} else {
+	default:
 		return false
 	}
 	if was.Kind() == reflect.Float32 {

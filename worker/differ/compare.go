@@ -1,4 +1,4 @@
-package verify
+package differ
 
 import (
 	"bytes"
@@ -16,6 +16,9 @@ import (
 func (c *Comparer) compare(was, got reflect.Value) {
 	if was.Type() != got.Type() {
 		c.acrossTypes(was, got)
+		return
+	}
+	if c.Ignores != nil && c.Ignores(was.Type()) {
 		return
 	}
 	switch was.Kind() {
@@ -191,10 +194,13 @@ func (c *Comparer) info(t reflect.Type) *typeInfo {
 	if len(data) < t.NumField() && (info.opaque || len(info.fields) == len(data)) {
 		info.forms = values.Forms(t)
 	}
-	for f := range t.Fields() {
-		if c.WithHidden && f.IsExported() && !values.IsData(f) && f.Tag.Get(c.Tag) != "-" {
+	for f := range values.AllFields(t) {
+		if (c.WithHidden || c.Only != nil) && f.IsExported() && !values.IsData(f) && f.Tag.Get(c.Tag) != "-" {
 			info.fields = append(info.fields, field{f.Index[0], values.Step(f)})
 		}
+	}
+	if c.Only != nil {
+		info.fields = slices.DeleteFunc(info.fields, func(f field) bool { return !c.Only(t.Field(f.index)) })
 	}
 	info.sealed = len(data) == 0 && len(info.forms) == 0 && values.HiddenFields(t) > 0
 	if c.types == nil {

@@ -1,4 +1,4 @@
-package verify
+package differ
 
 import (
 	"fmt"
@@ -11,8 +11,7 @@ import (
 	"serbench/worker/values"
 )
 
-// exampleRunes bounds an example. Examples are the only part of a user's data
-// that reaches a result, and results get shared.
+// exampleRunes bounds an example.
 const exampleRunes = 48
 
 // examples renders two values so that they are short and their difference shows.

@@ -1,0 +1,63 @@
+package protoguard
+
+import (
+	"slices"
+
+	"serbench/worker/guard"
+	"serbench/worker/guard/memory"
+)
+
+// A Weight is what one type of message takes in memory.
+type Weight struct {
+	Size int
+	// Holds has, by field number, the index of the message that a field or a map's entry is.
+	Holds map[uint64]int
+	// Packed lists the fields that are lists of numbers.
+	Packed []uint64
+}
+
+const (
+	// perField covers a string, a pointer or a map's slot, in a collection that grows.
+	perField = memory.PerValue + 24*memory.Growth
+	// perPacked covers a number that takes one byte, and eight in each of two slices.
+	perPacked = 16
+	// deepest is as deep as any decoder goes.
+	deepest = 10_000
+)
+
+// Weigh charges b for decoding data as the message at index root.
+func Weigh(data []byte, weights []Weight, root int, b *memory.Budget) error {
+	return weigh(data, weights, root, b, 0)
+}
+
+func weigh(data []byte, weights []Weight, index int, b *memory.Budget, depth int) error {
+	if depth > 2*deepest { // a map's entry is a level here, and none there
+		return guard.ErrDepth
+	}
+	w := &weights[index]
+	b.Spend(1, w.Size)
+	for len(data) > 0 && b.Err() == nil {
+		number, wireType, content, rest, err := field(data, depth)
+		if err != nil {
+			return err
+		}
+		data = rest
+		inner, isMessage := w.Holds[number]
+		switch {
+		case wireType != Len && wireType != startGroup:
+			b.Spend(1, perField/2)
+		case isMessage:
+			b.Spend(1, perField/2)
+			err = weigh(content, weights, inner, b, depth+1)
+		case slices.Contains(w.Packed, number):
+			b.Spend(len(content), perPacked)
+			b.Spend(1, perField)
+		default:
+			b.Spend(1, perField)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,134 @@
+package scrub
+
+import (
+	"encoding/base64"
+	"math"
+	"reflect"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"serbench/worker/values"
+)
+
+// text keeps the start and the end of a rare text as far as each is common, as the host of a URL and
+// the domain of an address may be. So whatever stays in one piece is in enough records.
+func (s *Scrubber) text(value string, isNumber bool) string {
+	if s.isHidden(value) {
+		return ""
+	}
+	const mostCuts = 16
+	cuts, start, end := boundaries(value), 0, len(value)
+	for _, cut := range cuts[:min(len(cuts), mostCuts)] {
+		if s.isCommon('<', value[:cut]) {
+			start = cut
+		}
+	}
+	for i := len(cuts) - 1; i >= max(0, len(cuts)-mostCuts); i-- {
+		if s.isCommon('>', value[cuts[i]:]) && cuts[i] > start {
+			end = cuts[i]
+		}
+	}
+	if s.isCommon('t', value) {
+		return value
+	}
+	middle := s.alike(value[start:end], isNumber)
+	if middle == value[start:end] { // it is all punctuation
+		middle = strings.Repeat("0", len(middle))
+	}
+	return value[:start] + middle + value[end:]
+}
+
+// boundaries returns the places inside text at which a word starts or ends.
+func boundaries(text string) (cuts []int) {
+	inWord := false
+	for i, r := range text {
+		if isWord(r) != inWord && i > 0 {
+			cuts = append(cuts, i)
+		}
+		inWord = isWord(r)
+	}
+	return cuts
+}
+
+func isWord(r rune) bool { return r > unicode.MaxASCII || unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// alike returns text with another digit for each digit, and another letter for each letter.
+func (s *Scrubber) alike(text string, digitsOnly bool) string {
+	other := func(r, first rune, n int) rune {
+		for {
+			if next := first + rune(s.rng.IntN(n)); next != r {
+				return next
+			}
+		}
+	}
+	inExponent := false
+	return strings.Map(func(r rune) rune {
+		inExponent = inExponent || digitsOnly && (r == 'e' || r == 'E')
+		switch {
+		case '0' <= r && r <= '9' && !inExponent:
+			return other(r, '1', 9)
+		case digitsOnly || !isWord(r):
+			return r
+		case 'a' <= r && r <= 'f': // which keeps hexadecimal so
+			return other(r, 'a', 6)
+		case unicode.IsUpper(r):
+			return other(r, 'A', 26)
+		}
+		return other(r, 'a', 26)
+	}, text)
+}
+
+func (s *Scrubber) number(v reflect.Value) {
+	var text string
+	switch {
+	case v.CanInt():
+		text = strconv.FormatInt(v.Int(), 10)
+	case v.CanUint():
+		text = strconv.FormatUint(v.Uint(), 10)
+	default:
+		text = strconv.FormatFloat(v.Float(), 'f', -1, v.Type().Bits())
+	}
+	switch {
+	case !s.isHidden(text) && s.isCommon('n', text):
+	case s.isHidden(text) || marshalsItself(v.Type()): // which may refuse any other
+		v.SetZero()
+	case v.CanInt():
+		n, _ := strconv.ParseInt(s.alike(text, true), 10, v.Type().Bits()) // the nearest, if it is out of range
+		v.SetInt(n)
+	case v.CanUint():
+		n, _ := strconv.ParseUint(s.alike(text, true), 10, v.Type().Bits())
+		v.SetUint(n)
+	default:
+		f, _ := strconv.ParseFloat(s.alike(text, true), v.Type().Bits())
+		v.SetFloat(max(min(f, math.MaxFloat32), -math.MaxFloat32))
+	}
+}
+
+// time moves a rare one to another day of its month, if that is common, and keeps its precision.
+func (s *Scrubber) time(v reflect.Value) {
+	t := values.Time(v)
+	year, month, zone := t.Year(), t.Month(), t.Location()
+	if !s.isCommon('m', t.Format("2006-01 MST-07:00:00")) {
+		year, month, zone = 2000+s.rng.IntN(30), time.January, time.UTC
+	}
+	if s.isHidden(t.Format(time.DateOnly)) {
+		v.SetZero()
+	} else if !s.isCommon('T', t.Format(time.RFC3339Nano)) {
+		unit := time.Second
+		for t.Nanosecond()%int(unit) != 0 {
+			unit /= 1000
+		}
+		offset := time.Duration(s.rng.Int64N(int64(28 * 24 * time.Hour))).Truncate(unit)
+		v.Set(reflect.ValueOf(time.Date(year, month, 1, 0, 0, 0, 0, zone).Add(offset)).Convert(v.Type()))
+	}
+}
+
+func (s *Scrubber) bytes(data []byte) {
+	if s.shown != nil && s.isHidden(base64.StdEncoding.EncodeToString(data)) || !s.isCommon('b', string(data)) {
+		for i := range data {
+			data[i] = byte(s.rng.Uint32())
+		}
+	}
+}
