@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"math"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -12,13 +13,15 @@ import (
 	"serbench/worker/values"
 )
 
+// mostCuts is how many words at each end of a text may be kept.
+const mostCuts = 16
+
 // text keeps the start and the end of a rare text as far as each is common, as the host of a URL and
 // the domain of an address may be. So whatever stays in one piece is in enough records.
 func (s *Scrubber) text(value string, isNumber bool) string {
 	if s.isHidden(value) {
 		return ""
 	}
-	const mostCuts = 16
 	cuts, start, end := boundaries(value), 0, len(value)
 	for _, cut := range cuts[:min(len(cuts), mostCuts)] {
 		if s.isCommon('<', value[:cut]) {
@@ -33,11 +36,27 @@ func (s *Scrubber) text(value string, isNumber bool) string {
 	if s.isCommon('t', value) {
 		return value
 	}
-	middle := s.alike(value[start:end], isNumber)
-	if middle == value[start:end] { // it is all punctuation
-		middle = strings.Repeat("0", len(middle))
+	// A short middle can by chance make another record's value.
+	for range tries {
+		if made := value[:start] + s.alike(value[start:end], isNumber) + value[end:]; made != value && !s.hasRareEnd(made) {
+			return made
+		}
 	}
-	return value[:start] + middle + value[end:]
+	if isNumber {
+		return "0"
+	}
+	return value[:start] + "~" + value[end:]
+}
+
+// tries is how often a random value is drawn before a fixed one is taken.
+const tries = 8
+
+// hasRareEnd reports whether text is one of the records' rare values, or starts or ends with one.
+func (s *Scrubber) hasRareEnd(text string) bool {
+	cuts := boundaries(text)
+	return s.isRare('t', text) || slices.ContainsFunc(cuts[:min(len(cuts), 2*mostCuts)], func(cut int) bool {
+		return s.isRare('t', text[:cut]) || s.isRare('t', text[cut:])
+	})
 }
 
 // boundaries returns the places inside text at which a word starts or ends.
@@ -90,18 +109,24 @@ func (s *Scrubber) number(v reflect.Value) {
 	default:
 		text = strconv.FormatFloat(v.Float(), 'f', -1, v.Type().Bits())
 	}
+	if !s.isHidden(text) && s.isCommon('n', text) {
+		return
+	}
+	made := s.alike(text, true)
+	for i := 0; i < tries && s.isRare('n', made); i++ {
+		made = s.alike(text, true)
+	}
 	switch {
-	case !s.isHidden(text) && s.isCommon('n', text):
-	case s.isHidden(text) || marshalsItself(v.Type()): // which may refuse any other
+	case s.isHidden(text) || s.isRare('n', made) || marshalsItself(v.Type()): // which may refuse any other
 		v.SetZero()
 	case v.CanInt():
-		n, _ := strconv.ParseInt(s.alike(text, true), 10, v.Type().Bits()) // the nearest, if it is out of range
+		n, _ := strconv.ParseInt(made, 10, v.Type().Bits()) // the nearest, if it is out of range
 		v.SetInt(n)
 	case v.CanUint():
-		n, _ := strconv.ParseUint(s.alike(text, true), 10, v.Type().Bits())
+		n, _ := strconv.ParseUint(made, 10, v.Type().Bits())
 		v.SetUint(n)
 	default:
-		f, _ := strconv.ParseFloat(s.alike(text, true), v.Type().Bits())
+		f, _ := strconv.ParseFloat(made, v.Type().Bits())
 		v.SetFloat(max(min(f, math.MaxFloat32), -math.MaxFloat32))
 	}
 }

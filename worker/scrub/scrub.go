@@ -60,6 +60,12 @@ func (s *Scrubber) isCommon(kind byte, value string) bool {
 	return s.record != 0 || c.records >= Common
 }
 
+// isRare reports whether some records have a value, but too few.
+func (s *Scrubber) isRare(kind byte, value string) bool {
+	records := s.counts[maphash.String(s.seed, value)+uint64(kind)].records
+	return 0 < records && records < Common
+}
+
 // visit scrubs the addressable v in place.
 func (s *Scrubber) visit(v reflect.Value) {
 	t := v.Type()

@@ -134,7 +134,7 @@ func (e *examiner) losses(record reflect.Value, data []byte) ([]differ.Change, e
 // cannotHold words the values that Go can put in the type, and that the package will refuse.
 func (e *examiner) cannotHold() (lines []string) {
 	for h := range (e.rules.Changes | e.rules.Refuses).Each() {
-		lines = append(lines, fmt.Sprintf("returns an error for %s that it cannot hold, for example at %s", h, strings.Join(e.failed[h], ", ")))
+		lines = append(lines, fmt.Sprintf("may refuse to write %s, for example at %s", h, strings.Join(e.failed[h], ", ")))
 	}
 	return lines
 }
