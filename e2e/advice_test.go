@@ -50,7 +50,7 @@ func TestADictionaryIsShippedAndKept(t *testing.T) {
 	dir := enterSessions(t, 200)
 	export := []string{"export", "-codec=json+zstd-dict", "-output=wire", "sessions.jsonl"}
 	out := call{}.ok(t, export...)
-	if !strings.Contains(out.stderr, "holds pieces of your records") {
+	if !strings.Contains(out.stderr, "holds only values that are in 10 or more") {
 		t.Errorf("got %+v", out)
 	}
 	goGet(t, dir, out.stdout)

@@ -56,7 +56,9 @@ func (r Result) String() string {
 	if r.Files == nil {
 		return printable.Line(r.Dir) + " is up to date.\n"
 	}
-	text := fmt.Sprintf("wrote package %s in %s:\n  %s\n", r.ImportPath, printable.Line(r.Dir), strings.Join(r.Files, "\n  "))
+	listed := slices.DeleteFunc(slices.Clone(r.Files), func(name string) bool { return strings.HasPrefix(name, "internal/") })
+	listed = append(listed, "internal/, with "+printable.Count(len(r.Files)-len(listed), "file"))
+	text := fmt.Sprintf("wrote package %s in %s:\n  %s\n", r.ImportPath, printable.Line(r.Dir), strings.Join(listed, "\n  "))
 	for _, u := range r.Upgrades {
 		what := strings.Replace(u.String(), "the go line", "the go line of your module", 1)
 		text += "Note that using it will raise " + what + ".\n"
