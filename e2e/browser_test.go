@@ -75,7 +75,7 @@ func (b browser) open(d *result.Document) string {
 		b.t.Fatal(err)
 	}
 	write(b.t, saved, string(text))
-	write(b.t, page, call{}.ok(b.t, "report", saved, "-format=html").stdout)
+	write(b.t, page, call{}.ok(b.t, "report", saved, "-format=html", "-show-values").stdout)
 	b.do(chromedp.Navigate("file://" + filepath.ToSlash(page)))
 	return saved
 }

@@ -139,7 +139,7 @@ func TestAnExportSuitsAnOldModule(t *testing.T) {
 	dir := enter(t, strings.Replace(module, "1.26", "1.21", 1))
 	declare(t, "type Order struct{ M map[string][4]byte; At *time.Time }")
 	out := mustExport(t, "avro", "avro")
-	for _, want := range []string{"9999-12-31", "1600-", "0001-01-01", "raise the go line of your module from 1.21"} {
+	for _, want := range []string{"before 1678 or after 2261, for example at At", "a pointer to a zero", "raise the go line of your module from 1.21"} {
 		if !strings.Contains(out.stderr+out.stdout, want) {
 			t.Errorf("nothing is said of %s: %+v", want, out)
 		}

@@ -92,7 +92,7 @@ func TestTablesFromPyarrowAreReadCorrectlyOrRefused(t *testing.T) {
 	for _, extension := range []string{".arrow", ".parquet"} {
 		for name, want := range map[string]string{
 			"ours": "correct", "usual": "correct", "wide": "correct", "empty": "none",
-			"overflow": "refused", "far": "refused", "text": "refused", "date": "refused", "flat": "refused", "other": "refused",
+			"overflow": "refused", "far": "refused", "text": "refused", "date": "refused", "duration": "refused", "flat": "refused", "other": "refused",
 		} {
 			wantLines(t, got, name+extension+" "+want)
 		}

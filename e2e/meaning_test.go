@@ -25,6 +25,8 @@ func (s *Status) UnmarshalText(b []byte) error { if string(b) == "` + last + `" 
 		{"json", "struct{ Tags []string }", "struct{ Tags [8]string }", "Tags could have any length"},
 		{"json", texts("z"), texts("zed"), `parsing "z"`},
 		{"json", "struct{ K Kind }\ntype Kind string\nconst (Big Kind = \"big\"; Small Kind = \"small\")", "struct{ K Kind }\ntype Kind string\nconst (Big Kind = \"large\"; Small Kind = \"small\")", `Big was "big"`},
+		{"json", status + "const (Sum Status = iota; AggMax)", status + "const (Sum Status = iota; Mean; AggMax)", "AggMax was 1 and is now 2"},
+		{"json", status + "const (Open Status = iota; Paid; Void)", status + "const (StatusOpen Status = iota; StatusVoid; StatusPaid)", "Paid was 1 and is now 2"},
 		{"protobuf", `struct{ From string ´json:"from"´; To string ´json:"to"´ }`, `struct{ From string ´json:"to"´; To string ´json:"from"´ }`, "From held"},
 	}
 }
@@ -44,6 +46,9 @@ func TestASecondExportRefusesAChangeOfMeaning(t *testing.T) {
 	mustExport(t, "json", "appended")
 	declare(t, "type Order struct{ S Status }\ntype Status int\nconst (Open Status = iota; Paid; Refunded; NumStatuses)")
 	mustExport(t, "json", "appended")
+	declare(t, "type Order struct{ S Status }\ntype Status int\nconst (Open Status = iota; Paid; Refunded Status = 50)")
+	wantRefusal(t, "json", "appended", "-not-enums")
+	mustExport(t, "json", "appended", "-not-enums=Status")
 }
 
 func TestTheGateRefusesAChangeOfMeaning(t *testing.T) {

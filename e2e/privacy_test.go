@@ -51,7 +51,7 @@ func markedRecords() string {
 }
 
 func TestWhatARunSavesHasNoValues(t *testing.T) {
-	enter(t, "-- s.jsonl --\n"+markedRecords()+"-- t.csv --\nid,amount\n1,12\n2,13\n3,7319.00000000000000000001\n")
+	enter(t, "-- s.jsonl --\n"+markedRecords()+"-- t.csv --\nid,sizes\n1,\"7319,4\"\n2,\"7319,6\"\n")
 	args := []string{"s.jsonl", "-mode=message", "-iterations=1", "-codecs=json,cbor,bson,gob,sonic,msgp"}
 	out := call{}.ok(t, append(args, "-output=saved", "-v")...)
 	if !marker.MatchString(out.stdout) {

@@ -153,6 +153,7 @@ func (f *flagReader) source() run.Source {
 		Records:  cmd.String("records"),
 		Encoding: cmd.String("encoding"),
 		Table:    f.table(),
+		NotEnums: cmd.StringSlice("not-enums"),
 	}
 }
 

@@ -32,6 +32,7 @@ func flags() []cli.Flag {
 		&cli.StringFlag{Name: "data", Usage: "values for a Go type or a message: a sample `FILE`, or a function such as ./fixtures.Orders; for images, a folder", DefaultText: "fakes"},
 		&cli.StringSliceFlag{Name: "proto-path", Usage: "look for a .proto file's imports in `DIR`; may be repeated", DefaultText: "its folder, and those above"},
 		&cli.StringFlag{Name: "tags", Usage: "build your code with these tags, as `a,b`", DefaultText: "those in GOFLAGS"},
+		&cli.StringSliceFlag{Name: "not-enums", Usage: "for export and compare: the `TYPES` whose constants are limits or defaults, and so may change"},
 		&cli.StringFlag{Name: "records", Usage: "the `PATH` to the records in a JSON envelope, such as data.items"},
 		&cli.StringFlag{Name: "encoding", Usage: "the `NAME` of a sample's text encoding, such as windows-1252", DefaultText: "utf-8"},
 		&cli.StringFlag{Name: "header", Usage: "the `LINE` that names a table's columns, or none", DefaultText: "found"},

@@ -29,9 +29,9 @@ func heeded(command string) []string {
 	case "check":
 		return slices.Concat(source, limits, rows, []string{"require", "output", "keep"})
 	case "compare":
-		return slices.Concat(source, limits, rows, strings.Fields("cpu iterations budget fsync redis-addr redis-password redis-db redis-prefix redis-room skip-redis"))
+		return slices.Concat(source, limits, rows, strings.Fields("not-enums cpu iterations budget fsync redis-addr redis-password redis-db redis-prefix redis-room skip-redis"))
 	case "export":
-		return slices.Concat(source, limits, []string{"baseline", "output"})
+		return slices.Concat(source, limits, []string{"baseline", "not-enums", "output"})
 	case "report":
 		return []string{"for", "bandwidth", "reads", "require", "json", "show-values"}
 	case "schema":

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"serbench/internal/enums"
 	"serbench/internal/printable"
 	"serbench/internal/redact"
 	"serbench/internal/result"
@@ -68,7 +69,7 @@ func (v Revisions) Report(input string) Report {
 		r.Findings = append(r.Findings, *v.Bound)
 	}
 	if len(v.Renumbered) > 0 {
-		r.Notes = append(r.Notes, "Note that "+printable.List(v.Renumbered, 4)+".")
+		r.Notes = append(r.Notes, "Note that "+printable.List(v.Renumbered, 4)+"; "+enums.Remedy+".")
 	}
 	for _, c := range v.After.Codecs {
 		r.crossings(c.Name, v)

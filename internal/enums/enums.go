@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"serbench/worker/protocol"
 )
@@ -16,6 +17,9 @@ import (
 // Constants holds the value of each constant as text, by its name, and those by the import path and
 // name of their type. Exports save it.
 type Constants map[string]map[string]string
+
+// Remedy is for a constant whose value is meant to change.
+const Remedy = "if a type's constants are only limits or defaults, name the type with -not-enums"
 
 // Values returns the values alone, in order.
 func (c Constants) Values() map[string][]string {
@@ -41,7 +45,7 @@ func Renumbered(old, current Constants) (moved protocol.Renumbering, words []str
 	for _, typ := range slices.Sorted(maps.Keys(current)) {
 		was, is := predecessor(typ, old, current), current[typ]
 		for _, name := range slices.Sorted(maps.Keys(was)) {
-			now, remains := is[name]
+			now, remains := is[successor(name, was, is)]
 			if !remains || keepsMeaning(was[name], was, is) || isBound(name, was) {
 				continue
 			}
@@ -75,20 +79,46 @@ func predecessor(typ string, old, current Constants) (best map[string]string) {
 	return best
 }
 
+// successor returns a constant's name now. One that is gone may have gained or lost a prefix or a suffix.
+func successor(name string, was, is map[string]string) string {
+	if _, remains := is[name]; remains {
+		return name
+	}
+	var alike []string
+	for other := range is {
+		if _, isOld := was[other]; !isOld && (strings.Contains(other, name) || strings.Contains(name, other)) {
+			alike = append(alike, other)
+		}
+	}
+	if len(alike) != 1 {
+		return name
+	}
+	return alike[0]
+}
+
+// Without returns c less the types that have the given names.
+func (c Constants) Without(names []string) Constants {
+	rest := maps.Clone(c)
+	maps.DeleteFunc(rest, func(typ string, _ map[string]string) bool {
+		return slices.Contains(names, typ[strings.LastIndex(typ, ".")+1:])
+	})
+	return rest
+}
+
 // keepsMeaning reports whether one of the names that a value had still has it. The others were
 // aliases, such as a default.
 func keepsMeaning(value string, was, is map[string]string) bool {
 	for name, old := range was {
-		if now, ok := is[name]; ok && old == value && now == value {
+		if now, ok := is[successor(name, was, is)]; ok && old == value && now == value {
 			return true
 		}
 	}
 	return false
 }
 
-var boundName = regexp.MustCompile(`^(Num|Max|Last|Count)[A-Z]|(Count|Max|Last|End|Sentinel)$`)
+var boundName = regexp.MustCompile(`^Num[A-Z]\w*s$`)
 
-// isBound reports whether a constant only marks the end of the others, and so moves when one is added.
+// isBound reports whether a constant only counts the others, as NumColors does, and so moves when one is added.
 func isBound(name string, all map[string]string) bool {
 	own, err := strconv.Atoi(all[name])
 	for _, value := range all {

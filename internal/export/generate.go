@@ -16,7 +16,7 @@ func (x *exporter) generateLine() string {
 		baseline += "=" + strings.TrimSuffix(own.ImportPath+"."+own.Name, ".")
 	}
 	input := x.input.Ref
-	flags := [][2]string{{"-baseline", baseline}, {"-tags", x.tags}}
+	flags := [][2]string{{"-baseline", baseline}, {"-tags", x.tags}, {"-not-enums", strings.Join(x.Source.NotEnums, ",")}}
 	switch spec := x.Source.Spec; {
 	case input != "":
 	case !spec.HasFile():

@@ -64,7 +64,11 @@ func (x *exporter) prove(ctx context.Context, d *draft, proving protocol.Proving
 	case verdict.Proof == nil:
 		return protocol.Proof{}, fmt.Errorf("the package of %s failed when it was tried: %s", d.row(), verdict.Err)
 	case len(verdict.Proof.Broken) > 0:
-		return protocol.Proof{}, stranded(d.row(), printable.List(append(moves, brokenWords(verdict.Proof.Broken)...), 4))
+		why := printable.List(brokenWords(verdict.Proof.Broken), 4)
+		if len(moves) > 0 {
+			why = printable.List(moves, 4) + " (" + enums.Remedy + "): " + why
+		}
+		return protocol.Proof{}, stranded(d.row(), why)
 	case len(verdict.Proof.New.Streams) == 0:
 		return protocol.Proof{}, fmt.Errorf("the package of %s could not read a file that it wrote", d.row())
 	}

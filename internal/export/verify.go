@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"serbench/internal/catalog"
 	"serbench/internal/layout"
@@ -72,6 +73,11 @@ func (x *exporter) verify(ctx context.Context) (c choice, losses []result.Change
 func (x *exporter) judge(losses []result.Change, rules readback.Rules, l layout.Layout) (warnings []string, err error) {
 	// Refusing a package that is in use already would only keep it from getting fixes.
 	inUse := x.isBaseline() || x.folder.last.Shapes != nil && l.Unchanged && (x.folder.isUnversioned() || x.folder.last.Codec == x.row().String())
+	// The package's adapter need not be the one that was verified, and its trials fill every field.
+	for _, known := range rules.Known {
+		path, kind, _ := strings.Cut(known, " ")
+		losses = append(losses, result.Change{Path: path, Kind: kind})
+	}
 	var dropped []string
 	for _, loss := range losses {
 		isKnown := slices.Contains(rules.Known, loss.Path+" "+loss.Kind)

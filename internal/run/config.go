@@ -46,7 +46,8 @@ type Source struct {
 	Records  string // the path to them in a JSON envelope
 	Encoding string // of a sample's text
 	Table    sample.Table
-	AsStruct bool // as in [input.Options]
+	NotEnums []string // the names of types whose constants may change their values
+	AsStruct bool     // as in [input.Options]
 }
 
 func (s Source) counts() []int {

@@ -69,7 +69,7 @@ func (r Runner) RunOn(ctx context.Context, c Config, in *input.Input) (*result.D
 
 // Load reads a source's type, and its records as far as that takes no worker.
 func (r Runner) Load(ctx context.Context, s Source) (*input.Input, error) {
-	return s.Spec.Load(ctx, input.Options{
+	in, err := s.Spec.Load(ctx, input.Options{
 		Count:      s.mostRecords(),
 		CountGiven: len(s.Counts) > 0,
 		Seed:       s.Seed,
@@ -83,6 +83,8 @@ func (r Runner) Load(ctx context.Context, s Source) (*input.Input, error) {
 		Progress:   r.Progress,
 		Scratch:    func() (*gotool.Scratch, error) { return r.Builder.Scratch(ctx) },
 	})
+	in.Constants = in.Constants.Without(s.NotEnums)
+	return in, err
 }
 
 // A session is one run under way.

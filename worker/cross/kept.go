@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strconv"
 
 	"serbench/worker/differ"
 	"serbench/worker/protocol"
@@ -52,6 +53,11 @@ func (s Side) ReadKept(kept []protocol.Kept, moved protocol.Renumbering) []proto
 			c.report(protocol.Difference{Step: protocol.Reading, Effect: protocol.Refusal, Path: m.Path, Kind: protocol.DoesNotFit, Was: was, Got: got})
 		}
 		c.readings(protocol.Reading, want, s.read(k.Data))
+		for i, d := range c.found {
+			if d.Effect == protocol.Silent && isMoved(d.Was, moved) {
+				c.found[i].Kind = protocol.Renumbered
+			}
+		}
 		all.add(c.in, c.found)
 	}
 	var found []protocol.Difference
@@ -61,4 +67,16 @@ func (s Side) ReadKept(kept []protocol.Kept, moved protocol.Renumbering) []proto
 		}
 	}
 	return found
+}
+
+// isMoved reports whether an example shows the new value of a constant.
+func isMoved(example string, moved protocol.Renumbering) bool {
+	for _, values := range moved {
+		for _, now := range values {
+			if example == now || example == strconv.Quote(now) {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -30,12 +30,11 @@ type kind struct {
 
 // The names of the kinds that other packages treat specially.
 const (
-	ZoneName        = "zone-name" // a time keeps its instant and offset, and loses the name of its zone
-	Dropped         = "dropped"
-	TimePrecision   = "time-precision"
-	NumberPrecision = "number-precision"
-	NegativeZero    = "negative-zero"
-	OtherType       = "type" // an interface holds a value of another type, which is not the same value
+	ZoneName      = "zone-name" // a time keeps its instant and offset, and loses the name of its zone
+	Dropped       = "dropped"
+	TimePrecision = "time-precision"
+	NegativeZero  = "negative-zero"
+	OtherType     = "type" // an interface holds a value of another type, which is not the same value
 )
 
 var (
@@ -47,7 +46,7 @@ var (
 	representation = kind{"representation", false}
 
 	timePrecision   = kind{TimePrecision, true}
-	numberPrecision = kind{NumberPrecision, true}
+	numberPrecision = kind{"number-precision", true}
 	negativeZero    = kind{NegativeZero, true}
 	pointerToNil    = kind{"pointer-to-nil", true}
 	nilToValue      = kind{"nil-to-value", true}

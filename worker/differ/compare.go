@@ -58,6 +58,8 @@ func (c *Comparer) scalars(was, got reflect.Value) {
 	w, isNumber := exactNumber(was)
 	g, bothAre := exactNumber(got)
 	switch {
+	case was.Type() == reflect.TypeFor[json.Number]() && was.String() == "" && got.String() == "0": // its zero value
+		c.report(representation, was, got)
 	case !isNumber || !bothAre:
 		c.differs(was, got)
 	case w.Cmp(g) == 0: // two spellings of a json.Number

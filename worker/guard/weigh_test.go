@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	mongo "go.mongodb.org/mongo-driver/v2/bson"
 
@@ -35,6 +36,8 @@ type crate struct {
 	Large   []large
 	ByName  map[string][]large
 	Numbers []int8
+	At      time.Time
+	Extra   any
 }
 
 // The same number of values is cheap in one field, and too much in another.
@@ -63,6 +66,17 @@ func TestDataIsWeighedByItsField(t *testing.T) {
 			if got := memory.Check(data, 100, memory.Allowance, scale.Record, format.weigh); !errors.Is(got, want) {
 				t.Errorf("%s, %d bytes: got %v, want %v", name, len(data), got, want)
 			}
+		}
+	}
+	for name, data := range map[string]string{
+		"slow numbers":  `{"Extra":[` + strings.Repeat("5e-324,", n) + "0]}",
+		"a long key":    `{"` + strings.Repeat("\xff", 16<<20) + `":1}`,
+		"a long time":   `{"At":"` + strings.Repeat("1", 16<<20) + `"}`,
+		"invalid UTF-8": `{"Extra":"` + strings.Repeat("\xff", 16<<20) + `"}`,
+		"":              `{"Extra":["` + strings.Repeat("é", 8<<20) + `",` + strings.Repeat("-0.30000000000000004,", n) + "0]}",
+	} {
+		if got := memory.Check([]byte(data), 100, memory.Allowance, scale.Record, jsonguard.Weigh); (got == nil) != (name == "") {
+			t.Errorf("%s: got %v", name, got)
 		}
 	}
 	for _, key := range []string{"LARGE", `\u004carge`} { // which encoding/json takes for the field

@@ -48,6 +48,9 @@ type Renumbering = map[string]map[string]string
 // DoesNotFit is the kind of [Difference] for a kept value that its field can no longer hold.
 const DoesNotFit = "does-not-fit"
 
+// Renumbered is the kind for a kept constant that has another value now, and does not read as that.
+const Renumbered = "renumbered"
+
 // Proving is what a [Prove] job has to know.
 type Proving struct {
 	Traits    Traits
@@ -85,6 +88,8 @@ func (d Difference) AsStored() string {
 	switch {
 	case d.Kind == DoesNotFit:
 		return fmt.Sprintf("%s held %s, and is read into %s", d.Path, d.Was, d.Got)
+	case d.Kind == Renumbered:
+		return fmt.Sprintf("%s held the constant that is now %s, and reads as %s", d.Path, d.Was, d.Got)
 	case d.Effect == Refusal || d.Effect == Crash:
 		return fmt.Sprintf("%s gives %s", d.Path, d.Got)
 	}

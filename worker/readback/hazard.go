@@ -46,7 +46,7 @@ const (
 var descriptions = [...]struct{ name, words string }{
 	{"InvalidText", "invalid UTF-8"},
 	{"SpecialText", "text that needs escaping"},
-	{"OddNumber", "a json.Number that is not a small integer"},
+	{"OddNumber", "a json.Number that is empty, long or not an integer"},
 	{"NotFinite", "NaN or infinity"},
 	{"Fraction", "a float that is not a small integer"},
 	{"LargeInteger", "a large integer"},

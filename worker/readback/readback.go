@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -143,7 +144,12 @@ func (s *Screen[T]) compare(was, got *T) error {
 	if len(losses) == 0 {
 		return nil
 	}
-	return s.explain(was, fmt.Errorf("%w: %s changes (%s)", ErrLoss, losses[0].Path, losses[0].Kind))
+	changed := losses[0].Path
+	places := slices.DeleteFunc(s.thorough.places(reflect.ValueOf(was).Elem()), func(place string) bool {
+		outer, _, _ := strings.Cut(changed, "[") // a place has its indexes, and a change has none
+		return !strings.Contains(place, outer)
+	})
+	return at(places, fmt.Errorf("%w: %s changes (%s)", ErrLoss, changed, losses[0].Kind))
 }
 
 func (s *Screen[T]) unreadable(v *T, err error) error {
@@ -152,8 +158,11 @@ func (s *Screen[T]) unreadable(v *T, err error) error {
 
 // explain adds to err the places at which v has something that the codec is known to mishandle.
 func (s *Screen[T]) explain(v *T, err error) error {
-	places := s.thorough.places(reflect.ValueOf(v).Elem())
-	if places == nil {
+	return at(s.thorough.places(reflect.ValueOf(v).Elem()), err)
+}
+
+func at(places []string, err error) error {
+	if len(places) == 0 {
 		return err
 	}
 	return fmt.Errorf("%s: %w", strings.Join(places, ", and "), err)

@@ -53,7 +53,7 @@ func (r Rules) accepts(path, kind string, inAny bool) bool {
 	switch kind {
 	case differ.TimePrecision, differ.NegativeZero:
 		return true
-	case differ.OtherType, differ.NumberPrecision:
+	case differ.OtherType:
 		// An interface comes back with the format's own types. A table has none for most values.
 		if inAny && !r.IsTable {
 			return true

@@ -3,7 +3,9 @@
 package arrowguard
 
 import (
+	"bytes"
 	"encoding/binary"
+	"errors"
 	"fmt"
 
 	"serbench/worker/guard"
@@ -40,6 +42,9 @@ func scan(data []byte, visit func(c *checker, schema, batch table, size int)) (e
 			err = guard.ErrLength
 		}
 	}()
+	if !bytes.HasPrefix(data, []byte("ARROW1")) {
+		return errors.New("the data is not in Arrow's IPC file format; the stream format is not read")
+	}
 	end := len(data) - trailer
 	c := &checker{left: guard.Expanded(len(data)), unread: 2 * len(data)}
 	footer := c.root(data[end-uint32At(data, end) : end : end])

@@ -33,6 +33,9 @@ func weigh(data []byte, place *memory.Place, wraps, isArray bool, b *memory.Budg
 		default:
 			inner = b.Member(place, key, i)
 		}
+		if kind == 0x02 && len(value) > 4 { // a string
+			b.Text(inner, value[4:])
+		}
 		if i++; b.Err() != nil || nested(kind, value) == nil {
 			return b.Err()
 		}

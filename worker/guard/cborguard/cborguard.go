@@ -22,7 +22,7 @@ const (
 func Weigh(data []byte, in *memory.Place, b *memory.Budget) error {
 	s := scanner{data: data, budget: b}
 	for i := 0; len(s.data) > 0 && s.ok(); i++ {
-		s.item(b.Element(in, i), 0)
+		s.item(b.Element(in, i), 0, false)
 	}
 	return s.err
 }
@@ -45,7 +45,7 @@ func (s *scanner) take(n uint64) (taken []byte) {
 }
 
 // item passes over one, and returns its content if it is a string.
-func (s *scanner) item(place *memory.Place, depth int) []byte {
+func (s *scanner) item(place *memory.Place, depth int, isKey bool) []byte {
 	head := s.take(1)
 	if depth > deepest {
 		s.err = guard.ErrDepth
@@ -64,22 +64,26 @@ func (s *scanner) item(place *memory.Place, depth int) []byte {
 	switch {
 	case major == tag:
 		s.budget.Spend(1, 2*memory.PerValue)
-		return s.item(place, depth+1)
+		return s.item(place, depth+1, false)
 	case major < byteString || major > tag:
 		return nil
 	case major <= textString && info != indefinite:
-		return s.take(n)
+		text := s.take(n)
+		if !isKey {
+			s.budget.Text(place, text)
+		}
+		return text
 	}
 	for i := 0; s.ok() && s.continues(info, n, i); i++ {
 		switch major {
 		case table:
-			key := s.item(s.budget.Fields(place, "", 0), depth+1) // a key can be any value
-			s.item(s.budget.Member(place, key, i), depth+1)
+			key := s.item(s.budget.Fields(place, "", 0), depth+1, true) // a key can be any value
+			s.item(s.budget.Member(place, key, i), depth+1, false)
 		case array:
-			s.item(s.budget.Element(place, i), depth+1)
+			s.item(s.budget.Element(place, i), depth+1, false)
 		default: // a string in pieces
 			s.budget.Spend(1, memory.PerValue)
-			s.item(place, depth+1)
+			s.item(place, depth+1, false)
 		}
 	}
 	return nil

@@ -2,6 +2,7 @@ package jsonguard
 
 import (
 	"bytes"
+	"strings"
 
 	"serbench/worker/guard"
 	"serbench/worker/guard/memory"
@@ -37,14 +38,24 @@ func Weigh(data []byte, in *memory.Place, b *memory.Budget) error {
 			if i = endOfString(data, i); i < 0 {
 				return guard.ErrLength
 			}
+		} else if c == '-' || '0' <= c && c <= '9' {
+			for i+1 < len(data) && strings.IndexByte("0123456789+-.eE", data[i+1]) >= 0 {
+				i++
+			}
+		}
+		token, isKey := bytes.Trim(data[start:i+1], `"`), expected && top.isObject
+		if isKey {
+			place = b.Member(top.place, token, top.count)
+		} else if expected {
+			place = b.Element(top.place, top.count)
 		}
 		if expected {
-			if top.isObject {
-				place = b.Member(top.place, bytes.Trim(data[start:i+1], `"`), top.count)
-			} else {
-				place = b.Element(top.place, top.count)
-			}
 			top.count, expected = top.count+1, false
+		}
+		if c == '"' && !isKey {
+			b.Text(place, token)
+		} else if c != '"' && len(token) > 1 {
+			b.Number(token)
 		}
 		if c == '[' || c == '{' {
 			if open, expected = append(open, collection{place: place, isObject: c == '{'}), true; len(open) > deepest+1 {

@@ -1,9 +1,11 @@
 package memory
 
 import (
+	"bytes"
 	"reflect"
 	"strings"
 	"time"
+	"unicode/utf8"
 )
 
 // A Place says what a decoder allocates for the values at one place in a Go type.
@@ -35,8 +37,36 @@ func NewScale(t reflect.Type, tags ...string) Scale {
 	return Scale{Record: &Place{elem: batch.elem, worst: worst}, Batch: &Place{elem: batch, worst: worst}, File: batch}
 }
 
-// Heaviest returns the most that one value can cost, anywhere in the type.
-func (p *Place) Heaviest() int { return PerValue + p.worst.own + p.worst.first + p.worst.each }
+// Heaviest returns the most that one byte of input can cost, anywhere in the type.
+func (p *Place) Heaviest() int {
+	return max(perSlowDigit+slowNumber/len("1e-100"), PerValue+p.worst.own+p.worst.first+p.worst.each)
+}
+
+const (
+	// slowNumber is charged for a number in text that strconv cannot parse in its fast way, because it is
+	// very large, small or long. Budgets limit time too, and such a number takes ten microseconds.
+	slowNumber   = 4000
+	perSlowDigit = 100
+	// perParsedByte is for text that is not simply kept. It may be folded, repaired and quoted in errors.
+	perParsedByte = 80
+	longKey       = 256
+)
+
+// Text charges for a string at a place, besides its plain copy.
+func (b *Budget) Text(at *Place, text []byte) {
+	isKept := at.Type != nil && (at.Type.Kind() == reflect.String || at.Type.Kind() == reflect.Interface) && utf8.Valid(text)
+	if isBytes := at.IsList() && at.Type.Elem().Kind() == reflect.Uint8; !isKept && !isBytes {
+		b.Spend(len(text), perParsedByte)
+	}
+}
+
+// Number charges for one that is written in decimal.
+func (b *Budget) Number(text []byte) {
+	const mostFastBytes = 26
+	if e := bytes.IndexAny(text, "eE"); len(text) > mostFastBytes || e >= 0 && len(bytes.TrimLeft(text[e+1:], "+-")) > 2 {
+		b.Spend(1, slowNumber+perSlowDigit*len(text))
+	}
+}
 
 // Elem returns the place of a collection's elements.
 func (p *Place) Elem() *Place { return p.collection().elem }
@@ -79,6 +109,9 @@ func (b *Budget) Elements(of *Place, n int) *Place {
 
 // Member charges for the i-th member of a struct or a map, and returns its place.
 func (b *Budget) Member(of *Place, key []byte, i int) *Place {
+	if of.fields[string(key)] == nil && (len(key) > longKey || !utf8.Valid(key)) {
+		b.Spend(len(key), perParsedByte)
+	}
 	switch {
 	case of.IsList(): // which may take the key and the value for two elements
 		b.Element(of, i)

@@ -13,6 +13,9 @@ func Weigh(data []byte, in *memory.Place, b *memory.Budget) (err error) {
 	return err
 }
 
+// shortText is a length up to which [memory.PerValue] has to do. Most keys are within it.
+const shortText = 31
+
 // weigh passes over one value, and returns where it ends.
 func weigh(data []byte, at int, place *memory.Place, b *memory.Budget, depth int) (int, error) {
 	switch {
@@ -24,7 +27,9 @@ func weigh(data []byte, at int, place *memory.Place, b *memory.Budget, depth int
 		return 0, guard.ErrLength
 	}
 	t, err := next(data, at)
-	at = t.end
+	if at = t.end; err == nil && t.end-t.content > shortText {
+		b.Text(place, data[t.content:t.end])
+	}
 	for i := 0; uint64(i) < t.items && err == nil; i++ {
 		if !t.isMap {
 			at, err = weigh(data, at, b.Element(place, i), b, depth+1)

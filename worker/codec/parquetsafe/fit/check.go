@@ -1,6 +1,7 @@
 package fit
 
 import (
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +12,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
 
+	"serbench/worker/guard/arrowguard"
 	"serbench/worker/guard/memory"
 )
 
@@ -18,6 +20,10 @@ import (
 // lacks is ignored, and one that the file lacks is zero, as when a field has been removed or added.
 func (l Layout) Check(f *parquet.File) error {
 	c := checker{file: f, copies: memory.NewBudget(int(f.Size()), memory.Allowance)}
+	if text, ok := f.Lookup("ARROW:schema"); ok {
+		message, _ := base64.StdEncoding.DecodeString(text) // damage shows as no durations
+		c.durations = arrowguard.CoarseDurations(message)
+	}
 	if err := c.group(f.Schema(), l.Schema, nil); err != nil {
 		return err
 	}
@@ -30,7 +36,9 @@ func (l Layout) Check(f *parquet.File) error {
 type checker struct {
 	file    *parquet.File
 	matched int
-	copies  *memory.Budget // for the values that a dictionary repeats
+	// durations names the columns whose unit is only in the metadata of Arrow's writer.
+	durations []string
+	copies    *memory.Budget // for the values that a dictionary repeats
 }
 
 func (c *checker) group(theirs, ours parquet.Node, path []string) error {
@@ -77,6 +85,9 @@ func isMap(n parquet.Node) bool  { _, ok := logical[*format.MapType](n.Type()); 
 
 func (c *checker) leaf(theirs, ours parquet.Type, path []string) error {
 	name := strings.Join(path, ".")
+	if slices.Contains(c.durations, path[len(path)-1]) {
+		return fmt.Errorf("the column %s is a duration in another unit than nanoseconds; cast it to duration[ns] first", name)
+	}
 	fits, convertible := conversion(theirs, ours)
 	if !convertible {
 		return fmt.Errorf("the column %s is of type %s, which cannot be read as %s", name, theirs, ours)

@@ -2,6 +2,7 @@
 package fit
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -12,7 +13,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 )
 
-// A Layout is the library's schema for a type, except that every time is optional. The zero time is
+// A Layout is the library's schema for a type, except that the times in its fields are optional. The zero time is
 // outside the range of a timestamp, and goes as null.
 type Layout struct {
 	Schema *parquet.Schema
@@ -53,23 +54,22 @@ func (l *Layout) options(t reflect.Type, path []string, nested bool) (all []parq
 	switch t.Kind() {
 	case reflect.Pointer, reflect.Slice:
 		return l.options(t.Elem(), path, true)
-	case reflect.Map:
-		return l.options(t.Elem(), append(slices.Clip(path), "key_value", "value"), true)
 	case reflect.Struct:
-	default:
+	default: // inside a map, the library writes every optional time as null
 		return nil
 	}
 	for i := range t.NumField() {
 		f := t.Field(i)
 		tag := f.Tag.Get("parquet")
-		inner := append(slices.Clip(path), f.Name)
-		_, options, _ := strings.Cut(tag, ",")
+		key, options, _ := strings.Cut(tag, ",")
 		has := func(option string) bool { return slices.Contains(strings.Split(options, ","), option) }
 		switch {
 		case tag == "-" || !f.IsExported() && !f.Anonymous:
 		case f.Anonymous && f.Type != reflect.TypeFor[time.Time]():
 			all = append(all, l.options(f.Type, path, nested)...)
 		case f.Type != reflect.TypeFor[time.Time]():
+			// The library knows a field by its Go name, and the way to it by the names of the columns.
+			inner := append(slices.Clip(path), cmp.Or(key, f.Name))
 			if has("list") {
 				inner = append(inner, "list", "element")
 			}
@@ -78,7 +78,7 @@ func (l *Layout) options(t reflect.Type, path []string, nested bool) (all []parq
 			l.hasNestedTime = l.hasNestedTime || nested
 		default:
 			l.hasNestedTime = l.hasNestedTime || nested
-			all = append(all, parquet.StructTag(reflect.StructTag(fmt.Sprintf("parquet:%q", tag+",optional")), inner...))
+			all = append(all, parquet.StructTag(reflect.StructTag(fmt.Sprintf("parquet:%q", tag+",optional")), append(slices.Clip(path), f.Name)...))
 		}
 	}
 	return all
