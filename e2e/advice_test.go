@@ -24,6 +24,7 @@ func enterSessions(t *testing.T, count int) string {
 }
 
 func TestTheAnswerComesFirst(t *testing.T) {
+	slow(t, "this times every codec")
 	enterSessions(t, 200)
 	out := call{}.ok(t, "sessions.jsonl", "-iterations=1", "-bandwidth=1MB/s").stdout
 	if strings.Count(out, "\n") > 60 || strings.Count(out, "Next: serbench export -codec ") != 3 || !strings.Contains(out, "Least memory: ") {

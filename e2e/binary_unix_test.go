@@ -95,6 +95,7 @@ func wantGone(t *testing.T, pids []int) {
 }
 
 func TestTheInstalledBinary(t *testing.T) {
+	slow(t, "this installs serbench from a clone")
 	tool(t, "redis-server")
 	binary, dir := install(t), t.TempDir()
 	command := func(temp string) *exec.Cmd {

@@ -22,6 +22,7 @@ import (
 )
 
 func TestEveryRowCarriesEveryWorkload(t *testing.T) {
+	slow(t, "this builds every codec for every workload")
 	// The mean size as JSON that each workload's source describes.
 	for workload, size := range map[string]float64{"users": 906, "colors": 65, "images": 27_000, "spans": 1450, "spans-unicode": 1000, "spans-tagmap": 1100} {
 		d := call{}.document(t, "check", workload, "-count=20", "-mode=message,batch", "-reuse")
@@ -113,6 +114,7 @@ func TestSafeRowsRemoveWhatTheyClaimTo(t *testing.T) {
 }
 
 func TestTheProbesFindWhatIsRecorded(t *testing.T) {
+	slow(t, "this runs every probe on every codec")
 	d := call{}.document(t, "check", "-count=1", "-mode=message,file", "-compress=none", "-codecs=all,protojson")
 	codecs := map[string][]string{} // by probe and verdict
 	for _, p := range d.Probes {

@@ -44,6 +44,7 @@ func wantRefusal(t *testing.T, row, folder, why string, more ...string) {
 }
 
 func TestAChangeThatHarmsStoredBytesIsRefused(t *testing.T) {
+	slow(t, "this exports ten pairs of types")
 	const addr = "\ntype Addr struct{ City string }"
 	const named = `
 func (s S) MarshalText() ([]byte, error) { return []byte(strconv.Itoa(int(s))), nil }
@@ -193,6 +194,7 @@ func mutate(r *rand.Rand, parts []part, fresh func() part) []part {
 }
 
 func TestOldBytesReadRightlyOrTheExportIsRefused(t *testing.T) {
+	slow(t, "this exports many versions of a random type")
 	rows := []string{"msgp", "vtproto", "flatbuffers", "json", "avro", "msgpack", "gojay", "cbor", "gencode-wire", "gob", "bson", "protobuf"}
 	dir := enter(t, module)
 	accepted := 0

@@ -66,6 +66,7 @@ func enterArchive(t *testing.T, name string) string {
 }
 
 func TestEveryCodecExportsAndReadsWhatWasReleased(t *testing.T) {
+	slow(t, "this exports every codec")
 	dir := enterReleased(t)
 	var printed string
 	var all []fuzzed

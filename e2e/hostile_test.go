@@ -102,9 +102,9 @@ func folderOf(row string) string {
 // being in the catalog.
 func TestExportsKeepTheirPromises(t *testing.T) {
 	dir := enter(t, tree)
-	rows := []string{"msgp:safe+zstd", "vtproto", "cbor:safe", "sonic", "parquet+zstd", "arrow+lz4"}
+	rows := []string{"msgp:safe+zstd", "vtproto", "sonic", "parquet"}
 	if thorough() {
-		rows = append(rows, "msgp+snappy", "msgp+s2", "msgp+lz4", "json+gzip", "json+brotli", "json+xz", "avro+lz4", "msgp:reuse")
+		rows = append(rows, "parquet+zstd", "arrow+lz4", "msgp+snappy", "msgp+s2", "msgp+lz4", "json+gzip", "json+brotli", "json+xz", "avro+lz4", "msgp:reuse")
 		var formats []string
 		for _, e := range catalog.All() {
 			if !e.Adapter.IsPlain && e.Codec.Variant != unit.Sorted && !e.Adapter.EncodesAsPlain && !slices.Contains(rows, e.Name()) {

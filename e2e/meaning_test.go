@@ -33,7 +33,11 @@ func (s *Status) UnmarshalText(b []byte) error { if string(b) == "` + last + `" 
 
 func TestASecondExportRefusesAChangeOfMeaning(t *testing.T) {
 	enter(t, module)
-	for i, c := range changesOfMeaning() {
+	changes := changesOfMeaning()
+	if !thorough() {
+		changes = changes[:3]
+	}
+	for i, c := range changes {
 		folder := fmt.Sprint("wire", i)
 		declare(t, "type Order "+c.before)
 		mustExport(t, c.row, folder)
@@ -154,6 +158,7 @@ type Order struct{ ID, Seats int }
 }
 
 func TestFoldersOfVersion3StillOpen(t *testing.T) {
+	slow(t, "this exports every folder of the fixture")
 	dir := enterArchive(t, "export-a9130c0.zip")
 	folders, err := os.ReadDir("wire")
 	if err != nil {

@@ -41,6 +41,7 @@ func TestARowThatReusesItsBufferIsTimedWithACompressor(t *testing.T) {
 }
 
 func TestEveryRowWritesFiles(t *testing.T) {
+	slow(t, "this writes files with every codec")
 	// Bytes show a decoder that keeps its input, and 400 kB crosses every buffer.
 	for _, workload := range []string{"images", "records"} {
 		count := map[string]string{"images": "-count=20", "records": "-count=6000"}[workload]
@@ -112,9 +113,7 @@ print([r["ID"] for r in fastavro.reader(open("records.avro", "rb"))])`)
 }
 
 func TestAMillionRecordsHaveThePublishedSizes(t *testing.T) {
-	if !thorough() {
-		t.Skip("this takes half a minute; set SERBENCH_TEST_ALL=1 to run it")
-	}
+	slow(t, "this takes half a minute")
 	published := map[string]float64{"json": 156.11, "json+zstd": 43.27, "msgpack": 119.33, "msgpack+zstd": 39.15}
 	for _, r := range (call{}).document(t, "check", "records", "-count=1000000", "-codecs=json,msgpack", "-compress=none,zstd").Rows {
 		if mib := float64(r.TotalBytes) / (1 << 20); math.Abs(mib/published[r.Name()]-1) > 0.05 {

@@ -186,6 +186,7 @@ func TestALibrarysSwitchMakesItDeterministic(t *testing.T) {
 
 // Python's own libraries must get json's values from every row that is called portable.
 func TestPythonReadsEveryPortableRow(t *testing.T) {
+	slow(t, "this builds every codec in every mode")
 	script := read(t, "testdata/portable.py")
 	dir := t.TempDir()
 	d := call{}.document(t, "check", "-count=50", "-mode=message,batch,file", "-compress=none", "-codecs=all", "-keep", dir)

@@ -242,6 +242,7 @@ func seeds() int {
 }
 
 func TestRandomGoTypes(t *testing.T) {
+	slow(t, "this builds every codec for random types")
 	enter(t, "-- go.mod --\nmodule random\n\ngo 1.26\n")
 	for seed := range uint64(seeds()) {
 		write(t, "types.go", randomdata.GoTypes(rand.New(rand.NewPCG(seed, 0)), "random", 25))
@@ -252,6 +253,7 @@ func TestRandomGoTypes(t *testing.T) {
 }
 
 func TestRandomSamples(t *testing.T) {
+	slow(t, "this builds every codec for random samples")
 	for seed := range uint64(seeds()) {
 		rng := rand.New(rand.NewPCG(seed, 0))
 		shapes := make([]func() string, 40)
@@ -272,6 +274,7 @@ func TestRandomSamples(t *testing.T) {
 }
 
 func TestRecordsThatAreNotStructs(t *testing.T) {
+	slow(t, "this builds every codec for several types")
 	for _, sample := range []string{"[1,2]\n[]", `{"a,b":[1],"":"x"}`, `[1,"a",null]`, `[{"a":1},null]`} {
 		wantSoundAdapters(t, call{stdin: sample}.document(t, "check", "-"))
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -32,8 +33,8 @@ var ownDecoders = strings.Fields("flatbuffers protobuf vtproto gogoproto avro go
 // in limits.txt. Each line there is a limit of a library or a format. A line that
 // serbench's own code causes is a bug to fix, not to record.
 func TestShapes(t *testing.T) {
-	if testing.Short() {
-		t.Skip("this builds a worker")
+	if testing.Short() || os.Getenv("SERBENCH_TEST_ALL") == "" {
+		t.Skip("this builds every codec for every shape; set SERBENCH_TEST_ALL=1 to run it")
 	}
 	limits, err := filepath.Abs("testdata/limits.txt")
 	if err != nil {
