@@ -3,6 +3,7 @@ package bounded
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"testing"
 
 	"serbench/worker/compress"
@@ -48,4 +49,25 @@ func TestABombIsRefusedButUniformDataIsKept(t *testing.T) {
 
 func anySize(pack func([]byte, Fits) ([]byte, error)) func([]byte) ([]byte, error) {
 	return func(data []byte) ([]byte, error) { return pack(data, func(int) error { return nil }) }
+}
+
+// A zstd stream does not tell its size, so its reader has to find that out by trying.
+func TestAZstdStreamOfAnySizeIsRead(t *testing.T) {
+	var text []byte
+	for i := 0; len(text) < 6<<20; i++ {
+		text = fmt.Appendf(text, `{"id":%d,"note":"the same in every record"}`+"\n", i/1000)
+	}
+	p := New(zstd.New)
+	for size := 1<<20 - 200_000; size < len(text); size += 299_993 {
+		packed, err := anySize(p.PackStream)(text[:size])
+		if err != nil {
+			t.Fatal(err)
+		}
+		if back, err := p.UnpackStream(packed); err != nil || !bytes.Equal(back, text[:size]) {
+			t.Errorf("%d bytes come back as %d: %v", size, len(back), err)
+		}
+		if _, err := p.UnpackStream(packed[:len(packed)-5]); err == nil {
+			t.Errorf("%d bytes are read though they are cut", size)
+		}
+	}
 }

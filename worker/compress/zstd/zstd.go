@@ -58,8 +58,8 @@ func with(option zstd.EOption, dictionaries [][]byte) compress.Compressor {
 		if err == nil {
 			return bytes.Clone(out), nil
 		}
-		for size := cap(room); errors.Is(err, zstd.ErrDecoderSizeExceeded); out, err = capped.DecodeAll(data, make([]byte, 0, size)) {
-			if size == limit {
+		for size := cap(room); needsRoom(out, size, err); out, err = capped.DecodeAll(data, make([]byte, 0, size)) {
+			if size >= limit {
 				return nil, guard.ErrExpansion
 			}
 			size = min(max(4*size, 8*len(data)), limit)
@@ -73,4 +73,11 @@ func with(option zstd.EOption, dictionaries [][]byte) compress.Compressor {
 		Unpack:       func(buf, data []byte) ([]byte, error) { return dec.DecodeAll(data, buf) },
 		UnpackWithin: within, ReadWithin: within,
 	}
+}
+
+// needsRoom reports whether decoding failed for lack of it. If that happens within a block, the library
+// words the error as if the block were damaged.
+func needsRoom(out []byte, room int, err error) bool {
+	const largestBlock = 128 << 10
+	return errors.Is(err, zstd.ErrDecoderSizeExceeded) || err != nil && len(out)+2*largestBlock > room
 }
