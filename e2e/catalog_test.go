@@ -97,6 +97,7 @@ func TestColors(t *testing.T) {
 }
 
 func TestSafeRowsRemoveWhatTheyClaimTo(t *testing.T) {
+	slow(t, "this builds every codec for a sample")
 	c := call{stdin: `{"at":"2024-03-01T12:00:00.5Z","tags":[],"any":[{"k":9007199254740993},1]}`}
 	d := c.document(t, "check", "-")
 	for _, library := range []string{"cbor", "msgp", "gob", "json", "gojson", "jsoniter", "sonic", "segmentio"} {

@@ -81,6 +81,7 @@ func wantSwitch(t *testing.T, d *result.Document, codec string, verdict result.S
 }
 
 func TestSwitchingFromJSON(t *testing.T) {
+	slow(t, "this checks every JSON codec on every edge case")
 	enter(t, helpdesk)
 	d := checkCases(t, ".Cases", "-codecs=all")
 	wantSwitch(t, d, "json", result.Identical)

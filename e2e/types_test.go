@@ -303,6 +303,7 @@ func TestRealTypes(t *testing.T) {
 }
 
 func TestATypeIsJudgedByWhatItsValuesHold(t *testing.T) {
+	slow(t, "this builds workers for several types")
 	enter(t, module+`
 type block interface{ Kind() string }
 
