@@ -205,6 +205,7 @@ type decision struct {
 	baseline unit.Row
 	ranked   []Candidate
 	field    []Candidate // those that can be recommended
+	best     Candidate   // the pick, if there is a field
 	// today is the baseline's row. It has only its identity if that wasn't timed.
 	today Candidate
 }
@@ -227,10 +228,16 @@ func decide(d *result.Document, a result.Advice) decision {
 	if len(v.field) == 0 {
 		return v
 	}
-	best := v.field[0]
-	v.Codec, v.Compression, v.Command = best.Codec, best.Compression, v.command(best)
+	tied := []Candidate{v.field[0]}
 	for _, c := range v.field[1:] {
-		if stats.TieWithin(c.costs(a), best.costs(a), TieMargin) {
+		if stats.TieWithin(c.costs(a), tied[0].costs(a), TieMargin) {
+			tied = append(tied, c)
+		}
+	}
+	v.best = slices.MinFunc(tied, func(x, y Candidate) int { return cmp.Compare(v.upheaval(x), v.upheaval(y)) })
+	v.Codec, v.Compression, v.Command = v.best.Codec, v.best.Compression, v.command(v.best)
+	for _, c := range tied {
+		if c.ID() != v.best.ID() {
 			v.Ties = append(v.Ties, c.ID())
 		}
 	}
@@ -238,6 +245,20 @@ func decide(d *result.Document, a result.Advice) decision {
 		v.LeastMemory = v.smallest().ID()
 	}
 	return v
+}
+
+// upheaval ranks how much adopting a codec would change, which settles a tie: staying changes the
+// least, then keeping the format, and then doing without a dictionary.
+func (v decision) upheaval(c Candidate) int {
+	switch {
+	case c.ID() == v.baseline:
+		return 0
+	case c.Traits.Format == v.doc.Codec(v.baseline.Codec).Format && c.Compression == v.baseline.Compression:
+		return 1
+	case c.Compression != unit.Dictionary:
+		return 2
+	}
+	return 3
 }
 
 // smallest returns the row of the field that has the fewest bytes. Of those that are as good as

@@ -97,8 +97,8 @@ func TestTheAdviceExplainsItself(t *testing.T) {
 	if got, want := printable.Strings(advice[0].Ranking), []string{"writer", "reader", "quickjson", "small", "json"}; !slices.Equal(got, want) {
 		t.Errorf("ranked %v, want %v", got, want)
 	}
-	wantWords(t, advice[0], "Use writer: 75% less time and 50% fewer bytes than json.", "another format; generated code; nil for empty",
-		"Runner-up: reader", "Drop-in for json: quickjson (compatible), with 50% less time", "Passed over: leaky loses data at Profile.Bio (dropped); old is deprecated.")
+	wantWords(t, advice[0], "Use writer: 62% less time in total (75% less to encode and decode, 50% fewer bytes) than json.", "another format; generated code; nil for empty",
+		"Runner-up: reader", "Drop-in for json: quickjson (compatible), with 25% less time in total (50% less", "Passed over: leaky loses data at Profile.Bio (dropped); old is deprecated.")
 	wantWords(t, advice[1], "Go only")
 }
 
@@ -173,6 +173,31 @@ func TestATieIsCalledATie(t *testing.T) {
 	if a := For(d, Options{})[0]; len(a.Ties) != 1 || !strings.HasPrefix(a.Why, "A tie between") || !strings.Contains(a.Why, "Runner-up: c") {
 		t.Errorf("got %+v", a)
 	}
+}
+
+func TestATieGoesToTheSmallestChange(t *testing.T) {
+	d := resulttest.Document(1, row{Codec: "json", Encode: 1010, Decode: 1010, Bytes: 9},
+		row{Codec: "same", Encode: 1005, Decode: 1005, Bytes: 9}, row{Codec: "other", Encode: 1000, Decode: 1000, Bytes: 9})
+	d.Codecs[0].Format, d.Codecs[1].Format, d.Codecs[2].Format = "JSON", "JSON", "CBOR"
+	wantWords(t, For(d, Options{})[0], "A tie between json, other, same. Stay with json, which changes the least.")
+	d.Codecs[0].Deprecated = "archived"
+	if a := For(d, Options{})[0]; a.Codec.String() != "same" || !strings.Contains(a.Command, "-codec same") {
+		t.Errorf("without the baseline: %+v", a)
+	}
+}
+
+// At 1 MB/s, json costs about 4 µs and 500 µs to send, and small about 6 µs and 50 µs.
+func TestTheGainIncludesTheTransfer(t *testing.T) {
+	wantWords(t, For(contest(), Options{Bandwidth: 1e6})[0], "Use small: 89% less time in total (51% more to encode and decode, 90% fewer bytes) than json.")
+}
+
+func TestASummaryNamesTheWorstLossAndCountsTheRest(t *testing.T) {
+	d := contest()
+	d.Rows[leaky].Changes = []result.Change{
+		{Path: "Placed", Kind: "time-precision", Lossy: true, Records: 100}, {Path: "Note", Kind: "dropped", Lossy: true, Records: 2},
+		{Path: "Price", Kind: "dropped", Lossy: true, Records: 90}, {Path: "Tags", Kind: "empty-to-nil", Records: 100},
+	}
+	wantWords(t, For(d, Options{})[0], "leaky loses data at Price (dropped) and at 2 other fields")
 }
 
 func TestNothingQualifies(t *testing.T) {

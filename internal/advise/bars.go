@@ -51,8 +51,8 @@ func bars(d *result.Document, a result.Advice, c Candidate) []Bar {
 	if c.Unchecked != "" {
 		bar(Unsafe, "could not be checked")
 	}
-	if i := slices.IndexFunc(c.Changes, func(c result.Change) bool { return c.Lossy }); i >= 0 {
-		bar(Loses, "loses data at %s (%s)", c.Changes[i].Path, c.Changes[i].Kind)
+	if worst, others, found := result.WorstLoss(c.Changes); found {
+		bar(Loses, "loses data at %s (%s)%s", worst.Path, worst.Kind, result.AndOthers(others))
 	}
 	if c.Switch != nil && c.Switch.Verdict == result.Differs {
 		if i := slices.IndexFunc(c.Switch.Differences, misreads); i >= 0 {

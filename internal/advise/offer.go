@@ -14,10 +14,11 @@ import (
 type Offer struct {
 	Candidate
 	// Lacks holds why it lacks each trait that it does. Those are not among its Bars.
-	Lacks   map[result.Trait]string
-	DropsIn bool
-	Price   []string // what it costs that the baseline doesn't
-	Command string   // that exports it, or ""
+	Lacks    map[result.Trait]string
+	DropsIn  bool
+	Upheaval int      // the least settles a tie
+	Price    []string // what it costs that the baseline doesn't
+	Command  string   // that exports it, or ""
 }
 
 // Offers returns one for each row of the advice's setting, cheapest first.
@@ -27,7 +28,7 @@ func Offers(d *result.Document, a result.Advice) []Offer {
 	dropIns := v.dropIns()
 	var offers []Offer
 	for _, c := range v.ranked {
-		o := Offer{Candidate: c, Lacks: map[result.Trait]string{}, Price: v.price(c), Command: v.command(c)}
+		o := Offer{Candidate: c, Lacks: map[result.Trait]string{}, Price: v.price(c), Command: v.command(c), Upheaval: v.upheaval(c)}
 		o.DropsIn = slices.ContainsFunc(dropIns, func(other Candidate) bool { return other.ID() == c.ID() })
 		for _, trait := range result.Traits() {
 			if lack := lacks(d, c, trait); lack != "" {

@@ -48,13 +48,16 @@ func (v decision) points() []Point {
 }
 
 func (v decision) pick() string {
-	best := v.field[0]
+	best := v.best
 	text := "Use " + best.Name()
 	if best.ID() == v.baseline {
 		text = "Stay with " + best.Name()
 	}
 	if len(v.Ties) > 0 {
-		text = "A tie between " + printable.List(append([]string{best.Name()}, printable.Strings(v.Ties)...), 5) + ". Take " + best.Name()
+		text = "A tie between " + printable.List(append([]string{best.Name()}, printable.Strings(v.Ties)...), 5) + ". " + text
+		if best.ID() != v.field[0].ID() {
+			text += ", which changes the least"
+		}
 	}
 	if gain := v.gain(best); gain != "" {
 		text += fmt.Sprintf(": %s than %s", gain, v.baseline)
@@ -68,7 +71,7 @@ func (v decision) pick() string {
 // versionsLine names the libraries and versions that the pick and the baseline were measured with.
 func (v decision) versionsLine() string {
 	var measured []string
-	for _, c := range []Candidate{v.field[0], v.today} {
+	for _, c := range []Candidate{v.best, v.today} {
 		if text := c.Library + " " + c.LibraryVersion; c.LibraryVersion != "" && !slices.Contains(measured, text) {
 			measured = append(measured, text)
 		}
@@ -94,12 +97,13 @@ func (v decision) memoryLine() string {
 	return text + "."
 }
 
-// gain compares c with the baseline, if that was timed.
+// gain compares c with the baseline, if that was timed: the total that decides the pick, and then its parts.
 func (v decision) gain(c Candidate) string {
 	if v.today.Rounds() == 0 || c.ID() == v.baseline {
 		return ""
 	}
-	return fmt.Sprintf("%s time and %s bytes", change(c.time(v.Advice)/v.today.time(v.Advice), "less"), change(c.Bytes/v.today.Bytes, "fewer"))
+	return fmt.Sprintf("%s time in total (%s to encode and decode, %s bytes)",
+		change(c.Cost/v.today.Cost, "less"), change(c.time(v.Advice)/v.today.time(v.Advice), "less"), change(c.Bytes/v.today.Bytes, "fewer"))
 }
 
 func change(ratio float64, less string) string {
@@ -114,7 +118,7 @@ func change(ratio float64, less string) string {
 }
 
 func (v decision) priceLine() string {
-	best := v.field[0]
+	best := v.best
 	switch price := v.price(best); {
 	case best.ID() == v.baseline:
 		return ""
@@ -142,7 +146,7 @@ func (v decision) runnerUpLine() string {
 	if !found {
 		return ""
 	}
-	best := v.field[0]
+	best := v.best
 	text := fmt.Sprintf("Runner-up: %s, which costs %s", c.Name(), change(c.Cost/best.Cost, "less"))
 	if min(c.Rounds(), best.Rounds()) < stats.MinRounds {
 		text += "; there were too few rounds to rule out a tie"
@@ -160,7 +164,7 @@ func (v decision) whyNotSecond(c Candidate) string {
 	}
 	for _, o := range v.ranked {
 		switch {
-		case o.ID() == c.ID() || o.ID() == v.field[0].ID() || o.RoundTrip() >= c.RoundTrip():
+		case o.ID() == c.ID() || o.ID() == v.best.ID() || o.RoundTrip() >= c.RoundTrip():
 		case len(o.Bars) > 0:
 			add("cannot be recommended")
 		case o.Cost > c.Cost:
@@ -178,7 +182,7 @@ func (v decision) whyNotSecond(c Candidate) string {
 
 // passedOver names the rows that are cheaper than the pick, and the unsafe ones that are faster.
 func (v decision) passedOver() string {
-	best := v.field[0]
+	best := v.best
 	ahead := slices.DeleteFunc(slices.Clone(v.ranked), func(c Candidate) bool {
 		if len(c.Bars) == 0 || c.Traits.Reference {
 			return true

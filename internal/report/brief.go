@@ -176,8 +176,8 @@ func breaks(d *result.Document, shown []result.Group) []string {
 			mended = " " + f.Mender + " mends it."
 		}
 		if f.Status == result.Lossy {
-			c := f.Changes[0]
-			add(1, f.Covers, fmt.Sprintf("%s: loses data at %s in %s, as in %s → %s.%s", who, c.Path, printable.Count(c.Records, "record"), c.Was, c.Got+inRecord(c.Record), mended))
+			c, others, _ := result.WorstLoss(f.Changes)
+			add(1, f.Covers, fmt.Sprintf("%s: loses data at %s in %s%s, as in %s → %s.%s", who, c.Path, printable.Count(c.Records, "record"), result.AndOthers(others), c.Was, c.Got+inRecord(c.Record), mended))
 		} else if !f.Status.Works() {
 			add(3, f.Covers, fmt.Sprintf("%s: %s: %s.%s", who, f.Status, f.Reason, mended))
 		}

@@ -55,6 +55,7 @@ type offer struct {
 	Barred   string                  `json:"barred"`
 	Lacks    map[result.Trait]string `json:"lacks"`
 	DropsIn  bool                    `json:"dropsIn"`
+	Upheaval int                     `json:"upheaval"`
 	Screened bool                    `json:"screened"`
 	Link     string                  `json:"link"` // to what it changes
 	Price    []string                `json:"price"`
@@ -92,7 +93,7 @@ func (p page) offer(o advise.Offer) offer {
 	out := offer{
 		Name: o.Name(), Library: o.Codec.Library, Module: strings.TrimSpace(o.Library + " " + o.LibraryVersion),
 		Encode: o.Encoding().MedianNS, Decode: o.Decoding().MedianNS, Encodes: o.Encoding().SamplesNS, Decodes: o.Decoding().SamplesNS, Bytes: o.Bytes,
-		Barred: o.Barred(), Lacks: o.Lacks, DropsIn: o.DropsIn, Screened: o.Screened, Link: p.mark(o.Row).Link,
+		Barred: o.Barred(), Lacks: o.Lacks, DropsIn: o.DropsIn, Upheaval: o.Upheaval, Screened: o.Screened, Link: p.mark(o.Row).Link,
 		Price: append([]string{}, o.Price...), Options: o.Traits.Options, Command: o.Command, Adopt: report.Adoption(p.Document, o.ID()),
 	}
 	if o.Switch != nil && o.Switch.Verdict != result.OtherFormat && o.Status != result.Lossy && p.differences(out.Name) != "" {

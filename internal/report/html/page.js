@@ -28,6 +28,7 @@ function duration(ns) {
  * @property {string} barred
  * @property {Record<string, string>} lacks
  * @property {boolean} dropsIn
+ * @property {number} upheaval
  * @property {boolean} screened
  * @property {string} link
  * @property {string[]} price
@@ -147,12 +148,16 @@ function copyable(command) {
  */
 function answer(use, ranked) {
   const field = ranked.filter((row) => !row.excluded);
-  const [best] = field;
-  if (!best) return [element("p", "pick alert", "No row qualifies."), element("p", "", "The list below says why for each.")];
+  if (!field.length) return [element("p", "pick alert", "No row qualifies."), element("p", "", "The list below says why for each.")];
+  const tied = field.filter((row, i) => i === 0 || tie(row, field[0]));
+  const best = tied.reduce((least, row) => (row.upheaval < least.upheaval ? row : least));
 
   const today = ranked.find((row) => row.name === choices.baseline);
   /** @param {Costed} row */
-  const gain = (row) => today && `${change(row.time / today.time, "less")} time and ${change(row.bytes / today.bytes, "fewer")} bytes than ${today.name}`;
+  const gain = (row) =>
+    today &&
+    `${change(row.cost / today.cost, "less")} time in total ` +
+      `(${change(row.time / today.time, "less")} to encode and decode, ${change(row.bytes / today.bytes, "fewer")} bytes) than ${today.name}`;
   const facts = element("dl", "");
   /** @type {(term: string, ...content: (Node | string)[]) => void} */
   const fact = (term, ...content) => facts.append(element("dt", "", term), element("dd", "", ...content));
@@ -168,7 +173,7 @@ function answer(use, ranked) {
   if (best.options) fact("Options", element("pre", "", best.options));
   if (best.command || best.adopt) fact("Next", best.command ? copyable(best.command) : best.adopt);
 
-  const ties = field.filter((row) => row !== best && tie(row, best));
+  const ties = tied.filter((row) => row !== best);
   if (ties.length) fact("A tie with", ties.map((row) => row.name).join(", "));
   const runnerUp = field.find((row) => ![best, ...ties].some((named) => named.library === row.library));
   if (runnerUp) fact("Next best library", `${runnerUp.name}, which costs ${change(runnerUp.cost / best.cost, "less")}.`);
