@@ -54,8 +54,10 @@ const (
 
 // Text charges for a string at a place, besides its plain copy.
 func (b *Budget) Text(at *Place, text []byte) {
-	isKept := at.Type != nil && (at.Type.Kind() == reflect.String || at.Type.Kind() == reflect.Interface) && utf8.Valid(text)
-	if isBytes := at.IsList() && at.Type.Elem().Kind() == reflect.Uint8; !isKept && !isBytes {
+	const usualParsed = 64 // bytes, which is enough for a time, an address or an ID
+	isString := at.Type != nil && (at.Type.Kind() == reflect.String || at.Type.Kind() == reflect.Interface)
+	isCheap := (isString || len(text) <= usualParsed) && utf8.Valid(text)
+	if isBytes := at.IsList() && at.Type.Elem().Kind() == reflect.Uint8; !isCheap && !isBytes {
 		b.Spend(len(text), perParsedByte)
 	}
 }
