@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"sync"
 
 	"github.com/urfave/cli/v3"
 
@@ -86,14 +87,15 @@ func (a *App) runAndShow(ctx context.Context, cmd *cli.Command, c run.Config) (d
 		return nil, err
 	}
 
+	shared := sync.OnceValue(func() *result.Document { return shareable(cmd, d) })
 	var saved []string
 	var saveErr error
 	if c.Folders.Output != "" {
-		saved, saveErr = output.SaveResult(c.Folders.Output, shareable(cmd, d))
+		saved, saveErr = output.SaveResult(c.Folders.Output, shared())
 	}
 	format, shown := "table", d
 	if cmd.Bool("json") {
-		format, shown = "json", shareable(cmd, d)
+		format, shown = "json", shared()
 	} else if c.Timed && !cmd.Bool("v") && !c.Source.Spec.IsWorkload() {
 		format = "brief"
 	}

@@ -171,15 +171,15 @@ func breaks(d *result.Document, shown []result.Group) []string {
 		items = append(items, item{rank, text})
 	}
 	for _, f := range Findings(d) {
-		who, mended := printable.List(f.names(d), 4), ""
+		who, remedy := printable.List(f.names(d), 4), ""
 		if f.Mender != "" {
-			mended = " " + f.Mender + " mends it."
+			remedy = " " + f.Mender + " mends it."
 		}
 		if f.Status == result.Lossy {
 			c, others, _ := result.WorstLoss(f.Changes)
-			add(1, f.Covers, fmt.Sprintf("%s: loses data at %s in %s%s, as in %s → %s.%s", who, c.Path, printable.Count(c.Records, "record"), result.AndOthers(others), c.Was, c.Got+inRecord(c.Record), mended))
+			add(1, f.Covers, fmt.Sprintf("%s: loses data at %s in %s%s, as in %s → %s.%s", who, c.Path, printable.Count(c.Records, "record"), result.AndOthers(others), c.Was, c.Got+inRecord(c.Record), remedy))
 		} else if !f.Status.Works() {
-			add(3, f.Covers, fmt.Sprintf("%s: %s: %s.%s", who, f.Status, f.Reason, mended))
+			add(3, f.Covers, fmt.Sprintf("%s: %s: %s.%s", who, f.Status, f.Reason, remedy))
 		}
 	}
 	rows := checked(d)

@@ -95,7 +95,7 @@ func (c *Comparer) interfaces(was, got reflect.Value) {
 	case was.IsNil() && got.IsNil():
 	case was.IsNil():
 		c.report(nilToValue, was, got)
-	case got.IsNil() && isNil(was.Elem()):
+	case got.IsNil() && values.IsNil(was.Elem()):
 		c.report(dynamicType, was, got)
 	case got.IsNil():
 		c.report(dropped, was, got)
@@ -113,9 +113,9 @@ func (c *Comparer) sameSize(was, got reflect.Value) bool {
 		c.report(dropped, was, got)
 	case was.Len() != got.Len():
 		c.report(length, was, got)
-	case isNil(was) && !isNil(got):
+	case values.IsNil(was) && !values.IsNil(got):
 		c.report(nilToEmpty, was, got)
-	case !isNil(was) && isNil(got):
+	case !values.IsNil(was) && values.IsNil(got):
 		c.report(emptyToNil, was, got)
 	default:
 		return true
@@ -319,14 +319,6 @@ func sameJSON(a, b []byte) bool {
 	x, okA := parse(a)
 	y, okB := parse(b)
 	return okA && okB && reflect.DeepEqual(x, y)
-}
-
-func isNil(v reflect.Value) bool {
-	switch v.Kind() {
-	case reflect.Pointer, reflect.Slice, reflect.Map, reflect.Interface:
-		return v.IsNil()
-	}
-	return false
 }
 
 func isBytes(v reflect.Value) bool {

@@ -49,7 +49,7 @@ func (c *Comparer) acrossTypes(was, got reflect.Value) {
 // indirect looks through a pointer or interface that one side has.
 func (c *Comparer) indirect(was, got reflect.Value) {
 	switch {
-	case isNil(was) && isNil(got):
+	case values.IsNil(was) && values.IsNil(got):
 		c.report(dynamicType, was, got)
 	case isIndirect(was) && was.IsNil():
 		c.report(nilToValue, was, got)

@@ -72,7 +72,7 @@ func renderTo(v reflect.Value, limit int) string {
 	switch {
 	case !v.IsValid():
 		return "missing"
-	case isNil(v):
+	case values.IsNil(v):
 		return "nil"
 	case limit == 0:
 		return "…"

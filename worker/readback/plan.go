@@ -139,9 +139,5 @@ func (p planner) fill(n *node, t reflect.Type) bool {
 }
 
 func elementHazards(t reflect.Type) Hazard {
-	return ZeroElement | when(isNilable(t.Kind()), NilElement)
-}
-
-func isNilable(k reflect.Kind) bool {
-	return k == reflect.Pointer || k == reflect.Interface || k == reflect.Slice || k == reflect.Map
+	return ZeroElement | when(values.CanBeNil(t.Kind()), NilElement)
 }

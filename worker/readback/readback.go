@@ -14,6 +14,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"serbench/worker/guard"
 )
 
 // A Screen checks values of type T before they are written. It is safe for concurrent use.
@@ -127,11 +129,7 @@ func (s *Screen[T]) tryUnusual(records []T, p *plan, roundTrip func([]T) error) 
 
 // protect returns an encoder's panic as an error, so that its cause can be named.
 func protect[T any](encode func(*T) ([]byte, error), v *T) (data []byte, err error) {
-	defer func() {
-		if p := recover(); p != nil {
-			err = fmt.Errorf("recovered from a panic: %v", p)
-		}
-	}()
+	defer guard.Recover(&err)
 	return encode(v)
 }
 

@@ -2,7 +2,6 @@ package readback
 
 import (
 	"encoding"
-	"encoding/json"
 	"reflect"
 	"slices"
 	"strings"
@@ -82,7 +81,5 @@ func (r Rules) delegates(t reflect.Type) bool {
 
 // mayMarshalItself stands in for [Rules.delegates] for a type that only an interface holds.
 func mayMarshalItself(t reflect.Type) bool {
-	p := reflect.PointerTo(t)
-	return p.Implements(reflect.TypeFor[json.Marshaler]()) || p.Implements(reflect.TypeFor[encoding.TextMarshaler]()) ||
-		p.Implements(reflect.TypeFor[encoding.BinaryMarshaler]())
+	return values.Marshals(t) || reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.BinaryMarshaler]())
 }

@@ -154,7 +154,7 @@ func (w *walker) element(of *node, v reflect.Value) bool {
 	switch {
 	case of.elements == 0:
 		return true
-	case isNilable(v.Kind()) && v.IsNil():
+	case values.IsNil(v):
 		return w.note(NilElement)
 	}
 	return of.elements&ZeroElement == 0 || w.note(when(isEmpty(v), ZeroElement))

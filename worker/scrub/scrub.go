@@ -3,7 +3,6 @@
 package scrub
 
 import (
-	"encoding"
 	"encoding/json"
 	"fmt"
 	"hash/maphash"
@@ -90,8 +89,7 @@ func (s *Scrubber) visit(v reflect.Value) {
 }
 
 func marshalsItself(t reflect.Type) bool {
-	p := reflect.PointerTo(t)
-	return t.Kind() != reflect.Array && (p.Implements(reflect.TypeFor[json.Marshaler]()) || p.Implements(reflect.TypeFor[encoding.TextMarshaler]()))
+	return t.Kind() != reflect.Array && values.Marshals(t)
 }
 
 // isHidden reports whether a type's own method leaves a value out of its JSON, or masks it.

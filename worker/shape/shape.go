@@ -9,6 +9,8 @@ import (
 	"io"
 	"reflect"
 	"slices"
+
+	"serbench/worker/values"
 )
 
 // Of returns a digest of all that decides how a type is encoded: its exported fields, with
@@ -93,7 +95,7 @@ func Marshalers(t reflect.Type) (names []string) {
 				}
 			}
 		}
-		if p := reflect.PointerTo(t); hasData && (p.Implements(reflect.TypeFor[json.Marshaler]()) || p.Implements(reflect.TypeFor[encoding.TextMarshaler]())) {
+		if hasData && values.Marshals(t) {
 			names = append(names, t.String())
 		}
 	}

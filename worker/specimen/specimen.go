@@ -4,8 +4,6 @@
 package specimen
 
 import (
-	"encoding"
-	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"reflect"
@@ -117,11 +115,6 @@ var tagOptions = regexp.MustCompile(`,[^"]*|\w+:"-"`)
 // writes it as JSON or text.
 func (s Site) PassesMarshaler() bool { return s.marshaled }
 
-func marshals(t reflect.Type) bool {
-	p := reflect.PointerTo(t)
-	return p.Implements(reflect.TypeFor[json.Marshaler]()) || p.Implements(reflect.TypeFor[encoding.TextMarshaler]())
-}
-
 type stepKind int
 
 const (
@@ -141,7 +134,7 @@ type step struct {
 
 func (s Site) then(next step, path string) Site {
 	s.Type, s.path = next.typ, s.path+path
-	s.marshaled = s.marshaled || marshals(next.typ)
+	s.marshaled = s.marshaled || values.Marshals(next.typ)
 	s.steps = append(slices.Clip(s.steps), next)
 	return s
 }
@@ -152,7 +145,7 @@ const revisits = 2000
 
 func (s *Set) findSites(held map[string][]reflect.Type) {
 	listed, left := map[reflect.Type]bool{}, revisits
-	for queue := []Site{{Type: s.root, marshaled: marshals(s.root)}}; len(queue) > 0; queue = queue[1:] {
+	for queue := []Site{{Type: s.root, marshaled: values.Marshals(s.root)}}; len(queue) > 0; queue = queue[1:] {
 		site := queue[0]
 		t := site.Type
 		s.All = append(s.All, site)

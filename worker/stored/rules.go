@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"serbench/worker/cross"
 	"serbench/worker/differ"
 	"serbench/worker/protocol"
 	"serbench/worker/readback"
@@ -97,13 +96,6 @@ func (e *examiner) slipsThrough(record reflect.Value) bool {
 	}
 	losses, err := e.losses(record, data)
 	return (err != nil || len(losses) > 0) && !e.rules.Flags(record)
-}
-
-func (e *examiner) side(record reflect.Value) (cross.Side, reflect.Value) {
-	if e.isTable {
-		return e.stream, e.list(record)
-	}
-	return e.message, record
 }
 
 func (e *examiner) write(record reflect.Value) ([]byte, error) {

@@ -130,12 +130,17 @@ func (s sides) list(records ...reflect.Value) reflect.Value {
 	return list
 }
 
+// side returns the functions that carry one record, and the record as they take it.
+func (s sides) side(record reflect.Value) (cross.Side, reflect.Value) {
+	if s.isTable {
+		return s.stream, s.list(record)
+	}
+	return s.message, record
+}
+
 // roundTrip returns an addressable record as it comes back.
 func (s sides) roundTrip(record reflect.Value) (reflect.Value, error) {
-	side, v := s.message, record
-	if s.isTable {
-		side, v = s.stream, s.list(record)
-	}
+	side, v := s.side(record)
 	data, err := side.Write(v.Addr())
 	if err != nil {
 		return v, err

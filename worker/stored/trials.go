@@ -24,7 +24,7 @@ func trials(site specimen.Site) []trial {
 	if site.IsElement() || site.IsKey {
 		for _, v := range empties(site.Type) {
 			all = append(all, trial{readback.ZeroElement, v})
-			if kind := v.Kind(); (kind == reflect.Pointer || kind == reflect.Interface || kind == reflect.Slice || kind == reflect.Map) && v.IsNil() {
+			if values.IsNil(v) {
 				all[len(all)-1].hazard = readback.NilElement
 			}
 		}

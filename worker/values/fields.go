@@ -103,6 +103,20 @@ func Time(v reflect.Value) time.Time {
 	return v.Convert(reflect.TypeFor[time.Time]()).Interface().(time.Time)
 }
 
+// Marshals reports whether t has a method that writes it as JSON or as text.
+func Marshals(t reflect.Type) bool {
+	p := reflect.PointerTo(t)
+	return p.Implements(reflect.TypeFor[json.Marshaler]()) || p.Implements(reflect.TypeFor[encoding.TextMarshaler]())
+}
+
+// CanBeNil reports whether data of a kind can be nil.
+func CanBeNil(k reflect.Kind) bool {
+	return k == reflect.Pointer || k == reflect.Interface || k == reflect.Slice || k == reflect.Map
+}
+
+// IsNil is [reflect.Value.IsNil] for data of any kind.
+func IsNil(v reflect.Value) bool { return CanBeNil(v.Kind()) && v.IsNil() }
+
 // A Form renders a value through one of its own marshaling methods.
 type Form func(v reflect.Value) ([]byte, error)
 

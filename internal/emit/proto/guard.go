@@ -51,13 +51,18 @@ func (g *guard) number(m message) int {
 	if _, isScalar := scalarOf(m.t); isScalar || !risky(m.t) {
 		return 0
 	}
+	return g.index(m) + 1
+}
+
+// index returns a message's place in the list, to which it is added if need be.
+func (g *guard) index(m message) int {
 	m.t = emit.Plain(m.t)
 	i := slices.IndexFunc(g.listed, func(o message) bool { return o.t.Go == m.t.Go && o.isEntry == m.isEntry })
 	if i < 0 {
 		i = len(g.listed)
 		g.listed = append(g.listed, m)
 	}
-	return i + 1
+	return i
 }
 
 func risky(t *schema.Type) bool {

@@ -2,7 +2,6 @@ package proto
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"serbench/internal/emit"
@@ -12,16 +11,8 @@ import (
 // writeWeights writes WeighName for each root, and the table of every message that those go by.
 func writeWeights(r emit.Request, f *emit.File) {
 	g := &guard{schema: r.Schema}
-	index := func(m message) int {
-		m.t = emit.Plain(m.t)
-		i := slices.IndexFunc(g.listed, func(o message) bool { return o.t.Go == m.t.Go && o.isEntry == m.isEntry })
-		if i < 0 {
-			i, g.listed = len(g.listed), append(g.listed, m)
-		}
-		return i
-	}
 	for _, root := range r.Schema.Roots {
-		r.Weigh(f, root, "return protoguard.Weigh(data, weights(), %d, b)", index(message{t: root.Type}))
+		r.Weigh(f, root, "return protoguard.Weigh(data, weights(), %d, b)", g.index(message{t: root.Type}))
 	}
 	f.P("\n// weights returns what each message takes in memory, with the value that it is converted to.")
 	f.P("func weights() []protoguard.Weight {\nreturn []protoguard.Weight{")
@@ -42,7 +33,7 @@ func writeWeights(r emit.Request, f *emit.File) {
 			if _, isScalar := scalarOf(held.t); isPacked {
 				packed = append(packed, fmt.Sprint(member.Index+1))
 			} else if held.isEntry || !isScalar {
-				holds = append(holds, fmt.Sprintf("%d: %d", member.Index+1, index(held)))
+				holds = append(holds, fmt.Sprintf("%d: %d", member.Index+1, g.index(held)))
 			}
 		}
 		f.P("{Size: %d + %s, Holds: map[uint64]int{%s}, Packed: []uint64{%s}},",

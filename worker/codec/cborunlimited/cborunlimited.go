@@ -3,12 +3,12 @@
 package cborunlimited
 
 import (
-	"bytes"
 	"io"
 	"math"
 
 	"github.com/fxamacker/cbor/v2"
 
+	plain "serbench/worker/codec/cbor"
 	"serbench/worker/frame"
 )
 
@@ -29,21 +29,7 @@ func Marshal[T any](v *T) ([]byte, error) { return cbor.Marshal(v) }
 func Unmarshal[T any](data []byte, v *T) error { return mode.Unmarshal(data, v) }
 
 // Reuse returns an encoder whose bytes last until its next call.
-func Reuse[T any]() func(v *T) ([]byte, error) {
-	var buf bytes.Buffer
-	encode := cbor.NewEncoder(&buf).Encode
-	defaults, _ := cbor.EncOptions{}.EncMode() // they are valid
-	if direct, ok := defaults.(interface {
-		MarshalToBuffer(any, *bytes.Buffer) error
-	}); ok { // since v2.7.0
-		encode = func(v any) error { return direct.MarshalToBuffer(v, &buf) }
-	}
-	return func(v *T) ([]byte, error) {
-		buf.Reset()
-		err := encode(v)
-		return buf.Bytes(), err
-	}
-}
+func Reuse[T any]() func(v *T) ([]byte, error) { return plain.Reuse[T]() }
 
 // Write writes records as a CBOR sequence.
 func Write[T any](w io.Writer, records []T) error {

@@ -3,11 +3,11 @@
 package msgpacksafe
 
 import (
-	"bytes"
 	"io"
 
 	"github.com/vmihailenco/msgpack/v5"
 
+	plain "serbench/worker/codec/msgpack"
 	"serbench/worker/frame"
 	"serbench/worker/guard/msgpackguard"
 )
@@ -27,15 +27,7 @@ func Unmarshal[T any](data []byte, v *T) error {
 }
 
 // Reuse returns an encoder whose bytes last until its next call.
-func Reuse[T any]() func(v *T) ([]byte, error) {
-	var buf bytes.Buffer
-	enc := msgpack.NewEncoder(&buf)
-	return func(v *T) ([]byte, error) {
-		buf.Reset()
-		err := enc.Encode(v)
-		return buf.Bytes(), err
-	}
-}
+func Reuse[T any]() func(v *T) ([]byte, error) { return plain.Reuse[T]() }
 
 // Write writes records as one value after another.
 func Write[T any](w io.Writer, records []T) error {
