@@ -1,25 +1,30 @@
 package guard_test
 
 import (
-	"bytes"
 	"errors"
-	"io"
-	"reflect"
+	"strings"
 	"testing"
 	"time"
 
+	vtstructpb "github.com/planetscale/vtprotobuf/types/known/structpb"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/types/descriptorpb"
+	"google.golang.org/protobuf/types/known/structpb"
+
 	"serbench/worker/codec/bson"
 	"serbench/worker/codec/gobsafe"
+	"serbench/worker/codec/jsoniter"
 	"serbench/worker/codec/msgpacksafe"
-	"serbench/worker/codec/parquetsafe"
+	"serbench/worker/codec/segmentio"
 	"serbench/worker/codec/shamaton"
+	"serbench/worker/codec/sonic"
 	"serbench/worker/codec/ugorji"
 	"serbench/worker/guard"
 	"serbench/worker/guard/bsonguard"
 	"serbench/worker/guard/gobguard"
-	"serbench/worker/guard/memory"
+	"serbench/worker/guard/jsonguard"
+	"serbench/worker/guard/messageguard"
 	"serbench/worker/guard/msgpackguard"
-	"serbench/worker/guard/parquetguard"
 	"serbench/worker/hostile"
 )
 
@@ -97,26 +102,25 @@ func FuzzGob(f *testing.F) {
 	guarded(f, gobguard.Check[doc], gobsafe.Marshal[doc], gobsafe.Unmarshal[doc])
 }
 
-func FuzzParquet(f *testing.F) {
-	type row struct {
-		Name  string `parquet:",dict"`
-		Lines []line
-		At    time.Time
-	}
-	var valid bytes.Buffer
-	if err := parquetsafe.Write(&valid, []row{{"n", aDoc().Lines, time.Unix(1e9, 0)}, {}}, "none"); err != nil {
+func FuzzJSON(f *testing.F) {
+	f.Add([]byte(`{"z":"\\\"[","Next":` + strings.Repeat(`{"Next":`, guard.MaxDepth/2)))
+	guarded(f, jsonguard.Check, sonic.Marshal[doc], func(data []byte, _ *doc) error {
+		return errors.Join(sonic.Unmarshal(data, new(doc)), jsoniter.Unmarshal(data, new(doc)), segmentio.Unmarshal(data, new(doc)))
+	})
+}
+
+func FuzzProtobuf(f *testing.F) {
+	message, err := structpb.NewStruct(map[string]any{"k": []any{1.5, "a", map[string]any{"t": true}}})
+	valid, marshalErr := proto.Marshal(message)
+	if err = errors.Join(err, marshalErr); err != nil {
 		f.Fatal(err)
 	}
-	scale := memory.NewScale(reflect.TypeFor[row]())
-	withinBounds(f, valid.Bytes(), func(data []byte) error {
-		b := memory.NewBudget(len(data), memory.Allowance)
-		if err := parquetguard.Check(data); err != nil {
+	check := messageguard.For(message.ProtoReflect().Descriptor())
+	withinBounds(f, valid, func(data []byte) error {
+		_ = proto.Unmarshal(data, new(descriptorpb.SourceCodeInfo)) // which has packed lists, and needs no guard at this size
+		if err := check(data); err != nil {
 			return err
 		}
-		if err := errors.Join(parquetguard.Weigh(data, scale.File, b), b.Err()); err != nil {
-			return err
-		}
-		_, err := parquetsafe.Read[row](io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), nil)
-		return err
+		return new(vtstructpb.Struct).UnmarshalVT(data)
 	})
 }

@@ -1,5 +1,5 @@
-// Package parquetguard checks the counts and sizes in a Parquet file's footer and page
-// headers. The content of a page is left to its checksum, which the library verifies.
+// Package parquetguard checks the counts and sizes in a Parquet file's footer, in its page headers
+// and inside its pages. A checksum is no protection, since whoever crafts a page can compute one.
 package parquetguard
 
 import (
@@ -12,6 +12,8 @@ import (
 const (
 	fileSchema, fileRows, fileRowGroups     = 2, 3, 4
 	elementLength, elementChildren          = 2, 5
+	elementType, elementRepetition          = 1, 3
+	columnCodec                             = 4
 	groupColumns, groupRows                 = 1, 3
 	chunkMetadata                           = 3
 	columnPath, columnValues, columnSize    = 3, 5, 7
@@ -32,13 +34,20 @@ func Check(data []byte) error {
 	c, footer := open(data)
 	schema := footer.get(fileSchema).items
 	if len(schema) > 0 {
-		c.elements(schema, 0)
+		c.elements(schema, 0, leaf{})
 	}
 	rows := int64(0)
-	for _, group := range footer.get(fileRowGroups).items {
+	for g, group := range footer.get(fileRowGroups).items {
 		rows += group.get(groupRows).n
-		for _, chunk := range group.get(groupColumns).items {
-			c.column(chunk.get(chunkMetadata), group.get(groupRows).n)
+		chunks := group.get(groupColumns).items
+		for i := 0; i < len(chunks) && c.require(len(chunks) == len(c.leaves), guard.ErrLength); i++ {
+			// The library decompresses a column as its first chunk says.
+			metadata := chunks[i].get(chunkMetadata)
+			if g == 0 {
+				c.leaves[i].codec = metadata.get(columnCodec).n
+			}
+			c.require(c.leaves[i].codec == metadata.get(columnCodec).n, errCodec)
+			c.column(metadata, group.get(groupRows).n, c.leaves[i])
 		}
 	}
 	c.spend(rows)
@@ -62,7 +71,10 @@ type checker struct {
 	pages  []byte
 	unread int64 // of their bytes: chunks that overlap would be read again and again
 	left   int64 // the bytes and values that may still be claimed
+	leaves []leaf
 	err    error
+
+	decompressor decompressor
 }
 
 func (c *checker) require(ok bool, otherwise error) bool {
@@ -79,19 +91,34 @@ func (c *checker) spend(n int64) {
 }
 
 // elements passes over one element of the schema with its children, and returns the rest.
-func (c *checker) elements(schema []value, depth int) []value {
+func (c *checker) elements(schema []value, depth int, levels leaf) []value {
 	if !c.require(len(schema) > 0, guard.ErrLength) || !c.require(depth < guard.MaxDepth, guard.ErrDepth) {
 		return nil
 	}
 	c.spend(schema[0].get(elementLength).n)
+	const optional, repeated, fixedLength = 1, 2, 7
+	switch repetition := schema[0].get(elementRepetition).n; {
+	case depth > 0 && repetition == optional:
+		levels.definition++
+	case depth > 0 && repetition == repeated:
+		levels.definition++
+		levels.repetition++
+	}
+	if hasType := schema[0].get(elementType).field != 0; hasType {
+		c.require(depth > 0 && schema[0].get(elementChildren).n == 0, guard.ErrSyntax)
+		if schema[0].get(elementType).n == fixedLength {
+			levels.length = schema[0].get(elementLength).n
+		}
+		c.leaves = append(c.leaves, levels)
+	}
 	rest := schema[1:]
 	for n := schema[0].get(elementChildren).n; n > 0 && c.err == nil; n-- {
-		rest = c.elements(rest, depth+1)
+		rest = c.elements(rest, depth+1, levels)
 	}
 	return rest
 }
 
-func (c *checker) column(metadata value, rows int64) {
+func (c *checker) column(metadata value, rows int64, column leaf) {
 	start, size := metadata.get(columnDataOffset).n, metadata.get(columnSize).n
 	if dictionary := metadata.get(columnDictionaryStart).n; dictionary != 0 {
 		start = dictionary
@@ -119,6 +146,7 @@ func (c *checker) column(metadata value, rows int64) {
 		c.require(header.get(pageDictionary).get(1).n <= header.get(pageExpanded).n, guard.ErrLength)
 		c.require(header.get(pageV2).get(2).n <= header.get(pageV2).get(1).n, guard.ErrLength)
 		if size := header.get(pageSize).n; c.require(0 <= size && size <= int64(len(rest)), guard.ErrLength) {
+			c.page(header, rest[:size], column)
 			rest = rest[size:]
 		}
 	}

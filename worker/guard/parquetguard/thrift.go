@@ -44,10 +44,12 @@ type parser struct {
 	data []byte
 }
 
-func (p *parser) skip(n uint64) {
+// take returns the next n bytes, or nil if there are fewer.
+func (p *parser) take(n uint64) (taken []byte) {
 	if p.require(n <= uint64(len(p.data)), guard.ErrLength) {
-		p.data = p.data[n:]
+		taken, p.data = p.data[:n], p.data[n:]
 	}
+	return taken
 }
 
 func (p *parser) byte() byte {
@@ -78,16 +80,15 @@ func (p *parser) value(kind byte, depth int) (v value) {
 	switch {
 	case !p.require(depth < deepest, guard.ErrDepth):
 	case typeTrue <= kind && kind <= typeByte:
-		p.skip(1)
+		p.take(1)
 	case typeI16 <= kind && kind <= typeI64:
 		v.n = p.int()
 	case kind == typeDouble:
-		p.skip(8)
+		p.take(8)
 	case kind == typeBinary:
 		const longestName = 1 << 10
-		n, text := p.uint(), p.data
-		if p.skip(n); p.err == nil && n <= longestName {
-			v.text = string(text[:n])
+		if text := p.take(p.uint()); len(text) <= longestName {
+			v.text = string(text)
 		}
 	case kind == typeList:
 		head := p.byte()
@@ -114,11 +115,12 @@ func (p *parser) fields(depth int) (items []value) {
 		}
 		p.require(field < next && next < 1<<15, guard.ErrSyntax)
 		field = next
-		if kind := head & 0xf; kind != typeTrue && kind != typeFalse {
-			item := p.value(kind, depth+1)
-			item.field = field
-			items = append(items, item)
+		item := value{n: int64(head & 0xf)} // a boolean is its type
+		if item.n != typeTrue && item.n != typeFalse {
+			item = p.value(head&0xf, depth+1)
 		}
+		item.field = field
+		items = append(items, item)
 	}
 	return items
 }

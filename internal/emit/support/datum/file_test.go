@@ -10,6 +10,7 @@ import (
 	"github.com/twmb/avro"
 	"github.com/twmb/avro/ocf"
 
+	"serbench/worker/guard"
 	"serbench/worker/guard/memory"
 	"serbench/worker/hostile"
 )
@@ -83,4 +84,42 @@ func TestNestedFalseLengthsAreRefusedBeforeTheyAreAllocated(t *testing.T) {
 	if allocated := hostile.Allocated(func() { err = Decode(schema, data, new(node)) }); err == nil || allocated > 20e6 {
 		t.Errorf("%d MB: %v", allocated/1e6, err)
 	}
+}
+
+// FuzzAvro reads files, which bring their own schema, and single values.
+func FuzzAvro(f *testing.F) {
+	type node struct {
+		Counts  map[string]int64
+		Next    *node
+		Replies []node
+	}
+	schema := avro.MustParse(`{"type":"record","name":"N","fields":[{"name":"Counts","type":{"type":"map","values":"long"}},
+		{"name":"Next","type":["null","N"]},{"name":"Replies","type":{"type":"array","items":"N"}}]}`)
+	v := &node{map[string]int64{"k": 1}, &node{}, []node{{}, {}}}
+	for _, compression := range []string{"none", "zstd", "gzip", "snappy"} {
+		var file bytes.Buffer
+		w, err := NewFile(&file, schema, compression)
+		value, encodeErr := schema.Encode(v)
+		if err != nil || encodeErr != nil || w.Encode(v) != nil || w.Close() != nil {
+			f.Fatal(err, encodeErr)
+		}
+		f.Add(file.Bytes())
+		f.Add(value)
+	}
+	scale := memory.NewScale(reflect.TypeFor[node]())
+	f.Fuzz(func(t *testing.T, data []byte) {
+		data = data[:min(len(data), 10_000)]
+		allocated := hostile.Allocated(func() {
+			var err error
+			defer guard.Recover(&err)
+			_ = Decode(schema, data, new(node))
+			r, err := OpenFile(bytes.NewReader(data), schema, scale.File, memory.Allowance)
+			for err == nil {
+				err = r.Decode(new(node))
+			}
+		})
+		if allocated > 256e6 {
+			t.Fatalf("%d MB for %d bytes", allocated/1e6, len(data))
+		}
+	})
 }
