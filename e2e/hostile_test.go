@@ -102,7 +102,7 @@ func folderOf(row string) string {
 // being in the catalog.
 func TestExportsKeepTheirPromises(t *testing.T) {
 	dir := enter(t, tree)
-	rows := []string{"msgp:safe+zstd", "vtproto", "sonic", "parquet"}
+	rows := []string{"msgp:safe+zstd", "vtproto", "protobuf", "sonic", "parquet"}
 	if thorough() {
 		rows = append(rows, "parquet+zstd", "arrow+lz4", "msgp+snappy", "msgp+s2", "msgp+lz4", "json+gzip", "json+brotli", "json+xz", "avro+lz4", "msgp:reuse")
 		var formats []string
@@ -132,6 +132,9 @@ func TestExportsKeepTheirPromises(t *testing.T) {
 		}
 		if strings.HasSuffix(row, "+zstd") {
 			f.more += fmt.Sprintf("all.Swells(%s, &p.MemoryAllowance)\n", many)
+		}
+		if row == "protobuf" { // one item, whose list of numbers comes in 100,000 parts
+			f.more += `fuzz.Refuses(p.Unmarshal, "\x1a\xe0\xa7\x12", "\x1a\x01\x01", 100_000, "too much memory")` + "\n"
 		}
 		printed += call{}.ok(t, "export", "-codec", row, typ, "-output", f.folder).stdout
 		all = append(all, f)

@@ -116,7 +116,8 @@ func libraries() []Entry {
 		},
 		protobuf(proto.Go(), Entry{
 			Codec: plain("protobuf"), Label: "Protobuf", Module: "google.golang.org/protobuf",
-			variants: []variant{{name: unit.Sorted, options: proto.SortedOptions, runs: OnRequest, emit: proto.Sorted().Emit, flavor: new(proto.Sorted())}},
+			CopiesPackedLists: true,
+			variants:          []variant{{name: unit.Sorted, options: proto.SortedOptions, runs: OnRequest, emit: proto.Sorted().Emit, flavor: new(proto.Sorted())}},
 		}),
 
 		json(Entry{

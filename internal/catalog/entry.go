@@ -32,6 +32,8 @@ type Entry struct {
 	Guarded bool
 	// GuardIsGeneric is set if that package's Check takes the type that is decoded into.
 	GuardIsGeneric bool
+	// CopiesPackedLists is set if the decoder copies a packed list each time the input adds to it.
+	CopiesPackedLists bool
 	// Compressions is set for a columnar format. It makes only files, and these are
 	// the ways in which it can compress them itself.
 	Compressions []unit.Compression

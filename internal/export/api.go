@@ -11,6 +11,7 @@ import (
 	"serbench"
 	"serbench/internal/catalog"
 	"serbench/internal/emit"
+	"serbench/internal/emit/proto"
 	"serbench/internal/schema"
 	"serbench/worker/document"
 	"serbench/worker/guard/memory"
@@ -47,6 +48,7 @@ type api struct {
 	Dictionary     string // the file to embed
 	Rules          string // of package readback
 	Weighs         bool   // it limits the memory that decoding takes
+	Recopies       bool   // see [memory.Scale.Recopying]
 	Tags           string // as further arguments
 
 	FileName       string // of the format, in words
@@ -136,8 +138,9 @@ func (d *draft) newAPI(proof *protocol.Proof, generations int) api {
 	if a.Frame == "" {
 		a.FileGuard = guardOf(e, "", "Record")
 	}
-	// Without a compressor, only a type with a very large value in it can go past its budget.
-	weighsValues := a.Compressor != "" || proof != nil && proof.Heaviest > memory.PerByte
+	// Without a compressor or such copying, only a type with a very large value in it can go past its budget.
+	a.Recopies = e.CopiesPackedLists && proto.HasPackedList(d.input.Type)
+	weighsValues := a.Compressor != "" || a.Recopies || proof != nil && proof.Heaviest > memory.PerByte
 	if weighsValues || e.IsTable() {
 		a.FileWeigher = fileWeigher(e)
 	}

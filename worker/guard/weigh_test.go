@@ -87,6 +87,27 @@ func TestDataIsWeighedByItsField(t *testing.T) {
 	}
 }
 
+// google.golang.org/protobuf copies a packed list for each part that it comes in.
+func TestAListInManyPartsIsChargedForItsCopies(t *testing.T) {
+	const n = 100_000
+	list := []protoguard.Weight{{Packed: []uint64{1}, Holds: map[uint64]int{2: 0, 3: 0}, Single: []uint64{2}}}
+	scale := memory.NewScale(reflect.TypeFor[[]int64]()).Recopying()
+	for part, want := range map[string]error{
+		"0a0101":     memory.ErrBudget, // a part of the list
+		"12030a0101": memory.ErrBudget, // a part of a message that holds it
+		"1a030a0101": nil,              // an element of a list of such messages
+		"0801":       nil,              // a number that is not packed
+	} {
+		data := bytes.Repeat(unhex(part), n)
+		got := memory.Check(data, len(data), memory.Allowance, scale.Record, func(data []byte, _ *memory.Place, b *memory.Budget) error {
+			return protoguard.Weigh(data, list, 0, b)
+		})
+		if !errors.Is(got, want) {
+			t.Errorf("%s: got %v, want %v", part, got, want)
+		}
+	}
+}
+
 func unhex(text string) []byte {
 	data, _ := hex.DecodeString(text)
 	return data

@@ -13,6 +13,7 @@ import (
 	"runtime/metrics"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"example.com/depot/hostile"
@@ -184,5 +185,12 @@ func cut[T any](file []byte, read func([]byte) ([]T, error)) {
 		if accepted[len(records)]++; accepted[len(records)] > 2 || len(records) > 0 && !reflect.DeepEqual(records, whole[:len(records)]) {
 			fail("Read takes %d of %d bytes for %d records", end, len(file), len(records))
 		}
+	}
+}
+
+// Refuses checks that a head and so many copies of a part are refused for a reason.
+func Refuses[T any](unmarshal func([]byte, *T) error, head, part string, count int, reason string) {
+	if err := unmarshal([]byte(head+strings.Repeat(part, count)), new(T)); err == nil || !strings.Contains(err.Error(), reason) {
+		fail("%d times %q gives %v", count, part, err)
 	}
 }

@@ -37,13 +37,14 @@ func (f Flavor) EmitMessage(r emit.Request) (emit.Package, error) {
 		r.Weigh(file, record, "return jsonguard.Weigh(data, in, b)")
 		r.Weigh(file, batch, "return frame.Split(data, new([]struct{}), func(data []byte, _ *struct{}) error { return jsonguard.Weigh(data, in.Elem(), b) })")
 	} else {
-		weights := "messageguard.Weights(new(" + record.Type.Go + ").ProtoReflect().Descriptor())"
-		r.Weigh(file, record, "return protoguard.Weigh(data, %s, 0, b)", weights)
-		r.Weigh(file, batch, `weights := %s
-			return frame.Split(data, new([]struct{}), func(data []byte, _ *struct{}) error {
+		if r.Home != "" {
+			file.P("\n// weights has what each message takes in memory.\nvar weights = messageguard.Weights(new(%s).ProtoReflect().Descriptor())", record.Type.Go)
+		}
+		r.Weigh(file, record, "return protoguard.Weigh(data, weights, 0, b)")
+		r.Weigh(file, batch, `return frame.Split(data, new([]struct{}), func(data []byte, _ *struct{}) error {
 				b.Spend(1, memory.PerValue)
 				return errors.Join(protoguard.Weigh(data, weights, 0, b), b.Err())
-			})`, weights)
+			})`)
 	}
 	if f.trusting {
 		file.P(`

@@ -2,20 +2,23 @@ package proto
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"serbench/internal/emit"
 	"serbench/internal/schema"
+	"serbench/worker/guard/messageguard"
+	"serbench/worker/guard/protoguard"
 )
 
 // writeWeights writes WeighName for each root, and the table of every message that those go by.
 func writeWeights(r emit.Request, f *emit.File) {
 	g := &guard{schema: r.Schema}
 	for _, root := range r.Schema.Roots {
-		r.Weigh(f, root, "return protoguard.Weigh(data, weights(), %d, b)", g.index(message{t: root.Type}))
+		r.Weigh(f, root, "return protoguard.Weigh(data, weights, %d, b)", g.index(message{t: root.Type}))
 	}
-	f.P("\n// weights returns what each message takes in memory, with the value that it is converted to.")
-	f.P("func weights() []protoguard.Weight {\nreturn []protoguard.Weight{")
+	f.P("\n// weights has what each message takes in memory, with the value that it is converted to.")
+	f.P("var weights = []protoguard.Weight{")
 	for i := 0; i < len(g.listed); i++ {
 		const header, largestField = 48, 24
 		m := g.listed[i]
@@ -27,19 +30,22 @@ func writeWeights(r emit.Request, f *emit.File) {
 		if m.isEntry {
 			size = fmt.Sprintf("memory.Growth * (memory.Size[%s]() + memory.Size[%s]())", m.t.Key.Go, m.t.Elem.Go)
 		}
-		var holds, packed []string
+		var holds, packed, singles []string
 		for _, member := range members {
 			held, isPacked := heldBy(member.Type, m.t.Kind == schema.Any)
 			if _, isScalar := scalarOf(held.t); isPacked {
 				packed = append(packed, fmt.Sprint(member.Index+1))
 			} else if held.isEntry || !isScalar {
 				holds = append(holds, fmt.Sprintf("%d: %d", member.Index+1, g.index(held)))
+				if form := formOf(member.Type); m.t.Kind == schema.Any || form == single || form == optionalMessage {
+					singles = append(singles, fmt.Sprint(member.Index+1))
+				}
 			}
 		}
-		f.P("{Size: %d + %s, Holds: map[uint64]int{%s}, Packed: []uint64{%s}},",
-			header+largestField*len(members), size, strings.Join(holds, ", "), strings.Join(packed, ", "))
+		f.P("{Size: %d + %s, Holds: map[uint64]int{%s}, Packed: []uint64{%s}, Single: []uint64{%s}},",
+			header+largestField*len(members), size, strings.Join(holds, ", "), strings.Join(packed, ", "), strings.Join(singles, ", "))
 	}
-	f.P("}\n}")
+	f.P("}")
 }
 
 // heldBy returns what a field of type t holds: a message or a scalar, or else a packed list.
@@ -53,4 +59,12 @@ func heldBy(t *schema.Type, inOneof bool) (held message, isPacked bool) {
 		return message{t, true}, false
 	}
 	return message{t: t.Elem}, false
+}
+
+// HasPackedList reports whether a type's messages have a list of numbers.
+func HasPackedList(t *schema.Type) bool {
+	if t.Message != nil {
+		return slices.ContainsFunc(messageguard.Weights(t.Message.Descriptor), func(w protoguard.Weight) bool { return len(w.Packed) > 0 })
+	}
+	return slices.ContainsFunc(schema.Reachable(t), func(t *schema.Type) bool { return formOf(t) == repeated && t.Elem.IsNumeric() })
 }

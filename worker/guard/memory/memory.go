@@ -64,7 +64,7 @@ type Weigher func(data []byte, in *Place, b *Budget) error
 // Check returns an error if decoding data would exceed the budget of an input of so many bytes. Most
 // data is too short to do so, whatever it holds, and is not read.
 func Check(data []byte, inputSize int, allowance int64, in *Place, weigh Weigher) error {
-	if NewBudget(inputSize, allowance).Spend(len(data)+1, in.Heaviest()+copies) {
+	if NewBudget(inputSize, allowance).Spend(len(data)+1, in.Heaviest()+copies+in.worst.recopied*len(data)) {
 		return nil
 	}
 	b := NewBudget(inputSize, allowance)

@@ -15,6 +15,7 @@ type Place struct {
 
 	own         int // for a value itself, such as what a pointer points to
 	first, each int // for a collection's first element, and for every one
+	recopied    int // in the worst place: 1 if any byte of the input may copy all the bytes before it
 	elem        *Place
 	fields      map[string]*Place // by every key that a library might know them by
 	// worst stands in wherever the data does not follow the type. A library may then skip the
@@ -35,6 +36,13 @@ func NewScale(t reflect.Type, tags ...string) Scale {
 		worst.own, worst.first, worst.each = max(worst.own, p.own), max(worst.first, p.first), max(worst.each, p.each)
 	}
 	return Scale{Record: &Place{elem: batch.elem, worst: worst}, Batch: &Place{elem: batch, worst: worst}, File: batch}
+}
+
+// Recopying returns the Scale for a decoder that copies a list each time the input adds to it. Its cost
+// can be the square of the input's size, so that only short input goes without being weighed.
+func (s Scale) Recopying() Scale {
+	s.File.worst.recopied = 1
+	return s
 }
 
 // Heaviest returns the most that one byte of input can cost, anywhere in the type.

@@ -24,6 +24,9 @@ func Weights(d protoreflect.MessageDescriptor) []protoguard.Weight {
 			case f.Message() != nil:
 				inner := add(f.Message())
 				all[i].Holds[uint64(f.Number())] = inner
+				if !f.IsList() && !f.IsMap() {
+					all[i].Single = append(all[i].Single, uint64(f.Number()))
+				}
 			case f.IsList() && wireType(f) != protoguard.Len:
 				all[i].Packed = append(all[i].Packed, uint64(f.Number()))
 			}
