@@ -9,7 +9,7 @@ import (
 	"reflect"
 )
 
-//go:embed go.mod go.sum worker workloads
+//go:embed go.mod go.sum support worker workloads
 var sources embed.FS
 
 // Sources returns the part of this module that workers import. Its go.mod pins
@@ -26,3 +26,6 @@ func ImportPath(folder string) string { return path.Join(reflect.TypeFor[root]()
 
 // WorkerPath returns the import path of a package below the folder "worker".
 func WorkerPath(folder string) string { return ImportPath(path.Join("worker", folder)) }
+
+// SupportPath returns the import path of a package below the folder "support".
+func SupportPath(folder string) string { return ImportPath(path.Join("support", folder)) }

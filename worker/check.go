@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"serbench/support/values"
 	"serbench/worker/codec"
 	"serbench/worker/cross"
 	"serbench/worker/document"
@@ -14,7 +15,6 @@ import (
 	"serbench/worker/records"
 	"serbench/worker/specimen"
 	"serbench/worker/unit"
-	"serbench/worker/values"
 )
 
 func (w worker[T]) check(loaded records.Loaded[T]) {

@@ -6,8 +6,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"serbench/support/compress"
 	"serbench/worker/codec"
-	"serbench/worker/compress"
 	"serbench/worker/scrub"
 	"serbench/worker/unit"
 	"serbench/worker/verify"

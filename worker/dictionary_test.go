@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"serbench/support/compress"
 	"serbench/worker/codec"
-	"serbench/worker/compress"
 )
 
 func TestNoRecordIsMeasuredWithADictionaryThatHasSeenIt(t *testing.T) {

@@ -6,12 +6,12 @@ import (
 	"path/filepath"
 	"reflect"
 
+	"serbench/support/values"
 	"serbench/worker/cross"
 	"serbench/worker/protocol"
 	"serbench/worker/restore"
 	"serbench/worker/specimen"
 	"serbench/worker/unit"
-	"serbench/worker/values"
 )
 
 // Two versions of a type can't be in one program, so their workers meet through files.

@@ -5,14 +5,14 @@ import (
 	"reflect"
 	"slices"
 
+	"serbench/support/values"
+	"serbench/support/values/differ"
 	"serbench/worker/codec"
 	"serbench/worker/cross"
-	"serbench/worker/differ"
 	"serbench/worker/document"
 	"serbench/worker/protocol"
 	"serbench/worker/specimen"
 	"serbench/worker/unit"
-	"serbench/worker/values"
 	"serbench/worker/verify"
 )
 

@@ -4,8 +4,8 @@ import (
 	"os"
 	"slices"
 
+	"serbench/support/compress"
 	"serbench/worker/codec"
-	"serbench/worker/compress"
 	"serbench/worker/file"
 	"serbench/worker/protocol"
 	"serbench/worker/timing"

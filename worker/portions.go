@@ -6,9 +6,9 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"serbench/support/values"
 	"serbench/worker/codec"
 	"serbench/worker/unit"
-	"serbench/worker/values"
 )
 
 const (

@@ -7,13 +7,13 @@ import (
 	"reflect"
 	"runtime/debug"
 
+	"serbench/support/compress"
+	"serbench/support/values"
+	"serbench/support/values/differ"
 	"serbench/worker/codec"
-	"serbench/worker/compress"
-	"serbench/worker/differ"
 	"serbench/worker/protocol"
 	"serbench/worker/timing"
 	"serbench/worker/unit"
-	"serbench/worker/values"
 	"serbench/worker/verify"
 )
 

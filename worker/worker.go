@@ -14,13 +14,13 @@ import (
 	"slices"
 	"sync"
 
+	"serbench/support/compress"
+	"serbench/support/values"
 	"serbench/worker/codec"
-	"serbench/worker/compress"
 	"serbench/worker/file"
 	"serbench/worker/protocol"
 	"serbench/worker/records"
 	"serbench/worker/unit"
-	"serbench/worker/values"
 	"serbench/worker/verify"
 )
 

@@ -137,8 +137,8 @@ func ForExport(t *schema.Type, fakes string, files emit.Files, pkg string, isTab
 
 // source returns the program's main file.
 func (p Program) source(module string, rows []row) ([]byte, error) {
-	var imports []string
-	for _, folder := range []string{"", "codec", "compress", "file", "frame", "stored", "probe", "unit"} {
+	imports := []string{serbench.SupportPath("compress"), serbench.SupportPath("frame")}
+	for _, folder := range []string{"", "codec", "file", "stored", "probe", "unit"} {
 		imports = append(imports, serbench.WorkerPath(folder))
 	}
 	f := emit.NewFile(module+"/"+p.dir, imports...)

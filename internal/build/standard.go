@@ -15,7 +15,7 @@ import (
 func (b *Builder) useStandardLibrary() error {
 	overlay := map[string][]byte{}
 	for _, e := range catalog.StandardEntries(b.scratch.Env.Release()) {
-		name := "worker/codec/" + e.Folder() + "/" + e.Folder() + ".go"
+		name := "support/adapter/" + e.Folder() + "/" + e.Folder() + ".go"
 		source, err := fs.ReadFile(serbench.Sources(), name)
 		if err != nil {
 			return err

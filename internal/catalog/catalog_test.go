@@ -29,7 +29,7 @@ func entry(t *testing.T, name string) Entry {
 
 func adapterSource(t *testing.T, e Entry) string {
 	t.Helper()
-	data, err := fs.ReadFile(serbench.Sources(), "worker/codec/"+e.Folder()+"/"+e.Folder()+".go")
+	data, err := fs.ReadFile(serbench.Sources(), "support/adapter/"+e.Folder()+"/"+e.Folder()+".go")
 	if err != nil {
 		t.Fatalf("%s has no adapter: %v", e.Codec, err)
 	}

@@ -14,7 +14,7 @@ type Compressor struct {
 	Module    string
 	Extension string // of its files
 
-	pkg, function string // in worker/compress
+	pkg, function string // in support/compress
 }
 
 // Compressors returns them all but [unit.None].
@@ -39,7 +39,7 @@ func Compressors() []Compressor {
 func (c Compressor) WroteNothingForNoRecords() bool { return c.pkg == "s2" }
 
 // Package returns the import path of the compressor's adapter.
-func (c Compressor) Package() string { return serbench.WorkerPath("compress/" + c.pkg) }
+func (c Compressor) Package() string { return serbench.SupportPath("compress/" + c.pkg) }
 
 // Constructor spells the function that makes the compressor in a worker.
 func (c Compressor) Constructor() string {
@@ -48,7 +48,7 @@ func (c Compressor) Constructor() string {
 
 // ConstructorWith is [Compressor.Constructor] for [unit.Dictionary], given an expression for one.
 func (c Compressor) ConstructorWith(dictionary string) string {
-	return schema.Qualify(serbench.WorkerPath("compress/zstd"), "With") + "(" + dictionary + ")"
+	return schema.Qualify(serbench.SupportPath("compress/zstd"), "With") + "(" + dictionary + ")"
 }
 
 // Compressions returns the names that -compress takes.

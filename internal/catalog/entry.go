@@ -26,7 +26,7 @@ type Entry struct {
 	Options string
 	Runs    Runs
 	// Guard is set if hostile bytes could kill the library's decoder. It names the package in
-	// worker/guard that checks them first, or is [OwnGuard]. Every export has it, but the
+	// support/guard that checks them first, or is [OwnGuard]. Every export has it, but the
 	// only rows are those that are Guarded.
 	Guard   string
 	Guarded bool
@@ -87,7 +87,7 @@ type AdapterKind int
 
 // The kinds.
 const (
-	// Generic is a package in worker/codec whose functions take any type.
+	// Generic is a package in support/adapter whose functions take any type.
 	Generic AdapterKind = iota
 	// Emitted is a package that is written for the user's type; see package emit.
 	Emitted
@@ -119,10 +119,10 @@ type Adapter struct {
 	IsPlain bool
 	// KeepsKeys is set if Emit writes fields under the keys that [schema.Slots] gives.
 	KeepsKeys bool
-	// Condition, if set, names the package in worker/codec whose Check tells if the library
+	// Condition, if set, names the package in support/adapter whose Check tells if the library
 	// can be measured on this machine.
 	Condition string
-	// Exported, if set, names the package in worker/codec that the plain row is exported as.
+	// Exported, if set, names the package in support/adapter that the plain row is exported as.
 	Exported string
 }
 
@@ -188,11 +188,11 @@ func (e Entry) Folder() string {
 	return strings.Join(schema.Words(c.String()), "")
 }
 
-// CodecPackage returns the import path of a folder in worker/codec.
-func CodecPackage(folder string) string { return serbench.WorkerPath("codec/" + folder) }
+// CodecPackage returns the import path of a folder in support/adapter.
+func CodecPackage(folder string) string { return serbench.SupportPath("adapter/" + folder) }
 
 // GuardPackage returns the import path of the row's guard, if that is a package.
-func (e Entry) GuardPackage() string { return serbench.WorkerPath("guard/" + e.Guard) }
+func (e Entry) GuardPackage() string { return serbench.SupportPath("guard/" + e.Guard) }
 
 // GuardFor spells the function in that package which checks the bytes of a type.
 func (e Entry) GuardFor(goType string) string {

@@ -7,8 +7,8 @@ import (
 	"serbench/internal/emit/flatbuffers"
 	"serbench/internal/emit/proto"
 	"serbench/internal/schema"
+	"serbench/support/guard/arrowguard"
 	"serbench/worker/document"
-	"serbench/worker/guard/arrowguard"
 )
 
 // A Format is what several libraries may have in common: the bytes.
@@ -26,12 +26,12 @@ type Format struct {
 	ByOrder  bool // its adapter knows a field only by its place among the others
 	Widens   bool // it can read an integer into a wider type
 
-	// Frame names the function in worker/frame that sets messages apart in a file. It
+	// Frame names the function in support/frame that sets messages apart in a file. It
 	// is "" for a format with a way of its own, whose adapters have Write and Read.
 	Frame     string
 	OwnFrame  string // the one that those use, if any
 	Extension string
-	// Weigher names the package in worker/guard that can tell how much memory its bytes will take. It
+	// Weigher names the package in support/guard that can tell how much memory its bytes will take. It
 	// is "" for a format that needs its schema for that, whose adapters have Weigh.
 	Weigher string
 	// Columns, if set, lists the names in a file. A reader that goes by those needs the ones that earlier

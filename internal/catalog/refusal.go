@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"serbench/internal/schema"
-	"serbench/worker/values"
+	"serbench/support/values"
 )
 
 // A Rule returns why a library can't express a type, or "" if it can.

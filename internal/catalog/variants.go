@@ -9,7 +9,7 @@ import (
 )
 
 // A variant holds what sets one of a library's rows apart from the plain one. Each has the
-// library's guard. If it has options and no emitter, its adapter is the package in worker/codec that is named for both,
+// library's guard. If it has options and no emitter, its adapter is the package in support/adapter that is named for both,
 // such as cborsafe.
 type variant struct {
 	name           unit.Variant

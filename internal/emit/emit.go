@@ -7,15 +7,12 @@
 //
 // and, if its catalog entry says so, those of [Request.Native], [Request.Access],
 // [Request.Weigh] and [Request.Stream]. A columnar format has its own; see package arrow.
-// An adapter imports its library and the user's types, and of serbench only the worker
-// packages that an export can take a copy of.
+// An adapter imports its library and the user's types, and of serbench only the packages
+// under support, which an export copies.
 package emit
 
 import (
-	"embed"
 	"fmt"
-	"io/fs"
-	"path"
 	"strings"
 
 	"serbench"
@@ -53,30 +50,14 @@ type Package struct {
 // wrote to standard output.
 type Runner func(stdin []byte, pkg string, args ...string) ([]byte, error)
 
-// The parts of adapters that don't depend on the type are ordinary packages,
-// which are linted and tested here and copied next to each adapter.
-//
-//go:embed support
-var support embed.FS
+// Helper returns the import path of a package in support/generated. Those hold the parts of adapters
+// that don't depend on the type, as ordinary Go that is linted and tested.
+func Helper(name string) string { return serbench.SupportPath("generated/" + name) }
 
-// SupportPath returns the import path of an adapter's copy of a support package.
-func (r Request) SupportPath(name string) string { return r.Path + "/internal/" + name }
-
-// Adapter returns an adapter made of f and the support packages that it uses.
+// Adapter returns an adapter whose only file so far is f.
 func (r Request) Adapter(f *File) (Package, error) {
 	source, err := f.Source()
-	if err != nil {
-		return Package{}, err
-	}
-	files := Files{"codec.go": source}
-	sources, err := fs.Glob(support, "support/*/*.go")
-	for _, name := range sources {
-		pkg := path.Base(path.Dir(name))
-		if err == nil && f.Uses(r.SupportPath(pkg)) && !strings.HasSuffix(name, "_test.go") {
-			files["internal/"+pkg+"/"+path.Base(name)], err = support.ReadFile(name)
-		}
-	}
-	return Package{Files: files}, err
+	return Package{Files: Files{"codec.go": source}}, err
 }
 
 // ExportedPackageNames lists what an export declares beside an adapter, under names that one of the
@@ -87,7 +68,7 @@ func ExportedPackageNames() []string {
 
 // NewFile starts the adapter's main file.
 func (r Request) NewFile(library string, imports ...string) *File {
-	f := NewFile(r.Path, append(imports, serbench.WorkerPath("guard/memory"))...)
+	f := NewFile(r.Path, append(imports, serbench.SupportPath("guard/memory"))...)
 	if r.Home != "" {
 		f.Taken = ExportedPackageNames()
 	}

@@ -46,11 +46,7 @@ func TestEmitters(t *testing.T) {
 			}
 			var archive txtar.Archive
 			for _, name := range slices.Sorted(maps.Keys(pkg.Files)) {
-				data := pkg.Files[name]
-				if strings.HasPrefix(name, "internal/") {
-					data = nil // a copy of a support package
-				}
-				archive.Files = append(archive.Files, txtar.File{Name: name, Data: data})
+				archive.Files = append(archive.Files, txtar.File{Name: name, Data: pkg.Files[name]})
 			}
 			golden.Check(t, "testdata/"+e.Codec.FileName()+".txtar", string(txtar.Format(&archive)))
 		})
@@ -69,7 +65,7 @@ func TestAUsersPackageHidesNoName(t *testing.T) {
 	f := emit.NewFile("example.com/codec", "encoding/json", "errors")
 	f.P("func f(data %s, v %s) error { return json.Unmarshal(data, v) }", schema.Qualify("example.com/json", "A"), schema.Qualify("example.com/my/data/v2", "B"))
 	source, err := f.Source()
-	if want := "func f(data examplecomjson.A, v datav2.B) error"; err != nil || !strings.Contains(string(source), want) || f.Uses("errors") {
+	if want := "func f(data examplecomjson.A, v datav2.B) error"; err != nil || !strings.Contains(string(source), want) || strings.Contains(string(source), `"errors"`) {
 		t.Errorf("got %v and\n%s", err, source)
 	}
 }

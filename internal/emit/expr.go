@@ -90,5 +90,5 @@ func (e Expr) UnmarshalOpaque(t *schema.Type, data Expr) Expr {
 
 // nilOnly returns a call of a function in package nilonly, for an interface with methods.
 func nilOnly(function string, t *schema.Type, args Expr) Expr {
-	return Expr(fmt.Sprintf("%s(%s, %q)", schema.Qualify(serbench.WorkerPath("nilonly"), function), args, cmp.Or(t.Where, t.String())))
+	return Expr(fmt.Sprintf("%s(%s, %q)", schema.Qualify(serbench.SupportPath("generated/nilonly"), function), args, cmp.Or(t.Where, t.String())))
 }

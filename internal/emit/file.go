@@ -31,7 +31,6 @@ type File struct {
 	path  string
 	body  []byte
 	names map[string]string // by import path
-	used  map[string]bool   // by import path, once the source is made
 }
 
 // NewFile starts a file of the package with the given import path. The code may
@@ -63,9 +62,6 @@ func (f *File) Capture(write func()) string {
 	f.body = outer
 	return captured
 }
-
-// Uses reports whether the file's [File.Source] imports a package.
-func (f *File) Uses(importPath string) bool { return f.used[importPath] }
 
 // Source returns the formatted file.
 func (f *File) Source() ([]byte, error) {
@@ -128,14 +124,12 @@ var version = regexp.MustCompile(`^v\d`)
 
 // imports returns the declaration that imports the packages in use.
 func (f *File) imports(qualifiers map[string]bool) string {
-	f.used = map[string]bool{}
 	var standard, others []string
 	for _, p := range slices.Sorted(maps.Keys(f.names)) {
 		name := f.names[p]
 		if !qualifiers[name] {
 			continue
 		}
-		f.used[p] = true
 		if spec := fmt.Sprintf("%q\n", p); isStandard(p) && name == path.Base(p) {
 			standard = append(standard, spec)
 		} else {
@@ -143,7 +137,7 @@ func (f *File) imports(qualifiers map[string]bool) string {
 			others = append(others, name+" "+spec)
 		}
 	}
-	if len(f.used) == 0 {
+	if standard == nil && others == nil {
 		return ""
 	}
 	return "import (\n" + strings.Join(standard, "") + "\n" + strings.Join(others, "") + ")\n"

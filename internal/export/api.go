@@ -13,8 +13,8 @@ import (
 	"serbench/internal/emit"
 	"serbench/internal/emit/proto"
 	"serbench/internal/schema"
+	"serbench/support/guard/memory"
 	"serbench/worker/document"
-	"serbench/worker/guard/memory"
 	"serbench/worker/protocol"
 	"serbench/worker/unit"
 )
@@ -99,7 +99,7 @@ func (d *draft) newAPI(proof *protocol.Proof, generations int) api {
 		GenerationFile: generationFile,
 	}
 	if a.Snapshot = "snapshot.Take"; d.input.Type.Message != nil {
-		a.Snapshot = schema.Qualify(serbench.WorkerPath("snapshot/protosnap"), "Take")
+		a.Snapshot = schema.Qualify(serbench.SupportPath("values/snapshot/protosnap"), "Take")
 	}
 	for _, tag := range e.Traits().ShapeTags() {
 		a.Tags += ", " + strconv.Quote(tag)
@@ -121,7 +121,7 @@ func (d *draft) newAPI(proof *protocol.Proof, generations int) api {
 			a.Compressor, a.Dictionary = z.ConstructorWith("dictionary"), dictionaryFile
 		}
 		if d.Compression == unit.Dictionary && proof == nil {
-			a.Compressor = fmt.Sprintf("func() %s { return %s() }", schema.Qualify(serbench.WorkerPath("compress"), "Compressor"), z.ConstructorWith("Dictionary"))
+			a.Compressor = fmt.Sprintf("func() %s { return %s() }", schema.Qualify(serbench.SupportPath("compress"), "Compressor"), z.ConstructorWith("Dictionary"))
 		}
 	}
 	switch own := e.OwnCompressions(unit.File); {
@@ -224,8 +224,8 @@ func (a api) source(importPath, text string) ([]byte, error) {
 		return nil, err
 	}
 	f := emit.NewFile(importPath, "bytes", "cmp", "embed", "encoding/json", "errors", "fmt", "io", "os", "reflect", "slices", "strings", "testing",
-		serbench.WorkerPath("compress/bounded"), serbench.WorkerPath("frame"), serbench.WorkerPath("guard"), serbench.WorkerPath("guard/memory"),
-		serbench.WorkerPath("readback"), serbench.WorkerPath("shape"), serbench.WorkerPath("snapshot"))
+		serbench.SupportPath("compress/bounded"), serbench.SupportPath("frame"), serbench.SupportPath("guard"), serbench.SupportPath("guard/memory"),
+		serbench.SupportPath("readback"), serbench.SupportPath("typehash"), serbench.SupportPath("values/snapshot"))
 	f.P("%s", body.String())
 	return f.Source()
 }

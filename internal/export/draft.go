@@ -80,7 +80,7 @@ func newDraft(ctx context.Context, b *build.Builder, c choice, in *input.Input, 
 
 func genericAdapter(e catalog.Entry, pkg string) (emit.Files, error) {
 	folder := cmp.Or(e.Adapter.Exported, e.Folder())
-	text, err := fs.ReadFile(serbench.Sources(), path.Join("worker/codec", folder, folder+".go"))
+	text, err := fs.ReadFile(serbench.Sources(), path.Join("support/adapter", folder, folder+".go"))
 	if err != nil {
 		return nil, err
 	}
@@ -165,7 +165,7 @@ func (d *draft) settle(files emit.Files, importPath, model string) error {
 		if imported == d.input.Model {
 			return model
 		}
-		if below, ok := strings.CutPrefix(imported, serbench.WorkerPath("")+"/"); ok {
+		if below, ok := strings.CutPrefix(imported, serbench.SupportPath("")+"/"); ok {
 			added, err := copyPackage(files, below)
 			waiting, copyErr = append(waiting, added...), cmp.Or(copyErr, err)
 			return importPath + "/internal/" + below
@@ -194,9 +194,9 @@ func (d *draft) settle(files emit.Files, importPath, model string) error {
 	return nil
 }
 
-// copyPackage adds a worker package below internal, unless it is there, and returns the new names.
+// copyPackage adds a support package below internal, unless it is there, and returns the new names.
 func copyPackage(files emit.Files, pkg string) (added []string, err error) {
-	names, err := fs.Glob(serbench.Sources(), "worker/"+pkg+"/*.go")
+	names, err := fs.Glob(serbench.Sources(), "support/"+pkg+"/*.go")
 	for _, name := range names {
 		to := "internal/" + pkg + "/" + path.Base(name)
 		if err == nil && files[to] == nil && !strings.HasSuffix(name, "_test.go") {

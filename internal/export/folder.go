@@ -200,6 +200,9 @@ func (f *folder) write(files emit.Files) error {
 	var err error
 	for _, name := range stale {
 		err = errors.Join(err, os.Remove(f.at(name)))
+		for dir := path.Dir(name); dir != "." && os.Remove(f.at(dir)) == nil; { // which fails unless it is empty now
+			dir = path.Dir(dir)
+		}
 	}
 	return err
 }

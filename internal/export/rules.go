@@ -6,12 +6,12 @@ import (
 
 	"serbench"
 	"serbench/internal/schema"
-	"serbench/worker/readback"
+	"serbench/support/readback"
 )
 
 // rulesSource spells r as a Go expression, without the fields that are zero.
 func rulesSource(r readback.Rules) string {
-	name := func(of string) string { return schema.Qualify(serbench.WorkerPath("readback"), of) }
+	name := func(of string) string { return schema.Qualify(serbench.SupportPath("readback"), of) }
 	var fields []string
 	hazards := func(field string, all readback.Hazard) {
 		var names []string

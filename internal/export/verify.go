@@ -12,9 +12,9 @@ import (
 	"serbench/internal/printable"
 	"serbench/internal/result"
 	"serbench/internal/run"
-	"serbench/worker/differ"
+	"serbench/support/readback"
+	"serbench/support/values/differ"
 	"serbench/worker/inspect"
-	"serbench/worker/readback"
 	"serbench/worker/unit"
 )
 

@@ -18,7 +18,7 @@ func weigher(e catalog.Entry, root string) string {
 }
 
 func formatWeigher(f catalog.Format) string {
-	return schema.Qualify(serbench.WorkerPath("guard/"+f.Weigher), "Weigh")
+	return schema.Qualify(serbench.SupportPath("guard/"+f.Weigher), "Weigh")
 }
 
 // fileWeigher does so for a file, or returns "" if the adapter weighs each block as it reads it.

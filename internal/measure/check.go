@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"serbench/internal/result"
+	"serbench/support/values"
 	"serbench/worker/cross"
 	"serbench/worker/protocol"
-	"serbench/worker/values"
 )
 
 // Inspected gives a row what an inspection found. A field that it leaves out is a loss.

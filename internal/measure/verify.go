@@ -16,7 +16,7 @@ import (
 
 	"serbench/internal/result"
 	"serbench/internal/schema"
-	"serbench/worker/differ"
+	"serbench/support/values/differ"
 	"serbench/worker/protocol"
 	"serbench/worker/unit"
 )

@@ -1,6 +1,6 @@
 package codec
 
-import "serbench/worker/compress"
+import "serbench/support/compress"
 
 // Compressed returns the codec that compresses what c encodes.
 func (c Codec[T]) Compressed(z compress.Compressor) Codec[T] {

@@ -1,6 +1,6 @@
 package codec
 
-import "serbench/worker/frame"
+import "serbench/support/frame"
 
 // Prefixed returns the codec of a slice that puts each record's length before its bytes.
 func Prefixed[T any](c Codec[T]) Codec[[]T] {

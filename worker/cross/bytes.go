@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"serbench/support/values"
 	"serbench/worker/document"
 	"serbench/worker/protocol"
-	"serbench/worker/values"
 )
 
 // A spot is one value in a document that the baseline wrote.

@@ -11,11 +11,11 @@ import (
 	"reflect"
 	"slices"
 
+	"serbench/support/values"
+	"serbench/support/values/differ"
 	"serbench/worker/codec"
-	"serbench/worker/differ"
 	"serbench/worker/document"
 	"serbench/worker/protocol"
-	"serbench/worker/values"
 	"serbench/worker/verify"
 )
 

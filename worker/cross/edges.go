@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"serbench/support/values"
 	"serbench/worker/specimen"
-	"serbench/worker/values"
 )
 
 // mostPlaces is in how many places of a type each edge input is tried.

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strconv"
 
-	"serbench/worker/differ"
+	"serbench/support/values"
+	"serbench/support/values/differ"
 	"serbench/worker/protocol"
 	"serbench/worker/restore"
-	"serbench/worker/values"
 )
 
 // This file crosses codecs that can't be in one program, because they are for two versions

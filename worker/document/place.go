@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"serbench/worker/values"
+	"serbench/support/values"
 )
 
 // Members ranges over a map's keys and values. Any other node has none.

@@ -14,9 +14,9 @@ import (
 	"strings"
 	"time"
 
+	"serbench/support/values"
 	"serbench/worker/protocol"
 	"serbench/worker/records"
-	"serbench/worker/values"
 )
 
 // ValuesPerRecord is where a record stops growing, however wide its type.

@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"time"
 
-	"serbench/worker/values"
+	"serbench/support/values"
 	"serbench/worker/verify"
 )
 

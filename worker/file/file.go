@@ -8,8 +8,8 @@ import (
 	"os"
 	"reflect"
 
+	"serbench/support/compress"
 	"serbench/worker/codec"
-	"serbench/worker/compress"
 	"serbench/worker/protocol"
 )
 

@@ -7,8 +7,8 @@ import (
 	"io"
 	"reflect"
 
+	"serbench/support/frame"
 	"serbench/worker/codec"
-	"serbench/worker/frame"
 )
 
 // A Format is how a row lays records out in a file. One of the three kinds is set.

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"reflect"
 
+	"serbench/support/values"
 	"serbench/worker/cross"
 	"serbench/worker/specimen"
-	"serbench/worker/values"
 )
 
 const (

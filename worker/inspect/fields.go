@@ -5,10 +5,10 @@ import (
 	"reflect"
 	"slices"
 
+	"serbench/support/values"
 	"serbench/worker/cross"
 	"serbench/worker/protocol"
 	"serbench/worker/specimen"
-	"serbench/worker/values"
 )
 
 type answer int

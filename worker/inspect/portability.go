@@ -12,10 +12,10 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"serbench/support/values"
 	"serbench/worker/cross"
 	"serbench/worker/document"
 	"serbench/worker/specimen"
-	"serbench/worker/values"
 	"serbench/worker/verify"
 )
 

@@ -10,8 +10,8 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
-	"serbench/worker/snapshot/protosnap"
-	"serbench/worker/values"
+	"serbench/support/values"
+	"serbench/support/values/snapshot/protosnap"
 )
 
 // runtime implements [values.Messages].

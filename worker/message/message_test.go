@@ -12,13 +12,13 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 	"google.golang.org/protobuf/types/known/typepb"
 
-	"serbench/worker/differ"
+	"serbench/support/guard/messageguard"
+	"serbench/support/values"
+	"serbench/support/values/differ"
 	"serbench/worker/fake/protofake"
-	"serbench/worker/guard/messageguard"
 	"serbench/worker/message"
 	"serbench/worker/protocol"
 	"serbench/worker/restore"
-	"serbench/worker/values"
 )
 
 func fakes[T any](t *testing.T) []T {

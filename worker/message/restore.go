@@ -7,7 +7,7 @@ import (
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
-	"serbench/worker/snapshot"
+	"serbench/support/values/snapshot"
 )
 
 // A setter puts a snapshot into a Go value, or notes that it doesn't fit.

@@ -13,9 +13,9 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
+	"serbench/support/values"
 	"serbench/worker/protocol"
 	"serbench/worker/records"
-	"serbench/worker/values"
 )
 
 // Source returns source, and makes the worker treat its records as messages.

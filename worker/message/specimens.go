@@ -13,7 +13,7 @@ import (
 	"google.golang.org/protobuf/types/descriptorpb"
 	"google.golang.org/protobuf/types/dynamicpb"
 
-	"serbench/worker/values"
+	"serbench/support/values"
 )
 
 // This file makes the records that package specimen can't, as it sets only Go's fields.

@@ -10,11 +10,11 @@ import (
 	"slices"
 	"time"
 
+	"serbench/support/values"
+	"serbench/support/values/differ"
 	"serbench/worker/codec"
-	"serbench/worker/differ"
 	"serbench/worker/protocol"
 	"serbench/worker/unit"
-	"serbench/worker/values"
 	"serbench/worker/verify"
 )
 

@@ -13,7 +13,7 @@ import (
 	"io"
 	"time"
 
-	"serbench/worker/differ"
+	"serbench/support/values/differ"
 	"serbench/worker/unit"
 )
 

@@ -3,7 +3,7 @@ package protocol
 import (
 	"fmt"
 
-	"serbench/worker/readback"
+	"serbench/support/readback"
 )
 
 // Kept and Generation are saved in exported folders, so add fields freely, but change none.

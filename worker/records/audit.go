@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"serbench/worker/values"
+	"serbench/support/values"
 )
 
 // matchFile checks that the records hold every value of the file at path.

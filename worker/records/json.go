@@ -10,8 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"serbench/support/values"
 	"serbench/worker/protocol"
-	"serbench/worker/values"
 )
 
 // Line returns a record as it stands in the file that [FromJSON] reads. place

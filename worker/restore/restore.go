@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
+	"serbench/support/values"
+	"serbench/support/values/snapshot"
 	"serbench/worker/protocol"
-	"serbench/worker/snapshot"
-	"serbench/worker/values"
 )
 
 // A Misfit is a value in a snapshot that its field can no longer hold.

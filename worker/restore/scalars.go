@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"serbench/worker/snapshot"
-	"serbench/worker/values"
+	"serbench/support/values"
+	"serbench/support/values/snapshot"
 )
 
 // setScalar reports whether v can hold a scalar's snapshot.

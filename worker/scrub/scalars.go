@@ -10,7 +10,7 @@ import (
 	"time"
 	"unicode"
 
-	"serbench/worker/values"
+	"serbench/support/values"
 )
 
 // mostCuts is how many words at each end of a text may be kept.

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"serbench/worker/values"
+	"serbench/support/values"
 )
 
 // Common is how many records must have a value for it to be kept.

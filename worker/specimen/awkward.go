@@ -6,7 +6,7 @@ import (
 	"reflect"
 	"time"
 
-	"serbench/worker/values"
+	"serbench/support/values"
 )
 
 // An Awkward is a value that libraries are apt to disagree on.

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"time"
 
-	"serbench/worker/values"
+	"serbench/support/values"
 	"serbench/worker/verify"
 )
 

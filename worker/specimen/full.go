@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"time"
 
-	"serbench/worker/values"
+	"serbench/support/values"
 )
 
 // Full returns addressable records in which every leaf is filled: one with ordinary values,

@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"slices"
 
-	"serbench/worker/values"
+	"serbench/support/values"
 )
 
 // A Host is a record in which a site can be given any value.

@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 	"reflect"
 
-	"serbench/worker/values"
+	"serbench/support/values"
 )
 
 // shrunk returns a copy of v in which each list and map has one of its elements at most.

@@ -10,7 +10,7 @@ import (
 	"regexp"
 	"slices"
 
-	"serbench/worker/values"
+	"serbench/support/values"
 )
 
 // A Set holds the places in a type, and small copies of some of its records.

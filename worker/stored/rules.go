@@ -9,11 +9,11 @@ import (
 	"strings"
 	"time"
 
-	"serbench/worker/differ"
+	"serbench/support/readback"
+	"serbench/support/values"
+	"serbench/support/values/differ"
 	"serbench/worker/protocol"
-	"serbench/worker/readback"
 	"serbench/worker/specimen"
-	"serbench/worker/values"
 	"serbench/worker/verify"
 )
 

@@ -5,10 +5,10 @@ import (
 	"reflect"
 	"strings"
 
-	"serbench/worker/differ"
+	"serbench/support/values"
+	"serbench/support/values/differ"
 	"serbench/worker/document"
 	"serbench/worker/protocol"
-	"serbench/worker/values"
 	"serbench/worker/verify"
 )
 

@@ -9,12 +9,12 @@ import (
 	"reflect"
 	"strings"
 
+	"serbench/support/guard/memory"
+	"serbench/support/typehash"
 	"serbench/worker/codec"
 	"serbench/worker/cross"
-	"serbench/worker/guard/memory"
 	"serbench/worker/protocol"
 	"serbench/worker/records"
-	"serbench/worker/shape"
 	"serbench/worker/specimen"
 )
 
@@ -82,9 +82,9 @@ func (s sides) prove(job protocol.Proving, fakes reflect.Value) protocol.Proof {
 	// the same bytes each time.
 	values = append(values, set.Small[:min(6, len(set.Small))]...)
 	proof.New = s.generation(values)
-	proof.New.Shape = shape.Of(s.message.Type, job.Traits.ShapeTags()...)
+	proof.New.Shape = typehash.Of(s.message.Type, job.Traits.ShapeTags()...)
 	proof.Steady = reflect.DeepEqual(proof.New.Messages, s.generation(values).Messages)
-	proof.Marshalers = shape.Marshalers(fakes.Type())
+	proof.Marshalers = typehash.Marshalers(fakes.Type())
 	proof.Heaviest = memory.NewScale(fakes.Type().Elem()).File.Heaviest()
 	s.examine(&proof, job, set, values[0])
 	return proof

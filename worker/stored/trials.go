@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"serbench/worker/readback"
+	"serbench/support/readback"
+	"serbench/support/values"
 	"serbench/worker/specimen"
-	"serbench/worker/values"
 )
 
 // A trial is an unusual value for one place in a type.

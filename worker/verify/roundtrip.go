@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
+	"serbench/support/values"
+	"serbench/support/values/differ"
 	"serbench/worker/codec"
-	"serbench/worker/differ"
 	"serbench/worker/protocol"
-	"serbench/worker/values"
 )
 
 // errInput is a decoder's misuse of the bytes that it was lent.

@@ -8,8 +8,8 @@ import (
 	"testing"
 	"unsafe"
 
+	"serbench/support/values/differ"
 	"serbench/worker/codec"
-	"serbench/worker/differ"
 	"serbench/worker/protocol"
 )
 

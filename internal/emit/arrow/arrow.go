@@ -20,7 +20,7 @@ const (
 
 // Emit writes the adapter.
 func Emit(r emit.Request) (emit.Package, error) {
-	g := &generator{emit.Writer{File: r.NewFile("Apache Arrow", "io", "runtime", "time", Runtime, Runtime+"/array", r.SupportPath("column"), r.SupportPath("raise")), Schema: r.Schema}}
+	g := &generator{emit.Writer{File: r.NewFile("Apache Arrow", "io", "runtime", "time", Runtime, Runtime+"/array", emit.Helper("column"), emit.Helper("raise")), Schema: r.Schema}}
 	flush := "(*column.Writer).Write"
 	if r.Extras {
 		// The library's zstd takes every core, and has no option for that. Other rows get one.

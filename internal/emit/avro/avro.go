@@ -15,7 +15,7 @@ const Runtime = "github.com/twmb/avro"
 
 // Emit writes the adapter.
 func Emit(r emit.Request) (emit.Package, error) {
-	f := r.NewFile("twmb/avro", "errors", "io", "time", Runtime, r.SupportPath("convert"), r.SupportPath("datum"))
+	f := r.NewFile("twmb/avro", "errors", "io", "time", Runtime, emit.Helper("convert"), emit.Helper("datum"))
 	c := &converter{File: f, schema: r.Schema, direct: map[string]bool{}}
 	schemas := emit.Files{}
 	for _, root := range r.Schema.Roots {

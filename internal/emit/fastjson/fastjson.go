@@ -21,7 +21,7 @@ const parse = `defer raise.Recover(&err)
 
 // Emit writes the adapter.
 func Emit(r emit.Request) (emit.Package, error) {
-	b := &binder{emit.Writer{File: r.NewFile("valyala/fastjson", "strconv", "time", Runtime, r.SupportPath("tree"), r.SupportPath("jsonrules"), r.SupportPath("raise")), Schema: r.Schema}}
+	b := &binder{emit.Writer{File: r.NewFile("valyala/fastjson", "strconv", "time", Runtime, emit.Helper("tree"), emit.Helper("jsonrules"), emit.Helper("raise")), Schema: r.Schema}}
 	for _, root := range r.Schema.Roots {
 		name, v := b.Need(root.Type), emit.Expr("*v").Pointer(root.Type)
 		write := fmt.Sprintf("tree.Write(b, %s, build%s)", v, name)

@@ -14,7 +14,7 @@ const Runtime = "github.com/google/flatbuffers/go"
 // Emit writes the adapter.
 func Emit(r emit.Request) (emit.Package, error) {
 	l := newLayout(r.Schema)
-	f := r.NewFile("FlatBuffers", "time", "flatbuffers="+Runtime, "io", serbench.WorkerPath("frame"), r.SupportPath("flat"), r.SupportPath("convert"))
+	f := r.NewFile("FlatBuffers", "time", "flatbuffers="+Runtime, "io", serbench.SupportPath("frame"), emit.Helper("flat"), emit.Helper("convert"))
 	for _, root := range r.Schema.Roots {
 		name, v := r.Schema.Name(root.Type), emit.Expr("*v").Pointer(root.Type)
 		emit.Marshal(f, root, `var c converter

@@ -20,7 +20,7 @@ import (
 
 // Emit writes the adapter.
 func Emit(r emit.Request) (emit.Package, error) {
-	g := &generator{emit.Writer{File: r.NewFile("Gencode's wire format", "encoding/binary", "fmt", "math", "time", r.SupportPath("wire"), r.SupportPath("convert"), r.SupportPath("raise")), Schema: r.Schema}}
+	g := &generator{emit.Writer{File: r.NewFile("Gencode's wire format", "encoding/binary", "fmt", "math", "time", emit.Helper("wire"), emit.Helper("convert"), emit.Helper("raise")), Schema: r.Schema}}
 	for _, root := range r.Schema.Roots {
 		name, v := g.Need(root.Type), emit.Expr("*v").Pointer(root.Type)
 		emit.Marshal(g.File, root, "var c convert.Status\ndata = append%s(&c, make([]byte, 0, size%[1]s(%s)), %[2]s)\nreturn data, c.Err", name, v)

@@ -18,7 +18,7 @@ const Runtime = "github.com/francoispqt/gojay"
 
 // Emit writes the adapter.
 func Emit(r emit.Request) (emit.Package, error) {
-	w := &writer{File: r.NewFile("francoispqt/gojay", "bytes", "strconv", "time", Runtime, r.SupportPath("jsonrules"), r.SupportPath("peek"), r.SupportPath("raise")), schema: r.Schema}
+	w := &writer{File: r.NewFile("francoispqt/gojay", "bytes", "strconv", "time", Runtime, emit.Helper("jsonrules"), emit.Helper("peek"), emit.Helper("raise")), schema: r.Schema}
 	const guard = "defer raise.Recover(&err)\n"
 	for _, root := range r.Schema.Roots {
 		// gojay's top level takes no null or scalar of a user's type, and accepts an

@@ -48,7 +48,7 @@ func write(r emit.Request, safe bool) (emit.Package, error) {
 		safe:   safe,
 		schema: r.Schema,
 		local:  map[string]string{},
-		code:   r.NewFile("tinylib/msgp", "io", Runtime, r.SupportPath("raise"), r.SupportPath("concat"), r.SupportPath("stamps")),
+		code:   r.NewFile("tinylib/msgp", "io", Runtime, emit.Helper("raise"), emit.Helper("concat"), emit.Helper("stamps")),
 		spec:   emit.NewFile(r.Path, "time", "encoding/json"),
 	}
 	t.spec.Build = "ignore"

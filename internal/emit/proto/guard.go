@@ -7,7 +7,7 @@ import (
 	"serbench/internal/schema"
 )
 
-// Package worker/guard/protoguard has the code that goes by the table which a guard writes.
+// Package support/guard/protoguard has the code that goes by the table which a guard writes.
 
 // A message is a type's own, or that of an entry of a map whose keys protobuf doesn't allow.
 type message struct {

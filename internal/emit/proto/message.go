@@ -18,8 +18,8 @@ import (
 
 // EmitMessage writes the adapter for such a record. In a batch, each is behind its length.
 func (f Flavor) EmitMessage(r emit.Request) (emit.Package, error) {
-	file := r.NewFile(f.library, "errors", goRuntime, jsonRuntime, serbench.WorkerPath("frame"), serbench.WorkerPath("guard/messageguard"),
-		serbench.WorkerPath("guard/protoguard"), serbench.WorkerPath("guard/jsonguard"))
+	file := r.NewFile(f.library, "errors", goRuntime, jsonRuntime, serbench.SupportPath("frame"), serbench.SupportPath("guard/messageguard"),
+		serbench.SupportPath("guard/protoguard"), serbench.SupportPath("guard/jsonguard"))
 	record, batch := r.Schema.Roots[0], r.Schema.Roots[1]
 	m := "m := v\n"
 	if wrapper := vtWrapper(record.Type.Message); f.trusting && wrapper != "" {

@@ -122,7 +122,7 @@ func (f Flavor) Emit(r emit.Request) (emit.Package, error) {
 	}
 	l := newLayout(r.Schema, strings.Join(pkgName, "."), f.oneofOptional)
 
-	imports := []string{"time", goRuntime, jsonRuntime, "timestamppb=" + f.timestamp, r.Path + "/pb", r.SupportPath("convert"), serbench.WorkerPath("guard/protoguard")}
+	imports := []string{"time", goRuntime, jsonRuntime, "timestamppb=" + f.timestamp, r.Path + "/pb", emit.Helper("convert"), serbench.SupportPath("guard/protoguard")}
 	c := converter{File: r.NewFile(f.library, imports...), schema: r.Schema, oneofOptional: f.oneofOptional}
 	for _, root := range r.Schema.Roots {
 		message, name, v := c.message(root.Type), r.Schema.Name(root.Type), emit.Expr("*v").Pointer(root.Type)

@@ -7,8 +7,8 @@ import (
 
 	"serbench/internal/emit"
 	"serbench/internal/schema"
-	"serbench/worker/guard/messageguard"
-	"serbench/worker/guard/protoguard"
+	"serbench/support/guard/messageguard"
+	"serbench/support/guard/protoguard"
 )
 
 // writeWeights writes WeighName for each root, and the table of every message that those go by.

@@ -6,7 +6,7 @@ import (
 	"reflect"
 
 	"serbench/internal/schema"
-	"serbench/worker/values"
+	"serbench/support/values"
 )
 
 // convert returns the model of t.

@@ -1,0 +1,152 @@
+package differ
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"serbench/support/values"
+)
+
+// exampleRunes bounds an example.
+const exampleRunes = 48
+
+// examples renders two values so that they are short and their difference shows.
+func examples(was, got reflect.Value) (string, string) {
+	w, g := Render(was), Render(got)
+	if was.IsValid() && got.IsValid() && was.Type() != got.Type() {
+		return clip([]rune(typeName(was)+"("+w+")"), 0), clip([]rune(typeName(got)+"("+g+")"), 0)
+	}
+	return Excerpts(w, g)
+}
+
+// Excerpts cuts two texts so that they are short and their difference shows.
+func Excerpts(was, got string) (string, string) {
+	a, b := []rune(was), []rune(got)
+	same := 0
+	for same < min(len(a), len(b)) && a[same] == b[same] {
+		same++
+	}
+	from := 0
+	if same > exampleRunes-8 {
+		from = same - 16
+	}
+	return clip(a, from), clip(b, from)
+}
+
+func clip(text []rune, from int) string {
+	prefix := ""
+	if from > 0 {
+		prefix, text = "…", text[from:]
+	}
+	if len(text) > exampleRunes {
+		return prefix + string(text[:exampleRunes-1]) + "…"
+	}
+	return prefix + string(text)
+}
+
+func typeName(v reflect.Value) string {
+	return strings.NewReplacer("interface {}", "any", "[]uint8", "[]byte").Replace(v.Type().String())
+}
+
+// Render writes v much as Go source would, with control characters escaped.
+// It shows the start of a collection only.
+func Render(v reflect.Value) string { return renderTo(v, 3) }
+
+// keyText renders a map key whole, and alike for all types that hold its value.
+func keyText(v reflect.Value) string {
+	for isIndirect(v) && !v.IsNil() {
+		v = v.Elem()
+	}
+	if values.IsTime(v.Type()) {
+		return values.Time(v).UTC().String()
+	}
+	return renderTo(v, -1)
+}
+
+// renderTo shows up to limit levels and elements; a negative limit shows all.
+func renderTo(v reflect.Value, limit int) string {
+	switch {
+	case !v.IsValid():
+		return "missing"
+	case values.IsNil(v):
+		return "nil"
+	case limit == 0:
+		return "…"
+	case values.IsTime(v.Type()) && v.CanInterface():
+		return renderTime(values.Time(v))
+	case values.IsOpaque(v.Type()) && v.CanInterface():
+		text, _ := values.Forms(v.Type())[0](v)
+		return strconv.Quote(strings.Trim(string(text), `"`))
+	case isBytes(v) && v.Len() > 0:
+		return strconv.Quote(string(v.Bytes()))
+	}
+
+	var parts []string
+	switch v.Kind() {
+	case reflect.String:
+		return strconv.Quote(v.String())
+	case reflect.Interface:
+		return renderTo(v.Elem(), limit)
+	case reflect.Pointer:
+		return "&" + renderTo(v.Elem(), limit)
+	case reflect.Chan, reflect.Func, reflect.UnsafePointer:
+		if v.IsNil() {
+			return "nil"
+		}
+		return v.Kind().String()
+	case reflect.Slice, reflect.Array:
+		for i := 0; i < v.Len() && (limit < 0 || i <= limit); i++ {
+			parts = append(parts, renderTo(v.Index(i), limit-1))
+		}
+		return "[" + join(parts, limit) + "]"
+	case reflect.Map:
+		for key, elem := range v.Seq2() {
+			parts = append(parts, renderTo(key, limit-1)+": "+renderTo(elem, limit-1))
+		}
+		slices.Sort(parts)
+	case reflect.Struct:
+		if len(values.FieldsOf(v.Type())) == 0 && !v.IsZero() {
+			return "{…}"
+		}
+		for _, f := range values.FieldsOf(v.Type()) {
+			parts = append(parts, f.Name+": "+renderTo(v.Field(f.Index[0]), limit-1))
+		}
+	default:
+		return renderScalar(v)
+	}
+	return "{" + join(parts, limit) + "}"
+}
+
+// renderScalar bypasses a String method, which may hide the difference.
+func renderScalar(v reflect.Value) string {
+	switch {
+	case v.CanInt():
+		return strconv.FormatInt(v.Int(), 10)
+	case v.CanUint():
+		return strconv.FormatUint(v.Uint(), 10)
+	case v.CanFloat():
+		return strconv.FormatFloat(v.Float(), 'g', -1, v.Type().Bits())
+	case v.CanComplex():
+		return fmt.Sprint(v.Complex())
+	}
+	return strconv.FormatBool(v.Bool())
+}
+
+func renderTime(t time.Time) string {
+	text := t.Format(time.RFC3339Nano)
+	if zone, _ := t.Zone(); zone != "" && zone != "UTC" {
+		text += " " + strings.Trim(strconv.Quote(zone), `"`)
+	}
+	return text
+}
+
+func join(parts []string, limit int) string {
+	if limit >= 0 && len(parts) > limit {
+		parts = append(parts[:limit], "…")
+	}
+	return strings.Join(parts, ", ")
+}
