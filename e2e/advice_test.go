@@ -32,8 +32,8 @@ func TestTheAnswerComesFirst(t *testing.T) {
 	}
 	d := parse(t, read(t, "results/result_*.json"))
 	for _, g := range d.Groups() {
-		_, hasParquet := g.Find(unit.ParseRow("parquet:safe+zstd"))
-		if r, _ := g.Find(unit.ParseRow("json+zstd-dict")); hasParquet != (g.Mode == unit.File) || (r.DictionaryBytes > 0) != g.Mode.PerRecord() {
+		_, hasParquet := g.Find(unit.ParseChoice("parquet:safe+zstd"))
+		if r, _ := g.Find(unit.ParseChoice("json+zstd-dict")); hasParquet != (g.Mode == unit.File) || (r.DictionaryBytes > 0) != g.Mode.PerRecord() {
 			t.Errorf("%s has parquet: %v, and %+v", g.Mode, hasParquet, r)
 		} else if each := r.TotalBytes / 200; g.Mode.PerRecord() && (each < 16+10 || each > 70) {
 			t.Errorf("with a dictionary, a record takes %d bytes", each) // less only if it had seen them

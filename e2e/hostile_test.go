@@ -122,7 +122,7 @@ func TestExportsKeepTheirPromises(t *testing.T) {
 		if isTable(row) {
 			f.value, typ, many = "tree.AnItem()", "./tree.Item", "tree.ManyItems"
 		}
-		if isTable(row) || unit.ParseRow(row).Compressed() {
+		if isTable(row) || unit.ParseChoice(row).Compressed() {
 			f.chain = "nil"
 		} else {
 			f.more = "all.Nests(tree.Chain, tree.Cycle())\n"
@@ -144,7 +144,7 @@ func TestExportsKeepTheirPromises(t *testing.T) {
 }
 
 func isTable(row string) bool {
-	e, _ := catalog.Find(catalog.All(), unit.ParseRow(row).Codec)
+	e, _ := catalog.Find(catalog.All(), unit.ParseChoice(row).Codec)
 	return e.IsTable()
 }
 
@@ -163,7 +163,7 @@ func Unscreen() { screen = readback.New[Record](readback.Rules{Delegated: []stri
 // expressions need.
 func fuzz(t *testing.T, dir, preamble string, all []fuzzed) {
 	t.Helper()
-	hostile, err := fs.Sub(serbench.Sources(), "worker/hostile")
+	hostile, err := fs.Sub(serbench.Sources(), "worker/check/hostile")
 	if err = errors.Join(fuzzErr, err, os.CopyFS("hostile", hostile), os.CopyFS("fuzz", os.DirFS(fuzzSource)), os.Mkdir("fuzz/run", 0o750)); err != nil {
 		t.Fatal(err)
 	}

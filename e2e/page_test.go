@@ -34,7 +34,7 @@ func TestThePageAdvisesAsTheCommandDoes(t *testing.T) {
 			if got := b.each(card+" tbody tr:not(.barred)", "e.dataset.name"); !slices.Equal(got, printable.Strings(a.Ranking)) {
 				t.Errorf("%s at %v: the page ranks %v, and the command %v", a.Use, s, got, a.Ranking)
 			}
-			pick := unit.Row{Codec: a.Codec, Compression: a.Compression}.String()
+			pick := unit.Choice{Codec: a.Codec, Compression: a.Compression}.String()
 			says := b.text(card + " .answer")
 			if picks[pick] = true; !strings.HasSuffix(b.text(card+" .pick"), " "+pick) && len(a.Ranking) > 0 || b.text(card+" .command") != a.Command ||
 				strings.Contains(says, "A tie with") != (a.Ties != nil) || !strings.Contains(says, strings.Join(printable.Strings(a.Ties), ", ")) {

@@ -190,6 +190,6 @@ func TestWorkersCompileWithOldLibraries(t *testing.T) {
 		path, _, _ := strings.Cut(old, "@")
 		runTool(t, dir, "", "go", "mod", "edit", "-replace="+path+"="+old)
 	}
-	packages := "worker worker/message/... worker/fake/... worker/redis support/compress/zstd support/compress/s2 support/adapter/cbor support/adapter/msgpack support/adapter/msgpackcompat"
+	packages := "worker worker/records/... worker/bench/redis support/compress/zstd support/compress/s2 support/adapter/cbor support/adapter/msgpack support/adapter/msgpackcompat"
 	runTool(t, dir, "", "go", strings.Fields("build -mod=mod ./"+strings.ReplaceAll(packages, " ", " ./"))...)
 }

@@ -7,14 +7,14 @@ import (
 	"sync"
 
 	"serbench/support/values"
+	"serbench/worker/check/compat"
 	"serbench/worker/codec"
-	"serbench/worker/cross"
-	"serbench/worker/document"
 	"serbench/worker/inspect"
 	"serbench/worker/protocol"
 	"serbench/worker/records"
-	"serbench/worker/specimen"
+	"serbench/worker/records/variation"
 	"serbench/worker/unit"
+	"serbench/worker/wireformat"
 )
 
 func (w worker[T]) check(loaded records.Loaded[T]) {
@@ -32,40 +32,40 @@ func (w worker[T]) check(loaded records.Loaded[T]) {
 
 // A checker holds rows against the baseline. What that does is found when first needed.
 type checker struct {
-	side     func(unit.Codec) cross.Side
-	baseline cross.Side
+	side     func(unit.Codec) compat.Side
+	baseline compat.Side
 	// jsonReader is the measure for a sample's own bytes.
-	jsonReader cross.Side
+	jsonReader compat.Side
 
 	inspector              func() *inspect.Inspector
-	records, sample, edges func() []*cross.Input
+	records, sample, edges func() []*compat.Input
 }
 
 func newChecker(job protocol.Job, codecs map[string]codec.Dynamic, records reflect.Value, texts [][]byte) *checker {
-	c := &checker{side: func(name unit.Codec) cross.Side {
-		return cross.Side{Dynamic: codecs[name.String()], Traits: job.Checking.Codecs[name]}
+	c := &checker{side: func(name unit.Codec) compat.Side {
+		return compat.Side{Dynamic: codecs[name.String()], Traits: job.Checking.Codecs[name]}
 	}}
 	c.baseline = c.side(job.Checking.Baseline)
 	c.jsonReader = c.baseline
-	if c.baseline.Syntax != document.JSON || c.baseline.Unmarshal == nil {
-		c.jsonReader = cross.Side{Dynamic: codec.Dynamic{Type: records.Type().Elem(), Unmarshal: json.Unmarshal}}
+	if c.baseline.Syntax != wireformat.JSON || c.baseline.Unmarshal == nil {
+		c.jsonReader = compat.Side{Dynamic: codec.Dynamic{Type: records.Type().Elem(), Unmarshal: json.Unmarshal}}
 	}
-	set := sync.OnceValue(func() *specimen.Set {
+	set := sync.OnceValue(func() *variation.Set {
 		if _, isMessage := values.Message(records.Type().Elem()); c.baseline.IsOwn && !isMessage {
-			return specimen.NewWithPrivate(records, job.Input.Seed)
+			return variation.NewWithPrivate(records, job.Input.Seed)
 		}
-		return specimen.New(records, job.Input.Seed)
+		return variation.New(records, job.Input.Seed)
 	})
 	c.inspector = sync.OnceValue(func() *inspect.Inspector { return inspect.New(records, set(), c.baseline) })
-	c.records = sync.OnceValue(func() []*cross.Input { return c.baseline.Records(records) })
-	c.sample = sync.OnceValue(func() []*cross.Input { return c.jsonReader.Sample(texts) })
-	c.edges = sync.OnceValue(func() []*cross.Input { return c.baseline.Edges(set(), job.Input.Seed) })
+	c.records = sync.OnceValue(func() []*compat.Input { return c.baseline.Records(records) })
+	c.sample = sync.OnceValue(func() []*compat.Input { return c.jsonReader.Sample(texts) })
+	c.edges = sync.OnceValue(func() []*compat.Input { return c.baseline.Edges(set(), job.Input.Seed) })
 	return c
 }
 
 func (c *checker) run(u unit.Unit) protocol.Verdict {
 	row := c.side(u.Codec)
-	var inputs []*cross.Input
+	var inputs []*compat.Input
 	switch u.Check {
 	case unit.Inspect:
 		return protocol.Verdict{Inspection: new(c.inspector().Inspect(row))}
@@ -75,13 +75,13 @@ func (c *checker) run(u unit.Unit) protocol.Verdict {
 		if row.Format == c.baseline.Format && c.baseline.Marshal != nil {
 			inputs = c.records()
 		}
-		if row.Syntax == document.JSON {
+		if row.Syntax == wireformat.JSON {
 			inputs = slices.Concat(inputs, c.sample())
 		}
 	}
 	baseline := c.baseline
-	if row.Syntax == document.JSON {
+	if row.Syntax == wireformat.JSON {
 		baseline = c.jsonReader
 	}
-	return protocol.Verdict{Crossing: new(cross.Compare(baseline, row, inputs))}
+	return protocol.Verdict{Crossing: new(compat.Compare(baseline, row, inputs))}
 }

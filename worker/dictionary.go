@@ -8,9 +8,9 @@ import (
 
 	"serbench/support/compress"
 	"serbench/worker/codec"
-	"serbench/worker/scrub"
+	"serbench/worker/panics"
+	"serbench/worker/records/scrub"
 	"serbench/worker/unit"
-	"serbench/worker/verify"
 )
 
 // A dictionary would flatter the records that it was trained on. So the records are split in
@@ -43,7 +43,7 @@ func trained[T any](c codec.Codec[T], z compress.Compressor, records []T) (parts
 	}
 	for n := range 2 {
 		var dictionary []byte
-		if err := verify.Guard(func() (err error) { dictionary, err = train(c, z, fold(records, 1-n)); return err }); err != nil {
+		if err := panics.Catch(func() (err error) { dictionary, err = train(c, z, fold(records, 1-n)); return err }); err != nil {
 			return nil, nil, fmt.Errorf("training the dictionary: %w", err)
 		}
 		dictionaries = append(dictionaries, dictionary)
@@ -61,7 +61,7 @@ func train[T any](c codec.Codec[T], z compress.Compressor, records []T) ([]byte,
 	marshal, size, scrubber := c.Owning(), 0, scrub.New(records)
 	for _, record := range records {
 		var data []byte
-		if verify.Guard(func() (err error) { data, err = marshal(scrub.Copy(scrubber, record)); return err }) != nil {
+		if panics.Catch(func() (err error) { data, err = marshal(scrub.Copy(scrubber, record)); return err }) != nil {
 			continue // a type's own method may refuse a value that has been made up
 		}
 		samples, size = append(samples, data), size+len(data)

@@ -7,10 +7,10 @@ import (
 	"reflect"
 
 	"serbench/support/values"
-	"serbench/worker/cross"
+	"serbench/worker/check/compat"
 	"serbench/worker/protocol"
+	"serbench/worker/records/variation"
 	"serbench/worker/restore"
-	"serbench/worker/specimen"
 	"serbench/worker/unit"
 )
 
@@ -47,8 +47,8 @@ func withValues[T any](records []T, path string) ([]T, error) {
 	return all, err
 }
 
-func (w worker[T]) side(c unit.Codec) cross.Side {
-	return cross.Side{Dynamic: w.row(c).dynamic(), Traits: w.job.Checking.Codecs[c]}
+func (w worker[T]) side(c unit.Codec) compat.Side {
+	return compat.Side{Dynamic: w.row(c).dynamic(), Traits: w.job.Checking.Codecs[c]}
 }
 
 func (w worker[T]) exchangeFile(u unit.Unit) string {
@@ -61,7 +61,7 @@ func (w worker[T]) leave(records []T) error {
 	if path := w.job.Exchange.Values; path != "" {
 		return saveFile(path, values.Snapshot(reflect.ValueOf(records)))
 	}
-	set := specimen.New(reflect.ValueOf(records), w.job.Input.Seed)
+	set := variation.New(reflect.ValueOf(records), w.job.Input.Seed)
 	for _, u := range w.job.Units {
 		w.send(protocol.Event{Unit: u})
 		side := w.side(u.Codec)

@@ -7,19 +7,19 @@ import (
 
 	"serbench/support/values"
 	"serbench/support/values/differ"
+	"serbench/worker/check/compat"
 	"serbench/worker/codec"
-	"serbench/worker/cross"
-	"serbench/worker/document"
+	"serbench/worker/panics"
 	"serbench/worker/protocol"
-	"serbench/worker/specimen"
+	"serbench/worker/records/variation"
 	"serbench/worker/unit"
-	"serbench/worker/verify"
+	"serbench/worker/wireformat"
 )
 
 // The catalog has nothing to say of a user's own codec, so what it is gets found by running it.
 
 func (w worker[T]) identify(records []T) {
-	small := specimen.New(reflect.ValueOf(records), w.job.Input.Seed).Small
+	small := variation.New(reflect.ValueOf(records), w.job.Input.Seed).Small
 	for _, u := range w.job.Units {
 		w.send(protocol.Event{Unit: u})
 		found := protocol.Identity{TakesSlice: takesSlice(w.row(u.Codec).Batch, records[0])}
@@ -32,7 +32,7 @@ func (w worker[T]) identify(records []T) {
 // know only one type, or like encoding/xml read only the first of a slice.
 func takesSlice[T any](c codec.Codec[[]T], record T) bool {
 	var got []T
-	return c.Marshal != nil && verify.Guard(func() error {
+	return c.Marshal != nil && panics.Catch(func() error {
 		data, err := c.Marshal(new(values.Clone([]T{record, record})))
 		if err != nil {
 			return err
@@ -49,7 +49,7 @@ type writing struct {
 
 // format returns the syntax of a codec's bytes or, for one that takes a schema to read, an
 // earlier row that writes the same.
-func (w worker[T]) format(c unit.Codec, records []reflect.Value) (document.Syntax, unit.Codec) {
+func (w worker[T]) format(c unit.Codec, records []reflect.Value) (wireformat.Syntax, unit.Codec) {
 	var all []writing
 	for _, record := range records {
 		if data, err := w.side(c).Write(record.Addr()); err == nil && len(data) > 0 {
@@ -60,9 +60,9 @@ func (w worker[T]) format(c unit.Codec, records []reflect.Value) (document.Synta
 		return "", unit.Codec{}
 	}
 	// A map in MessagePack starts as a list does in CBOR, so maps are tried first.
-	for _, kind := range []document.Kind{document.Map, document.List} {
-		for _, syntax := range []document.Syntax{document.JSON, document.MessagePack, document.CBOR, document.BSON} {
-			parser := document.Parser{Syntax: syntax}
+	for _, kind := range []wireformat.Kind{wireformat.Map, wireformat.List} {
+		for _, syntax := range []wireformat.Syntax{wireformat.JSON, wireformat.MessagePack, wireformat.CBOR, wireformat.BSON} {
+			parser := wireformat.Parser{Syntax: syntax}
 			if !slices.ContainsFunc(all, func(x writing) bool { n, err := parser.Parse(x.data); return err != nil || n.Kind != kind }) {
 				return syntax, unit.Codec{}
 			}
@@ -78,11 +78,11 @@ func (w worker[T]) format(c unit.Codec, records []reflect.Value) (document.Synta
 
 // isAsBy reports whether another codec could have written it. Only protobuf is given the
 // bytes to read, as it leaves the order of fields open, and no bytes can harm it.
-func (x writing) isAsBy(other cross.Side) bool {
+func (x writing) isAsBy(other compat.Side) bool {
 	if data, err := other.Write(x.record.Addr()); err != nil || bytes.Equal(data, x.data) {
 		return err == nil
 	}
-	if other.Syntax != document.Protobuf || !other.ByDescriptor {
+	if other.Syntax != wireformat.Protobuf || !other.ByDescriptor {
 		return false
 	}
 	got, err := other.Read(x.data)

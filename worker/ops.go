@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"serbench/support/compress"
+	"serbench/worker/bench/timer"
 	"serbench/worker/codec"
 	"serbench/worker/file"
 	"serbench/worker/protocol"
-	"serbench/worker/timing"
 	"serbench/worker/unit"
 )
 
@@ -19,7 +19,7 @@ type load[T any] struct {
 }
 
 // ops returns the operations of one of a unit's turns. store is nil unless it needs one.
-func (w worker[T]) ops(u unit.Unit, records []T, order codec.Order, store Store) []timing.Op {
+func (w worker[T]) ops(u unit.Unit, records []T, order codec.Order, store Store) []timer.Op {
 	row, known := w.row(u.Codec), w.job.Known[u.String()]
 	primer := records[:min(len(records), 4)]
 	switch u.Mode {
@@ -62,9 +62,9 @@ func repeat(once func() error) codec.Laps {
 
 // fileOps returns the operations of one turn in file mode. Writing a file is long
 // enough to need no more warming up than the primer gives.
-func fileOps[T any](f *file.File[T], l load[T]) []timing.Op {
-	op := func(name unit.Op, once func() error) timing.Op {
-		return timing.Op{Name: name, Steady: true, Waits: true, Run: repeat(once)}
+func fileOps[T any](f *file.File[T], l load[T]) []timer.Op {
+	op := func(name unit.Op, once func() error) timer.Op {
+		return timer.Op{Name: name, Steady: true, Waits: true, Run: repeat(once)}
 	}
 	write := op(unit.Write, func() error { return f.Write(l.values) })
 	write.Prepare = func() error {
@@ -75,7 +75,7 @@ func fileOps[T any](f *file.File[T], l load[T]) []timing.Op {
 		_, err := f.Read(len(l.primer))
 		return err
 	}
-	ops := []timing.Op{write, op(unit.Read, func() error { _, err := f.Read(len(l.values)); return err })}
+	ops := []timer.Op{write, op(unit.Read, func() error { _, err := f.Read(len(l.values)); return err })}
 	if f.Format.Table.Column != nil {
 		ops = append(ops, op(unit.Access, func() error { _, err := f.Column(); return err }))
 	}
@@ -84,22 +84,22 @@ func fileOps[T any](f *file.File[T], l load[T]) []timing.Op {
 
 // memoryOps returns the operations of one turn in message or batch mode, and where
 // the first of them leaves its bytes.
-func memoryOps[T any](c codec.Codec[T], l load[T]) (ops []timing.Op, encoded [][]byte) {
+func memoryOps[T any](c codec.Codec[T], l load[T]) (ops []timer.Op, encoded [][]byte) {
 	encoded = make([][]byte, len(l.values))
-	encode := timing.Op{Name: unit.Encode, Prepare: l.prime(c), Run: codec.EncodeLaps(c.Encoder(), l.values, encoded, l.order)}
-	decode := timing.Op{Name: unit.Decode, Reads: true, Run: codec.DecodeLaps(c.Unmarshal, encoded, l.order)}
+	encode := timer.Op{Name: unit.Encode, Prepare: l.prime(c), Run: codec.EncodeLaps(c.Encoder(), l.values, encoded, l.order)}
+	decode := timer.Op{Name: unit.Decode, Reads: true, Run: codec.DecodeLaps(c.Unmarshal, encoded, l.order)}
 	if c.Reuse != nil && len(l.values) > 1 { // each has overwritten the last
 		decode.Prepare = func() error { return codec.EncodeLaps(c.Owning(), l.values, encoded, l.order)(1) }
 	}
-	ops = []timing.Op{encode, decode}
+	ops = []timer.Op{encode, decode}
 	if c.Access.Laps != nil {
-		ops = append(ops, timing.Op{Name: unit.Access, Run: c.Access.Laps(encoded, l.order)})
+		ops = append(ops, timer.Op{Name: unit.Access, Run: c.Access.Laps(encoded, l.order)})
 	}
 	if c.Native.Encode != nil {
 		var native codec.Laps
 		ops = append(ops,
-			timing.Op{Name: unit.DecodeNative, Reads: true, Run: c.Native.Decode(encoded, l.order)},
-			timing.Op{
+			timer.Op{Name: unit.DecodeNative, Reads: true, Run: c.Native.Decode(encoded, l.order)},
+			timer.Op{
 				Name:    unit.EncodeNative,
 				Prepare: func() (err error) { native, err = c.Native.Encode(l.values, l.order); return err },
 				Run:     func(laps int) error { return native(laps) },

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"time"
 
+	"serbench/worker/bench/timer"
 	"serbench/worker/protocol"
-	"serbench/worker/timing"
 	"serbench/worker/unit"
 )
 
@@ -31,7 +31,7 @@ func (w worker[T]) profile(records []T) error {
 		partial = []unit.Op{unit.SetIO, unit.GetIO}
 	}
 	run := func() error {
-		for _, op := range round.Rows[0].Turn(0, round.Records) {
+		for _, op := range round.Benchmarks[0].Turn(0, round.Records) {
 			if !slices.Contains(partial, op.Name) {
 				if err := spin(op, profileTime); err != nil {
 					return err
@@ -54,7 +54,7 @@ func (w worker[T]) profile(records []T) error {
 }
 
 // spin runs op for about as long as d.
-func spin(op timing.Op, d time.Duration) error {
+func spin(op timer.Op, d time.Duration) error {
 	err := op.Ready()
 	for start := time.Now(); err == nil && time.Since(start) < d; {
 		err = op.Run(1)

@@ -6,10 +6,10 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"serbench/worker/bench/timer"
+	"serbench/worker/check/roundtrip"
 	"serbench/worker/protocol"
-	"serbench/worker/timing"
 	"serbench/worker/unit"
-	"serbench/worker/verify"
 )
 
 // time runs one round.
@@ -24,12 +24,12 @@ func (w worker[T]) time(records []T) error {
 	}
 	round.WarmHeap(w.job.PeakHeap, cmp.Or(w.job.MaxMemory/2, math.MaxUint64))
 	if w.job.Paced { // then the other side is its yardstick
-		timing.Pin(w.job.Round / 2) // for two rounds, as the sides take it in turns to go first
+		timer.Pin(w.job.Round / 2) // for two rounds, as the sides take it in turns to go first
 	} else {
-		round.Rows = append(round.Rows, timing.Yardstick())
+		round.Benchmarks = append(round.Benchmarks, timer.Yardstick())
 	}
-	outcomes := round.Run(timing.Host())
-	if i := slices.IndexFunc(outcomes, func(o timing.Outcome) bool { return protocol.Halted(o.Err) != nil }); i >= 0 {
+	outcomes := round.Run(timer.Host())
+	if i := slices.IndexFunc(outcomes, func(o timer.Outcome) bool { return protocol.Halted(o.Err) != nil }); i >= 0 {
 		return outcomes[i].Err
 	}
 	yardstick := 0.0
@@ -39,13 +39,13 @@ func (w worker[T]) time(records []T) error {
 	for i, u := range units {
 		w.report(u, outcomes[i], yardstick)
 	}
-	w.send(protocol.Event{PeakHeap: timing.PeakHeap()})
+	w.send(protocol.Event{PeakHeap: timer.PeakHeap()})
 	return nil
 }
 
-func (w worker[T]) report(u unit.Unit, o timing.Outcome, yardstick float64) {
+func (w worker[T]) report(u unit.Unit, o timer.Outcome, yardstick float64) {
 	if o.Err != nil {
-		w.send(protocol.Event{Unit: u, Verdict: new(verify.Failure(o.Err))})
+		w.send(protocol.Event{Unit: u, Verdict: new(roundtrip.Failure(o.Err))})
 		return
 	}
 	if u.Mode == unit.RedisBatch {
@@ -59,9 +59,9 @@ func (w worker[T]) report(u unit.Unit, o timing.Outcome, yardstick float64) {
 }
 
 // round returns a round with a row for each unit. Their modes must agree in [unit.Mode.WithoutRedis].
-func (w worker[T]) round(units []unit.Unit, records []T) (timing.Round, error) {
+func (w worker[T]) round(units []unit.Unit, records []T) (timer.Round, error) {
 	rng := rand.New(rand.NewPCG(w.job.Input.Seed, uint64(w.job.Round)))
-	round := timing.Round{RowTime: w.job.RowTime, First: w.job.Round == 0, Paced: w.job.Paced, Order: rng}
+	round := timer.Round{RowTime: w.job.RowTime, First: w.job.Round == 0, Paced: w.job.Paced, Order: rng}
 	round.Begin = func(i int) {
 		if i < len(units) {
 			w.send(protocol.Event{Unit: units[i], Waits: w.job.Paced})
@@ -83,10 +83,10 @@ func (w worker[T]) round(units []unit.Unit, records []T) (timing.Round, error) {
 				return round, err
 			}
 		}
-		round.Rows = append(round.Rows, timing.Row{
+		round.Benchmarks = append(round.Benchmarks, timer.Benchmark{
 			Steady:   w.job.Known[u.String()].Steady,
 			Baseline: w.job.Known[u.String()].Baseline,
-			Turn:     func(from, to int) []timing.Op { return w.ops(u, set[from:to], order(to-from), store) },
+			Turn:     func(from, to int) []timer.Op { return w.ops(u, set[from:to], order(to-from), store) },
 		})
 	}
 	return round, nil

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
+	"serbench/worker/bench/timer"
 	"serbench/worker/codec"
 	"serbench/worker/protocol"
-	"serbench/worker/timing"
 	"serbench/worker/unit"
 )
 
@@ -48,8 +48,8 @@ func through(s Store, encoded [][]byte) (memory int64, err error) {
 }
 
 // redisBatchOps returns the operations that store an encoded batch and get it back.
-func redisBatchOps(s Store, encoded *[]byte) []timing.Op {
-	return []timing.Op{
+func redisBatchOps(s Store, encoded *[]byte) []timer.Op {
+	return []timer.Op{
 		{
 			Name: unit.SetIO, Steady: true, Waits: true,
 			Prepare: func() error { return cmp.Or(s.Clear(), s.Room(int64(len(*encoded)))) },
@@ -91,13 +91,13 @@ func sum(op unit.Op, a, b protocol.Timing) protocol.Timing {
 const idleKey = protocol.RedisKeys - 1
 
 // redisKeyOps returns the operations of one turn with a key for each value.
-func redisKeyOps[T any](s Store, c codec.Codec[T], l load[T]) []timing.Op {
+func redisKeyOps[T any](s Store, c codec.Codec[T], l load[T]) []timer.Op {
 	encode, encoded, target := c.Encoder(), make([][]byte, len(l.values)), new(T)
 	// op returns an operation that makes one request for each value, with some work before and after.
-	op := func(name unit.Op, r request, before, after func(i int) error) timing.Op {
+	op := func(name unit.Op, r request, before, after func(i int) error) timer.Op {
 		room := func() []time.Duration { return make([]time.Duration, 0, 4*len(l.values)) }
-		calls := &timing.Calls{Request: r.name, Whole: room(), Waits: room(), Idle: func() error { return r.send(idleKey, new([]byte)) }}
-		return timing.Op{Name: name, Steady: true, Waits: true, Calls: calls, Run: func(laps int) error {
+		calls := &timer.Calls{Request: r.name, Whole: room(), Waits: room(), Idle: func() error { return r.send(idleKey, new([]byte)) }}
+		return timer.Op{Name: name, Steady: true, Waits: true, Calls: calls, Run: func(laps int) error {
 			for n := range laps * len(l.values) {
 				i, start := n%len(l.values), time.Now()
 				if err := before(i); err != nil {
@@ -136,7 +136,7 @@ func redisKeyOps[T any](s Store, c codec.Codec[T], l load[T]) []timing.Op {
 	}
 	getIO, setIO := op(unit.GetIO, get, nothing, nothing), op(unit.SetIO, put, nothing, nothing)
 	getIO.WaitOf, setIO.WaitOf = unit.Get, unit.Set
-	return []timing.Op{set, op(unit.Get, get, nothing, decode), getIO, setIO}
+	return []timer.Op{set, op(unit.Get, get, nothing, decode), getIO, setIO}
 }
 
 // A request is a command, which sends a key's value or sets it.

@@ -10,11 +10,12 @@ import (
 	"serbench/support/compress"
 	"serbench/support/values"
 	"serbench/support/values/differ"
+	"serbench/worker/bench/timer"
+	"serbench/worker/check/roundtrip"
 	"serbench/worker/codec"
+	"serbench/worker/panics"
 	"serbench/worker/protocol"
-	"serbench/worker/timing"
 	"serbench/worker/unit"
-	"serbench/worker/verify"
 )
 
 // A proof is a verdict, and in memory the bytes that it was reached on.
@@ -44,7 +45,7 @@ func (w worker[T]) verify(records []T) error {
 		if protocol.Halted(err) != nil {
 			return err
 		} else if err != nil {
-			verdict = verify.Failure(err)
+			verdict = roundtrip.Failure(err)
 		}
 		w.send(protocol.Event{Unit: u, Verdict: &verdict})
 	}
@@ -54,7 +55,7 @@ func (w worker[T]) verify(records []T) error {
 // tuneCollector readies a job that times nothing, by the memory that its records took. For a small
 // input it trades memory for speed, which saves a sixth of the time.
 func tuneCollector() (large bool) {
-	heap := timing.PeakHeap()
+	heap := timer.PeakHeap()
 	if heap < 64<<20 {
 		debug.SetGCPercent(200)
 	}
@@ -117,19 +118,19 @@ type part[V any] struct {
 func verifyValues[T, V any](row Row[T], c codec.Codec[V], records []T, parts []part[V], compare func(*differ.Comparer, *V, *V)) (protocol.Verdict, [][]byte, error) {
 	var encoded [][]byte
 	var raw int64
-	verdict, err := verify.Judge(row.Tag, func(cmp *differ.Comparer, copying bool) error {
+	verdict, err := roundtrip.Judge(row.Tag, func(cmp *differ.Comparer, copying bool) error {
 		encoded, raw = nil, 0
 		for _, p := range parts {
 			c := c.CopyingIf(copying)
 			if unmarshal := c.Unmarshal; p.newCompressor != nil {
 				c.Unmarshal = func(data []byte, v *V) error {
 					raw += int64(len(data))
-					defer verify.Scramble(data) // the decompressor will reuse it
+					defer roundtrip.Scramble(data) // the decompressor will reuse it
 					return unmarshal(data, v)
 				}
 				c = c.Compressed(p.newCompressor())
 			}
-			more, err := verify.RoundTrips(c, p.originals, func(was, got *V) { compare(cmp, was, got) })
+			more, err := roundtrip.RoundTrips(c, p.originals, func(was, got *V) { compare(cmp, was, got) })
 			if err != nil {
 				return err
 			}
@@ -145,7 +146,7 @@ func verifyValues[T, V any](row Row[T], c codec.Codec[V], records []T, parts []p
 		verdict.Bytes += int64(len(data))
 	}
 	if c.Access.Read != nil && parts[0].newCompressor == nil {
-		err = verify.Access(verdict, func() (reflect.Value, error) { return c.Access.Read(encoded) }, records, row.Field)
+		err = roundtrip.Access(verdict, func() (reflect.Value, error) { return c.Access.Read(encoded) }, records, row.Field)
 	}
 	return verdict, encoded, err
 }
@@ -154,11 +155,11 @@ func (w worker[T]) verifyFile(u unit.Unit, records []T) (v protocol.Verdict, err
 	row := w.row(u.Codec)
 	f := w.file(u, false)
 	defer os.Remove(f.Path)
-	if err := verify.Guard(func() error { return f.Write(values.Clone(records)) }); err != nil {
+	if err := panics.Catch(func() error { return f.Write(values.Clone(records)) }); err != nil {
 		return v, fmt.Errorf("write: %w", err)
 	}
-	v, err = verify.Judge(row.Tag, func(cmp *differ.Comparer, copying bool) error {
-		return verify.Guard(func() error {
+	v, err = roundtrip.Judge(row.Tag, func(cmp *differ.Comparer, copying bool) error {
+		return panics.Catch(func() error {
 			got, err := w.file(u, copying).Read(len(records))
 			differ.Slices(cmp, &records, &got)
 			return err
@@ -174,7 +175,7 @@ func (w worker[T]) verifyFile(u unit.Unit, records []T) (v protocol.Verdict, err
 	v.Bytes, v.RawBytes = info.Size(), f.Raw
 
 	if row.File.Table.Column != nil {
-		if err := verify.Access(v, f.Column, records, row.Field); err != nil {
+		if err := roundtrip.Access(v, f.Column, records, row.Field); err != nil {
 			return v, err
 		}
 	}

@@ -18,10 +18,10 @@ import (
 	"serbench/support/values"
 	"serbench/worker/codec"
 	"serbench/worker/file"
+	"serbench/worker/panics"
 	"serbench/worker/protocol"
 	"serbench/worker/records"
 	"serbench/worker/unit"
-	"serbench/worker/verify"
 )
 
 // A Row is one library, ready to carry records of type T.
@@ -52,7 +52,7 @@ func Main[T any](source records.Source[T], rows map[string]Row[T], parts Parts) 
 	protocol.Serve(func(job protocol.Job, send func(protocol.Event)) error {
 		runtime.MemProfileRate = 0 // sampling costs time, and would count the harness
 		var loaded records.Loaded[T]
-		if err := verify.Guard(func() (err error) { loaded, err = source.Load(job.Input); return err }); err != nil {
+		if err := panics.Catch(func() (err error) { loaded, err = source.Load(job.Input); return err }); err != nil {
 			return err
 		}
 		if job.Input.Values != "" {

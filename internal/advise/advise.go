@@ -202,7 +202,7 @@ const TieMargin = 0.04
 type decision struct {
 	result.Advice
 	doc      *result.Document
-	baseline unit.Row
+	baseline unit.Choice
 	ranked   []Candidate
 	field    []Candidate // those that can be recommended
 	best     Candidate   // the pick, if there is a field
@@ -213,7 +213,7 @@ type decision struct {
 func decide(d *result.Document, a result.Advice) decision {
 	v := decision{Advice: a, doc: d, baseline: d.Baseline, ranked: Rank(d, a)}
 	v.today = Candidate{Row: result.Row{Codec: d.Baseline.Codec, Compression: d.Baseline.Compression}}
-	v.Ranking, v.Ties = []unit.Row{}, nil
+	v.Ranking, v.Ties = []unit.Choice{}, nil
 	for _, c := range v.ranked {
 		if c.ID() == d.Baseline {
 			v.today = c

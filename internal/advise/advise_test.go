@@ -12,7 +12,7 @@ import (
 	"serbench/worker/unit"
 )
 
-type row = resulttest.Row
+type row = resulttest.Timed
 
 // The rows of [contest].
 const (

@@ -77,7 +77,7 @@ func bars(d *result.Document, a result.Advice, c Candidate) []Bar {
 	if c.Compression == unit.Dictionary && d.Input.MadeUp {
 		bar(Unwanted, "has a dictionary of made-up values, which says nothing of real ones")
 	}
-	if c.Traits.ViaTwin {
+	if c.Traits.ViaMirror {
 		bar(Unwanted, "needs a second Go type for the oneofs")
 	}
 	for _, trait := range a.Require {

@@ -48,8 +48,8 @@ func Finalists(d *result.Document, o Options) []unit.Codec {
 }
 
 // Contenders returns the rows of a setting that advice would name, if they were margin times cheaper.
-func Contenders(d *result.Document, o Options, s result.Setting, margin float64) []unit.Row {
-	rows := []unit.Row{d.Baseline}
+func Contenders(d *result.Document, o Options, s result.Setting, margin float64) []unit.Choice {
+	rows := []unit.Choice{d.Baseline}
 	for _, u := range o.uses() {
 		if !slices.Contains(u.modes, s.Mode) {
 			continue

@@ -133,7 +133,7 @@ func (v decision) priceLine() string {
 // and compressors are no second opinion.
 func (v decision) runnerUp() (Candidate, bool) {
 	i := slices.IndexFunc(v.field, func(c Candidate) bool {
-		return c.Codec.Library != v.Codec.Library && !slices.ContainsFunc(v.Ties, func(tie unit.Row) bool { return tie.Codec.Library == c.Codec.Library })
+		return c.Codec.Library != v.Codec.Library && !slices.ContainsFunc(v.Ties, func(tie unit.Choice) bool { return tie.Codec.Library == c.Codec.Library })
 	})
 	if i < 0 {
 		return Candidate{}, false

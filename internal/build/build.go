@@ -125,7 +125,7 @@ func hashExecutable() ([]byte, error) {
 func (b *Builder) buildOne(ctx context.Context, p Program, entries []catalog.Entry) (_ *Worker, err error) {
 	s := b.scratch
 	w := &Worker{Env: s.Env, Missing: map[unit.Codec]Failure{}}
-	if p, err = p.withTwin(s.Module, entries); err != nil {
+	if p, err = p.withMirror(s.Module, entries); err != nil {
 		return nil, err
 	}
 	sources, err := p.sources(s.Module, entries, w)
@@ -192,7 +192,7 @@ func (b *Builder) buildOne(ctx context.Context, p Program, entries []catalog.Ent
 
 // Prober returns the worker that puts the rows through the probes.
 func (b *Builder) Prober(ctx context.Context, entries []catalog.Entry) (*Worker, error) {
-	cases := serbench.WorkerPath("probe/cases")
+	cases := serbench.WorkerPath("check/probe/cases")
 	s, err := b.Scratch(ctx)
 	if err != nil {
 		return nil, err
@@ -205,7 +205,7 @@ func (b *Builder) Prober(ctx context.Context, entries []catalog.Entry) (*Worker,
 }
 
 // imports returns the packages outside the scratch module that a program needs.
-func (b *Builder) imports(sources map[string][]byte, rows []row) ([]string, error) {
+func (b *Builder) imports(sources map[string][]byte, rows []linked) ([]string, error) {
 	var paths []string
 	for _, r := range rows {
 		paths = append(paths, r.Packages()...)

@@ -23,7 +23,7 @@ import (
 )
 
 // download makes sure that the modules for needs are there, and lists their packages.
-func (b *Builder) download(ctx context.Context, needs []string, rows []row) ([]gotool.Package, error) {
+func (b *Builder) download(ctx context.Context, needs []string, rows []linked) ([]gotool.Package, error) {
 	if packages, err := b.scratch.ListAvailable(ctx, true, needs...); err == nil || ctx.Err() != nil {
 		return packages, err
 	}
@@ -86,11 +86,11 @@ func (b *Builder) compileLibraries(ctx context.Context, needs []string) error {
 
 // assemble runs the generators and links the program, leaving out the rows for
 // which either fails.
-func (b *Builder) assemble(ctx context.Context, p Program, rows []row, w *Worker) error {
-	generated := slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return r.emitted.Generate == nil })
-	slices.SortStableFunc(generated, func(a, b row) int { return strings.Compare(a.dir, b.dir) })
-	generated = slices.CompactFunc(generated, func(a, b row) bool { return a.dir == b.dir }) // variants may share an adapter
-	const linkSteps = 3                                                                      // compiling and linking take about as long as three generators
+func (b *Builder) assemble(ctx context.Context, p Program, rows []linked, w *Worker) error {
+	generated := slices.DeleteFunc(slices.Clone(rows), func(r linked) bool { return r.emitted.Generate == nil })
+	slices.SortStableFunc(generated, func(a, b linked) int { return strings.Compare(a.dir, b.dir) })
+	generated = slices.CompactFunc(generated, func(a, b linked) bool { return a.dir == b.dir }) // variants may share an adapter
+	const linkSteps = 3                                                                         // compiling and linking take about as long as three generators
 	steps := float64(len(generated) + linkSteps)
 	stage := b.progress.Start("building the "+p.dir, time.Duration(steps)*time.Second)
 	defer stage.End()
@@ -123,7 +123,7 @@ func (b *Builder) assemble(ctx context.Context, p Program, rows []row, w *Worker
 		return err
 	}
 
-	missing := func(r row) bool {
+	missing := func(r linked) bool {
 		_, ok := w.Missing[r.Codec]
 		return ok
 	}
@@ -193,7 +193,7 @@ func (b *Builder) watchInits(ctx context.Context, p Program, out string) (_ cont
 // stuck is how long a generator may take, compiling included.
 const stuck = 5 * time.Minute
 
-func (b *Builder) generate(ctx context.Context, r row) error {
+func (b *Builder) generate(ctx context.Context, r linked) error {
 	ctx, cancel := context.WithTimeout(ctx, stuck)
 	defer cancel()
 	files, err := r.emitted.Generate(b.scratch.Runner(ctx, r.dir))
@@ -204,7 +204,7 @@ func (b *Builder) generate(ctx context.Context, r row) error {
 }
 
 // link builds the program with the given rows, and checks that it starts.
-func (b *Builder) link(ctx context.Context, p Program, rows []row, out string) error {
+func (b *Builder) link(ctx context.Context, p Program, rows []linked, out string) error {
 	main, err := p.source(b.scratch.Module, rows)
 	if err != nil {
 		return err
@@ -252,7 +252,7 @@ func (b *Builder) Adapter(ctx context.Context, e catalog.Entry, request emit.Req
 	if err != nil || pkg.Generate == nil {
 		return pkg.Files, err
 	}
-	r := row{Entry: e, dir: strings.TrimPrefix(request.Path, b.scratch.Module+"/"), emitted: pkg}
+	r := linked{Entry: e, dir: strings.TrimPrefix(request.Path, b.scratch.Module+"/"), emitted: pkg}
 	for name, data := range pkg.Files {
 		err = errors.Join(err, b.scratch.Write(map[string][]byte{path.Join(r.dir, name): data}))
 	}

@@ -16,7 +16,7 @@ import (
 
 // extendAll runs the generators that add files to packages which aren't the adapter's own. One
 // whose files don't compile is undone, or it would cost every row.
-func (b *Builder) extendAll(ctx context.Context, rows []row, w *Worker) error {
+func (b *Builder) extendAll(ctx context.Context, rows []linked, w *Worker) error {
 	outcomes := map[string]error{} // variants may share an adapter
 	for _, r := range rows {
 		if r.emitted.Extend == nil {
@@ -37,7 +37,7 @@ func (b *Builder) extendAll(ctx context.Context, rows []row, w *Worker) error {
 	return nil
 }
 
-func (b *Builder) extend(ctx context.Context, r row) error {
+func (b *Builder) extend(ctx context.Context, r linked) error {
 	files, err := r.emitted.Extend(b.scratch.Runner(ctx, ""))
 	if err != nil {
 		return err

@@ -15,15 +15,15 @@ import (
 
 // A Program is a worker to build, apart from its rows.
 type Program struct {
-	dir   string     // its folder in the scratch module
-	files emit.Files // what it needs there besides adapters
-	roots []schema.Root
-	twin  oneofs.Twin // of a record that has one
+	dir    string     // its folder in the scratch module
+	files  emit.Files // what it needs there besides adapters
+	roots  []schema.Root
+	mirror oneofs.Mirror // of a record that has one
 	// partial is set if a row that refuses some roots is still built for the rest.
 	partial bool
 	copies  int // in other layouts
 	parts   Parts
-	main    func(f *emit.File, rows []row, parts Parts)
+	main    func(f *emit.File, rows []linked, parts Parts)
 	// earlier, if set, is the version of the record's type whose numbers and keys are kept.
 	earlier *schema.Type
 }
@@ -35,9 +35,9 @@ func (p Program) After(earlier *schema.Type) Program {
 	return p
 }
 
-func (p Program) schema(r row) *schema.Schema {
+func (p Program) schema(r linked) *schema.Schema {
 	s := schema.New(r.roots...)
-	if p.earlier == nil || r.Adapter.ByDescriptor || r.ViaTwin {
+	if p.earlier == nil || r.Adapter.ByDescriptor || r.ViaMirror {
 		return s
 	}
 	first, _ := layout.Fit(r.Entry, schema.New(schema.RecordRoots(r.Carried(p.earlier))...), layout.Memory{}, nil) // nothing came before it
@@ -63,7 +63,7 @@ func (p Parts) write(f *emit.File) {
 	}
 	f.P("},")
 	if p.Redis {
-		f.P("Redis: worker.Dial(%s),", schema.Qualify(serbench.WorkerPath("redis"), "Connect"))
+		f.P("Redis: worker.Dial(%s),", schema.Qualify(serbench.WorkerPath("bench/redis"), "Connect"))
 	}
 	f.P("})")
 }
@@ -78,11 +78,11 @@ func ForRecords(t *schema.Type, source string, files emit.Files, parts Parts) Pr
 	}
 	return Program{
 		dir: "worker", files: files, roots: schema.RecordRoots(t), parts: parts,
-		main: func(f *emit.File, rows []row, parts Parts) {
+		main: func(f *emit.File, rows []linked, parts Parts) {
 			f.P("worker.Main(%s, map[string]worker.Row[%s]{", source, t.Go)
 			for _, r := range rows {
-				if r.ViaTwin {
-					f.P("%q: worker.Via(worker.Row[%s]%s, %s, %s),", r.Name(), r.roots[0].Type.Go, r.forRecords(nil), r.twin.To, r.twin.From)
+				if r.ViaMirror {
+					f.P("%q: worker.Via(worker.Row[%s]%s, %s, %s),", r.Name(), r.roots[0].Type.Go, r.forRecords(nil), r.mirror.To, r.mirror.From)
 				} else {
 					f.P("%q: %s,", r.Name(), r.forRecords(field))
 				}
@@ -99,8 +99,8 @@ func ForProbes(cases string, types []*schema.Type) Program {
 	for _, t := range types {
 		p.roots = append(p.roots, schema.Root{Name: t.Declared, Type: t})
 	}
-	p.main = func(f *emit.File, rows []row, _ Parts) {
-		f.P("probe.Main(%s(), map[string]probe.Row{", cases)
+	p.main = func(f *emit.File, rows []linked, _ Parts) {
+		f.P("probe.Main(%s(), map[string]probe.Library{", cases)
 		for _, r := range rows {
 			f.P("%q: {\nTag: %q,\nIsOwn: %t,\nAdapters: []codec.Dynamic{", r.Name(), r.Tag(), r.Adapter.Kind == catalog.Own)
 			r.Adapter.Native, r.Adapter.Access = false, false
@@ -122,8 +122,8 @@ func ForProbes(cases string, types []*schema.Type) Program {
 // files holds that package, and the others are as for [ForRecords].
 func ForExport(t *schema.Type, fakes string, files emit.Files, pkg string, isTable, hasDictionary bool) Program {
 	of := func(function string) string { return schema.Qualify(pkg, function) }
-	return Program{dir: "proof", files: files, main: func(f *emit.File, _ []row, _ Parts) {
-		f.P("stored.Main(%s, stored.Package[%s]{\nWrite: %s,\nRead: %s,", fakes, t.Go, of("Write"), of("Read"))
+	return Program{dir: "proof", files: files, main: func(f *emit.File, _ []linked, _ Parts) {
+		f.P("exportproof.Main(%s, exportproof.Package[%s]{\nWrite: %s,\nRead: %s,", fakes, t.Go, of("Write"), of("Read"))
 		if hasDictionary {
 			f.P("Dictionary: &%s,", of("Dictionary"))
 		}
@@ -136,9 +136,9 @@ func ForExport(t *schema.Type, fakes string, files emit.Files, pkg string, isTab
 }
 
 // source returns the program's main file.
-func (p Program) source(module string, rows []row) ([]byte, error) {
+func (p Program) source(module string, rows []linked) ([]byte, error) {
 	imports := []string{serbench.SupportPath("compress"), serbench.SupportPath("frame")}
-	for _, folder := range []string{"", "codec", "file", "stored", "probe", "unit"} {
+	for _, folder := range []string{"", "codec", "file", "check/exportproof", "check/probe", "unit"} {
 		imports = append(imports, serbench.WorkerPath(folder))
 	}
 	f := emit.NewFile(module+"/"+p.dir, imports...)
@@ -149,14 +149,14 @@ func (p Program) source(module string, rows []row) ([]byte, error) {
 	return f.Source()
 }
 
-// withTwin returns p with the twin of its record, if a row is going to need that.
-func (p Program) withTwin(module string, entries []catalog.Entry) (_ Program, err error) {
-	if !slices.ContainsFunc(entries, func(e catalog.Entry) bool { return e.ViaTwin }) {
+// withMirror returns p with the mirror of its record, if a row is going to need that.
+func (p Program) withMirror(module string, entries []catalog.Entry) (_ Program, err error) {
+	if !slices.ContainsFunc(entries, func(e catalog.Entry) bool { return e.ViaMirror }) {
 		return p, nil
 	}
-	dir := p.dir + "/twin"
-	p.twin, err = oneofs.NewTwin(p.roots[0].Type, module+"/"+dir)
-	files := emit.Files{dir + "/twin.go": p.twin.Source}
+	dir := p.dir + "/mirror"
+	p.mirror, err = oneofs.NewMirror(p.roots[0].Type, module+"/"+dir)
+	files := emit.Files{dir + "/mirror.go": p.mirror.Source}
 	maps.Copy(files, p.files)
 	p.files = files
 	return p, err

@@ -44,7 +44,7 @@ type divider struct {
 
 // A group is the rows that can share a program.
 type group struct {
-	rows     []unit.Row
+	rows     []unit.Choice
 	upgrades []gotool.Upgrade
 }
 
@@ -96,7 +96,7 @@ func (d *divider) list(ctx context.Context) error {
 		return err
 	}
 	bare := &Worker{Missing: map[unit.Codec]Failure{}}
-	fixed := slices.DeleteFunc(slices.Clone(d.entries), func(e catalog.Entry) bool { return !d.isFixed(e) || e.ViaTwin })
+	fixed := slices.DeleteFunc(slices.Clone(d.entries), func(e catalog.Entry) bool { return !d.isFixed(e) || e.ViaMirror })
 	sources, err := d.program.sources(d.scratch.Module, fixed, bare)
 	if err != nil {
 		return err
@@ -105,9 +105,9 @@ func (d *divider) list(ctx context.Context) error {
 		return err
 	}
 	needs := slices.Clone(d.shared)
-	var rows []row
+	var rows []linked
 	for _, e := range d.entries {
-		needs, rows = append(needs, e.Packages()...), append(rows, row{Entry: e})
+		needs, rows = append(needs, e.Packages()...), append(rows, linked{Entry: e})
 	}
 	d.listed, err = d.download(ctx, needs, rows)
 	return err
@@ -138,12 +138,12 @@ func (d *divider) groups(entries []catalog.Entry) map[string]group {
 	groups := map[string]group{}
 	for _, e := range entries {
 		linked := gotool.Modules(d.listed, slices.Concat(d.shared, e.Packages())...)
-		rows := []unit.Row{e.Codec.Uncompressed()}
+		rows := []unit.Choice{e.Codec.Uncompressed()}
 		for _, z := range d.program.parts.Compressors {
-			rows = append(rows, unit.Row{Codec: e.Codec, Compression: z.Name})
+			rows = append(rows, unit.Choice{Codec: e.Codec, Compression: z.Name})
 		}
 		for _, z := range e.Compressions { // a columnar format needs no compressor for these
-			if row := (unit.Row{Codec: e.Codec, Compression: z}); !slices.Contains(rows, row) {
+			if row := (unit.Choice{Codec: e.Codec, Compression: z}); !slices.Contains(rows, row) {
 				rows = append(rows, row)
 			}
 		}
@@ -160,7 +160,7 @@ func (d *divider) groups(entries []catalog.Entry) map[string]group {
 	return groups
 }
 
-func (d *divider) upgradesOf(row unit.Row) []gotool.Upgrade {
+func (d *divider) upgradesOf(row unit.Choice) []gotool.Upgrade {
 	if e, _ := catalog.Find(d.entries, row.Codec); e.IsTable() {
 		row.Compression = unit.None
 	}
@@ -173,7 +173,7 @@ func (d *divider) buildFirst(ctx context.Context) (err error) {
 	if d.main, err = d.buildGroup(ctx, group{rows: groups[""].rows}); err != nil {
 		return err
 	}
-	d.main.separate, d.main.Upgrades = map[unit.Row]*Worker{}, map[unit.Row][]gotool.Upgrade{}
+	d.main.separate, d.main.Upgrades = map[unit.Choice]*Worker{}, map[unit.Choice][]gotool.Upgrade{}
 	for _, p := range d.listed { // a library that refuses the type is in no program
 		if p.Module != nil && d.main.Versions[p.Module.Path] == "" {
 			d.main.Versions[p.Module.Path] = d.scratch.Built(p.Module)
@@ -193,7 +193,7 @@ func (d *divider) buildFirst(ctx context.Context) (err error) {
 	return nil
 }
 
-func (d *divider) assign(row unit.Row, w *Worker) {
+func (d *divider) assign(row unit.Choice, w *Worker) {
 	if d.main.Upgrades[row] = d.upgradesOf(row); w != d.main {
 		d.main.separate[row] = w
 	}
@@ -254,13 +254,13 @@ func (d *divider) buildSeparately(ctx context.Context, g group) (*Worker, error)
 func (d *divider) buildGroup(ctx context.Context, g group) (*Worker, error) {
 	p := d.program
 	p.parts.Compressors = slices.DeleteFunc(slices.Clone(p.parts.Compressors), func(z catalog.Compressor) bool {
-		return !slices.ContainsFunc(g.rows, func(row unit.Row) bool {
+		return !slices.ContainsFunc(g.rows, func(row unit.Choice) bool {
 			e, _ := catalog.Find(d.entries, row.Codec)
 			return row.Compression == z.Name && !e.IsTable()
 		})
 	})
 	entries := slices.DeleteFunc(slices.Clone(d.entries), func(e catalog.Entry) bool {
-		return e.Codec != p.parts.Baseline && !slices.ContainsFunc(g.rows, func(row unit.Row) bool { return row.Codec == e.Codec })
+		return e.Codec != p.parts.Baseline && !slices.ContainsFunc(g.rows, func(row unit.Choice) bool { return row.Codec == e.Codec })
 	})
 	if err := d.scratch.SetUpgrades(g.upgrades); err != nil {
 		return nil, err

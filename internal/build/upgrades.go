@@ -143,7 +143,7 @@ func (b *Builder) failsCondition(ctx context.Context, e catalog.Entry) bool {
 }
 
 // rowUpgrades returns what a row's codec and compressor have been found to need.
-func (b *Builder) rowUpgrades(row unit.Row) []gotool.Upgrade {
+func (b *Builder) rowUpgrades(row unit.Choice) []gotool.Upgrade {
 	return gotool.MergeUpgrades(b.upgrades[row.Codec.String()], b.upgrades["+"+string(row.Compression)])
 }
 
@@ -155,6 +155,6 @@ func (b *Builder) Adopt(ctx context.Context, e catalog.Entry, compression unit.C
 			return nil, err
 		}
 	}
-	upgrades := b.rowUpgrades(unit.Row{Codec: e.Codec, Compression: compression})
+	upgrades := b.rowUpgrades(unit.Choice{Codec: e.Codec, Compression: compression})
 	return upgrades, b.scratch.SetUpgrades(upgrades)
 }

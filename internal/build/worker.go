@@ -30,14 +30,14 @@ type Worker struct {
 	Files []string
 
 	// Upgrades holds what adopting a row would raise in the user's go.mod, if anything.
-	Upgrades map[unit.Row][]gotool.Upgrade
+	Upgrades map[unit.Choice][]gotool.Upgrade
 	// separate holds the programs of the rows that could not be built at the user's versions.
-	separate map[unit.Row]*Worker
+	separate map[unit.Choice]*Worker
 	upgrades []gotool.Upgrade // that this program was built with
 
 	key     string // of all that went into it
 	sources string // the folder of its generated code
-	rows    []row
+	rows    []linked
 }
 
 // A Failure is why a row could not be built.
@@ -47,7 +47,7 @@ type Failure struct {
 }
 
 // For returns the program that runs a row: w, or one that was built with upgrades.
-func (w *Worker) For(row unit.Row) *Worker {
+func (w *Worker) For(row unit.Choice) *Worker {
 	if !row.Compressed() {
 		row.Compression = unit.None
 	}
@@ -58,7 +58,7 @@ func (w *Worker) For(row unit.Row) *Worker {
 }
 
 // Failure returns why a row could not be built, if it could not.
-func (w *Worker) Failure(row unit.Row) (Failure, bool) {
+func (w *Worker) Failure(row unit.Choice) (Failure, bool) {
 	failure, missing := w.For(row).Missing[row.Codec]
 	return failure, missing
 }
@@ -94,7 +94,7 @@ var compilerError = regexp.MustCompile(`\.go:\d+:\d+: `)
 // hasPassingFailure reports whether a row is missing for a reason that may be gone in the next
 // run, such as a full disk. Such a worker is not cached.
 func (w *Worker) hasPassingFailure() bool {
-	return slices.ContainsFunc(w.rows, func(r row) bool {
+	return slices.ContainsFunc(w.rows, func(r linked) bool {
 		failure, missing := w.Missing[r.Codec]
 		return missing && !compilerError.MatchString(failure.Reason)
 	})

@@ -17,7 +17,7 @@ import (
 )
 
 // DefaultBaseline returns the row that ratios are taken to, for records of a type that may not be known yet.
-func DefaultBaseline(t *schema.Type) unit.Row {
+func DefaultBaseline(t *schema.Type) unit.Choice {
 	if t != nil && t.Message != nil {
 		return plain("protobuf").Uncompressed()
 	}

@@ -14,7 +14,7 @@ import (
 
 	"serbench"
 	"serbench/internal/schema"
-	"serbench/worker/probe/cases"
+	"serbench/worker/check/probe/cases"
 	"serbench/worker/unit"
 )
 

@@ -70,8 +70,8 @@ type Entry struct {
 	Only Rule
 	// Adopt says how to start using the row, if that isn't by export.
 	Adopt string
-	// ViaTwin is set if the adapter is given a message's twin; see package oneofs.
-	ViaTwin bool
+	// ViaMirror is set if the adapter is given a message's mirror; see package oneofs.
+	ViaMirror bool
 	// VariesByBuild is set if equal values give other bytes in another program.
 	VariesByBuild bool
 

@@ -8,7 +8,7 @@ import (
 	"serbench/internal/emit/proto"
 	"serbench/internal/schema"
 	"serbench/support/guard/arrowguard"
-	"serbench/worker/document"
+	"serbench/worker/wireformat"
 )
 
 // A Format is what several libraries may have in common: the bytes.
@@ -19,8 +19,8 @@ type Format struct {
 	Unknown        bool   // it is a user's own codec's, so neither of those can be told
 	Source         string // where those two can be checked
 
-	// Syntax is set if package document has a reader of its own for the format.
-	Syntax document.Syntax
+	// Syntax is set if package wireformat has a reader of its own for the format.
+	Syntax wireformat.Syntax
 
 	Numbered bool // it knows a field by a number that the schema gives it
 	ByOrder  bool // its adapter knows a field only by its place among the others
@@ -44,14 +44,14 @@ type Format struct {
 }
 
 var (
-	formatJSON        = Format{Name: "JSON", Weigher: "jsonguard", Syntax: document.JSON, Widens: true, Frame: "Lines", Extension: ".jsonl", CrossLanguage: true, SelfDescribing: true, Source: "RFC 8259"}
-	formatCBOR        = Format{Name: "CBOR", Weigher: "cborguard", Syntax: document.CBOR, Widens: true, Extension: ".cbor", CrossLanguage: true, SelfDescribing: true, Source: "RFC 8949"}
-	formatMessagePack = Format{Name: "MessagePack", Weigher: "msgpackguard", Syntax: document.MessagePack, Widens: true, Extension: ".msgpack", CrossLanguage: true, SelfDescribing: true, Source: "msgpack.org"}
-	formatBSON        = Format{Name: "BSON", Weigher: "bsonguard", Syntax: document.BSON, Widens: true, Frame: "Documents", Extension: ".bson", CrossLanguage: true, SelfDescribing: true, Source: "bsonspec.org"}
+	formatJSON        = Format{Name: "JSON", Weigher: "jsonguard", Syntax: wireformat.JSON, Widens: true, Frame: "Lines", Extension: ".jsonl", CrossLanguage: true, SelfDescribing: true, Source: "RFC 8259"}
+	formatCBOR        = Format{Name: "CBOR", Weigher: "cborguard", Syntax: wireformat.CBOR, Widens: true, Extension: ".cbor", CrossLanguage: true, SelfDescribing: true, Source: "RFC 8949"}
+	formatMessagePack = Format{Name: "MessagePack", Weigher: "msgpackguard", Syntax: wireformat.MessagePack, Widens: true, Extension: ".msgpack", CrossLanguage: true, SelfDescribing: true, Source: "msgpack.org"}
+	formatBSON        = Format{Name: "BSON", Weigher: "bsonguard", Syntax: wireformat.BSON, Widens: true, Frame: "Documents", Extension: ".bson", CrossLanguage: true, SelfDescribing: true, Source: "bsonspec.org"}
 	formatGob         = Format{Name: "gob", Weigher: "gobguard", Widens: true, Extension: ".gob", SelfDescribing: true, Source: "go doc encoding/gob"}
 	formatGencode     = Format{Name: "Gencode", ByOrder: true, Frame: "Varint", Extension: ".gencode", Source: "docs/codecs.md"}
 	formatProtobuf    = Format{
-		Name: "Protobuf", Syntax: document.Protobuf, Frame: "Varint", Extension: ".pb", CrossLanguage: true, Source: "protobuf.dev",
+		Name: "Protobuf", Syntax: wireformat.Protobuf, Frame: "Varint", Extension: ".pb", CrossLanguage: true, Source: "protobuf.dev",
 		Numbered: true, Widens: true, As: "proto", Schema: proto.Source,
 	}
 	formatFlatBuffers = Format{
@@ -62,7 +62,7 @@ var (
 		Name: "Avro", Extension: ".avro", CrossLanguage: true, Source: "avro.apache.org",
 		ByOrder: true, As: "avro", Schema: avro.Source,
 	}
-	formatParquet = Format{Name: "Parquet", Weigher: "parquetguard", Syntax: document.Parquet, Extension: ".parquet", CrossLanguage: true, SelfDescribing: true, Source: "parquet.apache.org"}
+	formatParquet = Format{Name: "Parquet", Weigher: "parquetguard", Syntax: wireformat.Parquet, Extension: ".parquet", CrossLanguage: true, SelfDescribing: true, Source: "parquet.apache.org"}
 	formatArrow   = Format{Name: "Arrow", Weigher: "arrowguard", Columns: arrowguard.Columns, ByOrder: true, Extension: ".arrow", CrossLanguage: true, SelfDescribing: true, Source: "arrow.apache.org"}
 )
 

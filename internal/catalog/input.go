@@ -81,7 +81,7 @@ func (e Entry) forType(t *schema.Type) Entry {
 	case e.flavor != nil:
 		e = e.forMessage(t.Message)
 	case e.Generated() && oneofs.Has(t):
-		e.ViaTwin = true
+		e.ViaMirror = true
 	}
 	if e.Adopt == "" && t.Message != nil && t.Message.HasNoCode {
 		e.Adopt = "generate the message's Go code, and give that type to serbench export"

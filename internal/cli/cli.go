@@ -24,7 +24,7 @@ import (
 	"serbench/internal/revision"
 	"serbench/internal/schema"
 	"serbench/internal/suggest"
-	"serbench/worker/redis"
+	"serbench/worker/bench/redis"
 )
 
 // The exit statuses. A lossy or failing library is a finding, and exits 0.

@@ -45,7 +45,7 @@ func (a *App) withRunner(cmd *cli.Command, f func(run.Runner, *build.Builder) er
 		Stdin:     a.stdin,
 		Progress:  a.progress,
 		Temp:      temp.Path,
-		Bequeath:  temp.Bequeath,
+		LeaveNote: temp.LeaveNote,
 		Inherited: temp.Inherited,
 	}, builder)
 }

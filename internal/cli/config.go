@@ -210,12 +210,12 @@ func (f *flagReader) plan(entries []catalog.Entry) plan.Config {
 }
 
 // row reads a flag that names a codec, and perhaps its compression.
-func (f *flagReader) row(flag string, entries []catalog.Entry) unit.Row {
+func (f *flagReader) row(flag string, entries []catalog.Entry) unit.Choice {
 	if !f.cmd.IsSet(flag) {
-		return unit.Row{}
+		return unit.Choice{}
 	}
 	codec, compression, _ := strings.Cut(f.cmd.String(flag), "+")
-	row := unit.Row{Codec: unit.ParseCodec(rowName(codec)), Compression: cmp.Or(unit.Compression(strings.ToLower(strings.TrimSpace(compression))), unit.None)}
+	row := unit.Choice{Codec: unit.ParseCodec(rowName(codec)), Compression: cmp.Or(unit.Compression(strings.ToLower(strings.TrimSpace(compression))), unit.None)}
 	if _, found := catalog.Find(entries, row.Codec); !found {
 		f.fail("%w", suggest.Unknown("codec", row.Codec.String(), printable.Strings(codecs(entries))))
 	}

@@ -95,7 +95,7 @@ func TestNoDamageToAResultPanics(t *testing.T) {
 
 func TestUsersTextStaysText(t *testing.T) {
 	const text = "=1+1|<script>alert(1)</script>[a](b)\n# \x1b[2J"
-	d := resulttest.Document(1, resulttest.Row{Codec: "json", Encode: 1, Decode: 1, Bytes: 1})
+	d := resulttest.Document(1, resulttest.Timed{Codec: "json", Encode: 1, Decode: 1, Bytes: 1})
 	resulttest.Lose(&d.Rows[0], text)
 	d.Input.Name, d.Notes, d.Rows[0].Reason, d.Rows[0].Changes[0].Was = text, []string{text}, text, text
 	name := save(t, d)

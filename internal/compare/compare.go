@@ -18,7 +18,7 @@ type Report struct {
 	// Passed and Reason are the verdict; see [Report.Conclude].
 	Passed bool   `json:"passed"`
 	Reason string `json:"reason"`
-	Rows   []Row  `json:"rows"`
+	Rows   []Pair `json:"rows"`
 	// Findings are the reasons to fail a gate. Sizes and times are among them only after [Report.Limit].
 	Findings []Finding       `json:"findings"`
 	Versions []VersionChange `json:"versions"`
@@ -30,8 +30,8 @@ type Report struct {
 	timed         int          // the number of operations that had enough rounds to show a slowdown
 }
 
-// A Row is one row as it was and as it is.
-type Row struct {
+// A Pair is one row as it was and as it is.
+type Pair struct {
 	Label     string        `json:"row"`
 	OldStatus result.Status `json:"old_status"`
 	NewStatus result.Status `json:"new_status"`
@@ -85,7 +85,7 @@ func (r *Report) gap(codec unit.Codec, format string, args ...any) {
 }
 
 func newReport(title string) Report {
-	return Report{Title: title, Rows: []Row{}, Findings: []Finding{}, Versions: []VersionChange{}, Notes: []string{}}
+	return Report{Title: title, Rows: []Pair{}, Findings: []Finding{}, Versions: []VersionChange{}, Notes: []string{}}
 }
 
 // Results compares two saved results.
@@ -101,7 +101,7 @@ func Results(before, after *result.Document) Report {
 	if a, b := before.Input, after.Input; a.Name != b.Name && a.Fingerprint != b.Fingerprint {
 		r.find("", NotCompared, "", "The results are of different inputs, %s and %s", a.Name, b.Name)
 	}
-	if !slices.ContainsFunc(r.Rows, func(row Row) bool { return row.OldStatus.Works() }) {
+	if !slices.ContainsFunc(r.Rows, func(row Pair) bool { return row.OldStatus.Works() }) {
 		r.find("", NotCompared, "", "The results have no row in common that worked in the old one, so nothing was compared")
 	}
 	return r
@@ -162,7 +162,7 @@ func (r *Report) match(before, after *result.Document) {
 }
 
 func (r *Report) add(label string, was, is result.Row) {
-	row := Row{Label: label, OldStatus: was.Status, NewStatus: is.Status, Size: 1, Ops: []Op{}, old: was, current: is}
+	row := Pair{Label: label, OldStatus: was.Status, NewStatus: is.Status, Size: 1, Ops: []Op{}, old: was, current: is}
 	if was.TotalBytes > 0 && is.TotalBytes > 0 {
 		row.Size = float64(is.TotalBytes) / float64(is.Records) / (float64(was.TotalBytes) / float64(was.Records))
 	}

@@ -17,9 +17,9 @@ import (
 // takes another slow times as long to decode.
 func run(seed uint64, drift, slow float64) *result.Document {
 	d := resulttest.Document(seed,
-		resulttest.Row{Codec: "json", Encode: 1000 * drift, Decode: 3000 * drift, Bytes: 500},
-		resulttest.Row{Codec: "cbor", Encode: 500 * drift, Decode: 900 * drift * slow, Bytes: 300},
-		resulttest.Row{Codec: "msgp", Encode: 100 * drift, Decode: 200 * drift, Bytes: 300},
+		resulttest.Timed{Codec: "json", Encode: 1000 * drift, Decode: 3000 * drift, Bytes: 500},
+		resulttest.Timed{Codec: "cbor", Encode: 500 * drift, Decode: 900 * drift * slow, Bytes: 300},
+		resulttest.Timed{Codec: "msgp", Encode: 100 * drift, Decode: 200 * drift, Bytes: 300},
 	)
 	for i := range d.Rows {
 		d.Rows[i].YardstickNS, d.Rows[i].Exposes = slices.Repeat([]float64{50 * drift}, d.Rows[i].Rounds()), []string{}

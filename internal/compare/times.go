@@ -35,8 +35,8 @@ const (
 
 // eachOp adds an Op, which judge completes, for each operation that was timed on both sides.
 // alpha is the chance of an error that it may take.
-func (r *Report) eachOp(judge func(op *Op, row Row, before, after []float64, alpha float64)) {
-	timed := func(row Row) (names []unit.Op) {
+func (r *Report) eachOp(judge func(op *Op, row Pair, before, after []float64, alpha float64)) {
+	timed := func(row Pair) (names []unit.Op) {
 		encode, decode := row.current.Mode.Ops()
 		return slices.DeleteFunc([]unit.Op{encode, decode}, func(name unit.Op) bool {
 			return len(row.old.Ops[name].SamplesNS) == 0 || len(row.current.Ops[name].SamplesNS) == 0
@@ -68,7 +68,7 @@ func attainable(alpha float64, canMeet func(alpha float64) bool) float64 {
 // timeInTurns compares rows whose rounds took turns. Nothing is subtracted.
 func (r *Report) timeInTurns() {
 	var unsure []string
-	r.eachOp(func(op *Op, row Row, before, after []float64, alpha float64) {
+	r.eachOp(func(op *Op, row Pair, before, after []float64, alpha float64) {
 		ratios := stats.Ratios(after, before)
 		ratio := stats.Within(ratios, 1-attainable(alpha, func(alpha float64) bool { return stats.Within(ratios, 1-alpha).Bounded }))
 		op.Ratio = ratio.Median
@@ -89,7 +89,7 @@ func (r *Report) timeApart() {
 	var drifts []float64
 	var unsure []string
 	lacking := false
-	r.eachOp(func(op *Op, row Row, before, after []float64, alpha float64) {
+	r.eachOp(func(op *Op, row Pair, before, after []float64, alpha float64) {
 		alpha = attainable(alpha, func(alpha float64) bool { return stats.CanDiffer(len(before), len(after), alpha) })
 		doubt := luck
 		if hasYardstick(row.old) && hasYardstick(row.current) {

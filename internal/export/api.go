@@ -14,9 +14,9 @@ import (
 	"serbench/internal/emit/proto"
 	"serbench/internal/schema"
 	"serbench/support/guard/memory"
-	"serbench/worker/document"
 	"serbench/worker/protocol"
 	"serbench/worker/unit"
+	"serbench/worker/wireformat"
 )
 
 var (
@@ -112,7 +112,7 @@ func (d *draft) newAPI(proof *protocol.Proof, generations int) api {
 	// Nor does one that goes by a descriptor.
 	if (e.Generated() || !e.ReadsJSONTags()) && !e.Adapter.ByDescriptor {
 		a.Shape = shape
-	} else if proof != nil && e.Format.Syntax != document.JSON && !e.Adapter.ByDescriptor { // it doesn't call MarshalJSON, though
+	} else if proof != nil && e.Format.Syntax != wireformat.JSON && !e.Adapter.ByDescriptor { // it doesn't call MarshalJSON, though
 		a.Marshalers = fmt.Sprintf("%#v", proof.Marshalers)
 	}
 	if z, ok := e.Compressor(d.Compression); ok {

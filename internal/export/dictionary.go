@@ -7,7 +7,7 @@ import (
 
 	"serbench/internal/plan"
 	"serbench/internal/run"
-	"serbench/worker/scrub"
+	"serbench/worker/records/scrub"
 	"serbench/worker/unit"
 )
 

@@ -29,7 +29,9 @@ type choice struct {
 	InputCopied bool
 }
 
-func (c choice) row() unit.Row { return unit.Row{Codec: c.Entry.Codec, Compression: c.Compression} }
+func (c choice) row() unit.Choice {
+	return unit.Choice{Codec: c.Entry.Codec, Compression: c.Compression}
+}
 
 // A draft is a row's adapter, which can be made into a package at any import path.
 type draft struct {

@@ -41,7 +41,7 @@ type Config struct {
 	MemoryGB float64
 }
 
-func (c Config) row() unit.Row { return choice{Entry: c.Entry, Compression: c.Compression}.row() }
+func (c Config) row() unit.Choice { return choice{Entry: c.Entry, Compression: c.Compression}.row() }
 
 // A Result says what was exported.
 type Result struct {
@@ -184,8 +184,8 @@ func (x *exporter) load(ctx context.Context) (err error) {
 	switch {
 	case last.Message != "" && x.input.Type.Message == nil:
 		return fmt.Errorf("%s holds an export of the protobuf message %s, and the type is none; export to a new folder", x.Dir, last.Message)
-	case x.Entry.Refusal(x.input.Type) != "" && !x.Entry.ViaTwin: // verifying will say why
-	case x.Entry.ViaTwin:
+	case x.Entry.Refusal(x.input.Type) != "" && !x.Entry.ViaMirror: // verifying will say why
+	case x.Entry.ViaMirror:
 		return fmt.Errorf("%s would need a second Go type for the message's oneofs, which export does not write", x.Entry.Codec)
 	case x.Entry.Adopt != "":
 		return fmt.Errorf("there is nothing to export yet for %s: %s", x.Entry.Codec, x.Entry.Adopt)

@@ -117,7 +117,7 @@ func openFolder(dir string) (*folder, error) {
 
 // readsEmpty returns the next manifest's [manifest.ReadsEmpty].
 func (f *folder) readsEmpty() bool {
-	z, _ := catalog.Entry{}.Compressor(unit.ParseRow(f.last.Codec).Compression)
+	z, _ := catalog.Entry{}.Compressor(unit.ParseChoice(f.last.Codec).Compression)
 	return f.last.ReadsEmpty || f.last.Version < 4 && z.WroteNothingForNoRecords()
 }
 

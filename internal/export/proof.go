@@ -76,7 +76,7 @@ func (x *exporter) prove(ctx context.Context, d *draft, proving protocol.Proving
 }
 
 // stranded returns the refusal of an export that would harm stored bytes.
-func stranded(row unit.Row, why string) error {
+func stranded(row unit.Choice, why string) error {
 	return fmt.Errorf("%s would not read the bytes of an earlier export correctly: %s; export to a new folder for a new version of the format", row, why)
 }
 

@@ -9,9 +9,9 @@ import (
 
 	"serbench/internal/catalog"
 	"serbench/internal/layout"
-	"serbench/worker/document"
 	"serbench/worker/protocol"
 	"serbench/worker/unit"
+	"serbench/worker/wireformat"
 )
 
 // This file takes over a folder whose manifest has no version. Such a folder kept no bytes
@@ -38,7 +38,7 @@ func (f *folder) hadJSONKey() func(key string) bool {
 // can still write that. If not, the layout's rules have been applied, and JSON has the samples.
 func (x *exporter) takeOver(ctx context.Context, c choice, l layout.Layout) (protocol.Proving, error) {
 	var proving protocol.Proving
-	if c.Entry.Format.Syntax == document.JSON {
+	if c.Entry.Format.Syntax == wireformat.JSON {
 		proving.Samples, _ = x.folder.read(unversionedSamples) // they may have been removed
 	}
 	old := c.Entry

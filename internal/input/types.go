@@ -104,7 +104,7 @@ func (s Spec) loadType(ctx context.Context, scratch *gotool.Scratch, in *Input, 
 	in.Origin, in.Sources, in.Program = origin(l, ref), l.Sources(), l.IsProgram(ref.Package)
 	in.Aliased.Dir, in.Aliased.ImportPath, in.Aliased.Name = l.Aliased(ref)
 	if in.Type.Message != nil {
-		in.Fakes = asMessages(in.Type, schema.Qualify(serbench.WorkerPath("fake/protofake"), "Source")+"["+in.Type.Go+"]")
+		in.Fakes = asMessages(in.Type, schema.Qualify(serbench.WorkerPath("records/fake/protofake"), "Source")+"["+in.Type.Go+"]")
 	} else {
 		in.Fakes, in.Constants = fakeSource(in.Type, l.Constants.Values()), l.Constants
 		in.Notes = append(in.Notes, notCompared(in.Type)...)
@@ -171,7 +171,7 @@ func (s Spec) readType(ctx context.Context, scratch *gotool.Scratch, in *Input, 
 
 func fakeSource(t *schema.Type, constants map[string][]string) string {
 	var source strings.Builder
-	fmt.Fprintf(&source, "%s[%s](map[string][]string{\n", schema.Qualify(serbench.WorkerPath("fake"), "Source"), t.Go)
+	fmt.Fprintf(&source, "%s[%s](map[string][]string{\n", schema.Qualify(serbench.WorkerPath("records/fake"), "Source"), t.Go)
 	for _, name := range slices.Sorted(maps.Keys(constants)) {
 		fmt.Fprintf(&source, "%q: %s,\n", name, strings.TrimPrefix(fmt.Sprintf("%#v", constants[name]), "[]string"))
 	}

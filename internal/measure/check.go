@@ -6,7 +6,7 @@ import (
 
 	"serbench/internal/result"
 	"serbench/support/values"
-	"serbench/worker/cross"
+	"serbench/worker/check/compat"
 	"serbench/worker/protocol"
 )
 
@@ -57,7 +57,7 @@ func Switch(records, edges protocol.Verdict) *result.Switch {
 		d.Input = "an edge input"
 		found = append(found, d)
 	} else if edges.Crossing != nil {
-		found = append(found, cross.Beyond(found, slices.Clone(edges.Crossing.Differences))...)
+		found = append(found, compat.Beyond(found, slices.Clone(edges.Crossing.Differences))...)
 	}
 	s := result.NewSwitch(records.Crossing.OtherBytes, found)
 	s.EdgesTried = edges.Err != "" || edges.Crossing != nil

@@ -73,7 +73,7 @@ func rows(codecs ...string) []result.Row {
 // each round. before may end a round early.
 func timer(before func(job protocol.Job) error) Timer {
 	return Timer{
-		Baseline: unit.ParseRow("base"), Progress: func(float64, string) {},
+		Baseline: unit.ParseChoice("base"), Progress: func(float64, string) {},
 		Run: func(_ context.Context, job protocol.Job, _ int, each func(protocol.Event)) error {
 			if err := before(job); err != nil {
 				return err
@@ -88,7 +88,7 @@ func timer(before func(job protocol.Job) error) Timer {
 
 func TestARowThatDiesWhileTimedFailsAlone(t *testing.T) {
 	all := rows("base", "twofolds", "dies")
-	dies := unit.ParseRow("dies").In(unit.Message)
+	dies := unit.ParseChoice("dies").In(unit.Message)
 	err := timer(func(job protocol.Job) error {
 		if job.Round == 3 && slices.Contains(job.Units, dies) {
 			return &Death{Unit: dies, Reason: "timed out"}
@@ -172,7 +172,7 @@ func screening() Timer {
 			each(e)
 		})
 	}
-	timer.Wanted = func(result.Setting, float64) []unit.Row { return []unit.Row{timer.Baseline} }
+	timer.Wanted = func(result.Setting, float64) []unit.Choice { return []unit.Choice{timer.Baseline} }
 	return timer
 }
 

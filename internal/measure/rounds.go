@@ -19,7 +19,7 @@ type Timer struct {
 	Run      Executor
 	Job      protocol.Job           // what all jobs have in common
 	Inputs   map[int]protocol.Input // by the number of records that each gives
-	Baseline unit.Row               // the row that ratios are taken to
+	Baseline unit.Choice            // the row that ratios are taken to
 	Rounds   int                    // or 0 to choose
 	// Budget is the time in all for a row that compresses or writes a file, or 0 to
 	// choose. A row that would overrun it sits out the remaining rounds.
@@ -30,7 +30,7 @@ type Timer struct {
 	Brisk bool
 	// Wanted, if set, is asked after some early rounds which rows are to have more. It is to keep
 	// those that would win if they were so many times better.
-	Wanted func(s result.Setting, margin float64) []unit.Row
+	Wanted func(s result.Setting, margin float64) []unit.Choice
 	// Progress is told the fraction that is done and what is going on.
 	Progress func(done float64, detail string)
 }

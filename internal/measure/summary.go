@@ -45,7 +45,7 @@ func (b *benchmark) without(drift []float64) [][]protocol.Timing {
 }
 
 // summarizeAll fills in the rows' Ops from their rounds.
-func summarizeAll(benchmarks []*benchmark, baseline unit.Row, drift []float64) {
+func summarizeAll(benchmarks []*benchmark, baseline unit.Choice, drift []float64) {
 	bases := map[result.Setting]map[unit.Op]result.Timing{}
 	for _, b := range benchmarks {
 		if b.Status.Works() {

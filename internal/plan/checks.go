@@ -2,8 +2,8 @@ package plan
 
 import (
 	"serbench/internal/catalog"
-	"serbench/worker/document"
 	"serbench/worker/unit"
+	"serbench/worker/wireformat"
 )
 
 // Checks returns the units that hold one codec against the baseline. A JSON codec always
@@ -14,7 +14,7 @@ func (p Plan) Checks(e catalog.Entry, jsonSample bool) []unit.Unit {
 	case e.IsTable(): // it shares its format with no other codec
 	case e.Format.Name == p.BaselineEntry.Format.Name:
 		checks = append(checks, unit.CrossRecords, unit.CrossEdges)
-	case jsonSample && e.Format.Syntax == document.JSON:
+	case jsonSample && e.Format.Syntax == wireformat.JSON:
 		checks = append(checks, unit.CrossRecords)
 	}
 	var units []unit.Unit

@@ -24,7 +24,7 @@ type Config struct {
 	Reuse        *bool // whether to add each library's reuse row
 	SkipRedis    bool
 	// Baseline is what the team runs today. If it is given, it is added to the rows.
-	Baseline unit.Row
+	Baseline unit.Choice
 	Sorted   bool // whether to add each library's row that sorts maps
 	// Weigh makes it a run for advice, in the modes that it names unless Modes is set. Every
 	// codec has a row in message mode. Those that could win get the other modes, and compression.
@@ -44,7 +44,7 @@ type Plan struct {
 	Codecs []catalog.Entry // in the catalog's order
 	Modes  []unit.Mode
 	// The Baseline's codec is linked and checked against, though it may have no row.
-	Baseline      unit.Row
+	Baseline      unit.Choice
 	BaselineEntry catalog.Entry
 
 	config       Config

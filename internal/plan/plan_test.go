@@ -48,7 +48,7 @@ func describe(p Plan) string {
 		words = append(words, "["+string(mode)+"]")
 		for _, t := range p.Tasks() {
 			if t.Mode == mode {
-				words = append(words, t.Row().String())
+				words = append(words, t.Choice().String())
 			}
 		}
 	}
@@ -76,9 +76,9 @@ func TestTasks(t *testing.T) {
 			defaults: input.Defaults{Modes: files, CompareFiles: true},
 			want:     "[file] json json+lz4 json+zstd json+zstd-fastest json+gzip json+brotli json+xz arrow",
 		},
-		"a baseline is added":         {config: Config{Codecs: codecs("json"), Baseline: unit.ParseRow("gob")}, want: "[message] json gob"},
-		"with its compression":        {config: Config{Baseline: unit.ParseRow("gob+lz4")}, want: "[message] json json:safe gob gob+lz4 gob:safe gob:safe+lz4"},
-		"or its lack of one":          {config: Config{Codecs: codecs("json"), Compressions: xz[1:], Baseline: unit.ParseRow("gob")}, want: "[message] json+xz gob gob+xz"},
+		"a baseline is added":         {config: Config{Codecs: codecs("json"), Baseline: unit.ParseChoice("gob")}, want: "[message] json gob"},
+		"with its compression":        {config: Config{Baseline: unit.ParseChoice("gob+lz4")}, want: "[message] json json:safe gob gob+lz4 gob:safe gob:safe+lz4"},
+		"or its lack of one":          {config: Config{Codecs: codecs("json"), Compressions: xz[1:], Baseline: unit.ParseChoice("gob")}, want: "[message] json+xz gob gob+xz"},
 		"a table skips what it lacks": {Config{Compressions: xz}, input.Defaults{Modes: files, CompareFiles: true}, "[file] json json+xz arrow"},
 		"unless both are named":       {config: Config{Codecs: codecs("arrow"), Compressions: xz, Modes: files}, want: "[file] arrow arrow+xz"},
 	} {
@@ -92,7 +92,7 @@ func TestTheImpossibleIsRefused(t *testing.T) {
 	for want, c := range map[string]Config{
 		"arrow does not run in -mode batch":     {Codecs: codecs("arrow"), Modes: modes(unit.Batch)},
 		"json:reuse does not run in -mode file": {Codecs: codecs("json:reuse"), Modes: modes(unit.File)},
-		"arrow compresses its own files":        {Baseline: unit.ParseRow("arrow+xz")},
+		"arrow compresses its own files":        {Baseline: unit.ParseChoice("arrow+xz")},
 		"no mode is left":                       {Modes: modes(unit.Redis), SkipRedis: true},
 	} {
 		if _, err := New(c, input.Defaults{}, entries()); err == nil || !strings.Contains(err.Error(), want) {
@@ -147,7 +147,7 @@ func TestWeighingKeepsToWhatWasNamed(t *testing.T) {
 	if got := describe(p); got != "[message] gob gob+zstd gob+zstd-dict [file] gob gob+zstd" || p.HasHeat() {
 		t.Errorf("got %s", got)
 	}
-	if p.MayScreen(unit.ParseRow("gob"), unit.Message) || !p.MayScreen(unit.ParseRow("gob+zstd"), unit.Message) {
+	if p.MayScreen(unit.ParseChoice("gob"), unit.Message) || !p.MayScreen(unit.ParseChoice("gob+zstd"), unit.Message) {
 		t.Error("only a row that nobody asked for may lose rounds")
 	}
 	if got := describe(newPlan(t, Config{Weigh: weigh, Codecs: codecs("gob"), Modes: modes(unit.Batch)}, input.Defaults{})); got != "[batch] gob" {
@@ -161,7 +161,7 @@ func TestWeighingKeepsToWhatWasNamed(t *testing.T) {
 func TestAWorkloadsComparisonKeepsItsRounds(t *testing.T) {
 	p := newPlan(t, Config{}, input.Defaults{})
 	for mode, want := range map[unit.Mode]bool{unit.Message: false, unit.File: false, unit.Batch: true, unit.Redis: true, unit.RedisBatch: true} {
-		if p.MayScreen(unit.ParseRow("json:safe"), mode) != want || p.MayScreen(unit.ParseRow("gob"), mode) {
+		if p.MayScreen(unit.ParseChoice("json:safe"), mode) != want || p.MayScreen(unit.ParseChoice("gob"), mode) {
 			t.Errorf("in %s a variant may lose rounds: %v; and a plain row never", mode, want)
 		}
 	}

@@ -41,7 +41,7 @@ func (p Plan) FinalTasks(finalists []unit.Codec) []Task {
 // MayScreen reports whether a row may lose its later rounds, if it cannot win. One that was asked
 // for may not. Nor may one of a workload's comparison, but a variant is no part of that, and
 // is slow to time in a batch or through Redis.
-func (p Plan) MayScreen(row unit.Row, mode unit.Mode) bool {
+func (p Plan) MayScreen(row unit.Choice, mode unit.Mode) bool {
 	c := p.config
 	if c.Weigh == nil {
 		return !c.Named() && len(c.Modes) == 0 && c.Reuse == nil && mode != unit.Message && mode != unit.File && row.Codec.Variant != unit.Plain && !p.named(row.Codec)

@@ -35,7 +35,7 @@ func (p Plan) Tasks() []Task {
 				continue
 			}
 			for _, compression := range p.compressions(e, mode) {
-				tasks = append(tasks, Task{unit.Row{Codec: e.Codec, Compression: compression}.In(mode), e})
+				tasks = append(tasks, Task{unit.Choice{Codec: e.Codec, Compression: compression}.In(mode), e})
 			}
 		}
 	}
@@ -101,7 +101,7 @@ const EncodedDir = "encoded"
 // EncodedFile returns the name, among the kept files, for the bytes of such a mode.
 func EncodedFile(u unit.Unit) string {
 	name := u.Codec.FileName() + "." + string(u.Mode)
-	if u.Row().Compressed() {
+	if u.Choice().Compressed() {
 		name += "." + string(u.Compression)
 	}
 	return filepath.Join(EncodedDir, name)

@@ -17,8 +17,8 @@ import (
 	"time"
 
 	"serbench/internal/proc"
+	"serbench/worker/bench/redis"
 	"serbench/worker/protocol"
-	"serbench/worker/redis"
 )
 
 // A Server is a Redis server that answers.

@@ -105,11 +105,11 @@ func briefCells(d *result.Document, g result.Group) (string, [][]cell) {
 // leading returns a group with only the baseline, the rows that the advice names, and some more:
 // for each use the cheapest that can be recommended, and then the fastest.
 func leading(d *result.Document, g result.Group, more int) result.Group {
-	named := []unit.Row{d.Baseline}
-	var next []unit.Row
+	named := []unit.Choice{d.Baseline}
+	var next []unit.Choice
 	advice := slices.DeleteFunc(slices.Clone(d.Advice), func(a result.Advice) bool { return a.Setting != g.Setting })
 	for _, a := range advice {
-		named = append(named, unit.Row{Codec: a.Codec, Compression: a.Compression}, a.DropIn, a.LeastMemory)
+		named = append(named, unit.Choice{Codec: a.Codec, Compression: a.Compression}, a.DropIn, a.LeastMemory)
 	}
 	for i := range g.Rows {
 		for _, a := range advice {

@@ -67,7 +67,7 @@ func (f *Finding) names(d *result.Document) []string {
 	names := printable.Strings(f.codecs)
 	for i, codec := range f.codecs {
 		if f.ID().Compressed() && !f.Status.Works() && (d.Works(codec) || f.Compression == unit.Dictionary) {
-			names[i] = unit.Row{Codec: codec, Compression: f.Compression}.String()
+			names[i] = unit.Choice{Codec: codec, Compression: f.Compression}.String()
 		}
 	}
 	return names

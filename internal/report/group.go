@@ -77,7 +77,7 @@ func GroupTable(d *result.Document, g result.Group) Grid {
 	return grid
 }
 
-func memoryTable(g result.Group, baseline unit.Row) (string, [][]cell) {
+func memoryTable(g result.Group, baseline unit.Choice) (string, [][]cell) {
 	versus := "×" + baseline.String()
 	base, _ := g.Find(baseline)
 	sizeHeading, per := "size", float64(g.Records)

@@ -11,7 +11,7 @@ import (
 )
 
 // fileTable returns the table of file mode, with times for the whole file.
-func fileTable(g result.Group, baseline unit.Row) (string, [][]cell) {
+func fileTable(g result.Group, baseline unit.Choice) (string, [][]cell) {
 	whole := func(op unit.Op) func(result.Row) float64 {
 		return func(r result.Row) float64 { return r.Ops[op].MedianNS * float64(r.Records) }
 	}

@@ -77,7 +77,7 @@ func (p *page) advice(d *result.Document, a result.Advice, lines []string) {
 	for _, line := range lines {
 		p.paragraph(plain, 2, "%s", line)
 	}
-	pick := unit.Row{Codec: a.Codec, Compression: a.Compression}
+	pick := unit.Choice{Codec: a.Codec, Compression: a.Compression}
 	if a.Command != "" { // which is not wrapped, so that it can be copied
 		p.out.WriteString("  Next: " + p.paint(bold, printable.Line(a.Command)) + "\n")
 	} else if next := Adoption(d, pick); next != "" {
@@ -86,7 +86,7 @@ func (p *page) advice(d *result.Document, a result.Advice, lines []string) {
 }
 
 // Adoption says how to start using a row that export doesn't write, or returns "".
-func Adoption(d *result.Document, row unit.Row) string {
+func Adoption(d *result.Document, row unit.Choice) string {
 	how := d.Codec(row.Codec).Adopt
 	switch {
 	case how == "" || row == d.Baseline:

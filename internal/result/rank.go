@@ -76,7 +76,7 @@ func (d *Document) SetPlaces() {
 }
 
 // ID returns the row's codec and compression.
-func (r Row) ID() unit.Row { return unit.Row{Codec: r.Codec, Compression: r.Compression} }
+func (r Row) ID() unit.Choice { return unit.Choice{Codec: r.Codec, Compression: r.Compression} }
 
 // Name returns [Row.ID] as text, as in json+zstd.
 func (r Row) Name() string { return r.ID().String() }
@@ -122,7 +122,7 @@ func (g Group) Rounds() int {
 }
 
 // Find returns the row of the group that has the given [Row.ID].
-func (g Group) Find(id unit.Row) (Row, bool) {
+func (g Group) Find(id unit.Choice) (Row, bool) {
 	i := slices.IndexFunc(g.Rows, func(r Ranked) bool { return r.ID() == id })
 	if i < 0 {
 		return Row{}, false

@@ -9,9 +9,9 @@ import (
 
 func TestTiesDoNotChain(t *testing.T) {
 	// Each is 1.5% slower than the last, which the noise hides from its neighbour alone.
-	var rows []resulttest.Row
+	var rows []resulttest.Timed
 	for ns := 100.0; ns < 200; ns *= 1.015 {
-		rows = append(rows, resulttest.Row{Codec: string(rune('A' + len(rows))), Encode: ns, Decode: ns, Bytes: 1})
+		rows = append(rows, resulttest.Timed{Codec: string(rune('A' + len(rows))), Encode: ns, Decode: ns, Bytes: 1})
 	}
 	slices.Reverse(rows)
 	d := resulttest.Document(1, rows...)

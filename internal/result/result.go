@@ -28,13 +28,13 @@ type Document struct {
 	// Redacted is set if examples and errors show only the shapes of the user's values.
 	Redacted bool `json:"redacted,omitempty"`
 	// HadHeat is set if only the codecs that did well alone in message mode have other rows.
-	HadHeat  bool     `json:"had_heat,omitempty"`
-	Baseline unit.Row `json:"baseline"` // the row that ratios are taken to
-	Codecs   []Codec  `json:"codecs"`
-	Rows     []Row    `json:"rows"`
-	Probes   []Probe  `json:"probes"`
-	Advice   []Advice `json:"advice"`
-	Notes    []string `json:"notes,omitempty"`
+	HadHeat  bool        `json:"had_heat,omitempty"`
+	Baseline unit.Choice `json:"baseline"` // the row that ratios are taken to
+	Codecs   []Codec     `json:"codecs"`
+	Rows     []Row       `json:"rows"`
+	Probes   []Probe     `json:"probes"`
+	Advice   []Advice    `json:"advice"`
+	Notes    []string    `json:"notes,omitempty"`
 }
 
 // JSON returns the document as it is saved.
@@ -93,7 +93,7 @@ type Codec struct {
 
 	Own           bool `json:"own,omitempty"`            // it is the user's, and not in the catalog
 	UnknownFormat bool `json:"unknown_format,omitempty"` // so CrossLanguage and SelfDescribing are unknown too
-	ViaTwin       bool `json:"via_twin,omitempty"`       // it carries a copy of a message, without oneofs
+	ViaMirror     bool `json:"via_twin,omitempty"`       // it carries a copy of a message, without oneofs
 	// Adopt says how to start using it, if that isn't by export.
 	Adopt string `json:"adopt,omitempty"`
 }
@@ -226,14 +226,14 @@ type Advice struct {
 	Codec       unit.Codec       `json:"codec"`
 	Compression unit.Compression `json:"compression"`
 	// DropIn is the best row that can take the baseline's place with no silent difference.
-	DropIn unit.Row `json:"drop_in"`
+	DropIn unit.Choice `json:"drop_in"`
 	// LeastMemory is, for a cache, the smallest row that can be recommended.
-	LeastMemory unit.Row   `json:"least_memory,omitzero"`
-	Command     string     `json:"command,omitempty"` // that exports the pick
-	Why         string     `json:"why"`
-	Lines       []string   `json:"lines"` // Why, a point at a time
-	Ties        []unit.Row `json:"ties,omitempty"`
-	Ranking     []unit.Row `json:"ranking"` // the rows that qualify, cheapest first
+	LeastMemory unit.Choice   `json:"least_memory,omitzero"`
+	Command     string        `json:"command,omitempty"` // that exports the pick
+	Why         string        `json:"why"`
+	Lines       []string      `json:"lines"` // Why, a point at a time
+	Ties        []unit.Choice `json:"ties,omitempty"`
+	Ranking     []unit.Choice `json:"ranking"` // the rows that qualify, cheapest first
 
 	// What it is drawn from, and what it assumes.
 	Setting

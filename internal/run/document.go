@@ -105,7 +105,7 @@ func describeCodec(e catalog.Entry) result.Codec {
 		Reference:      e.Module == catalog.OwnModule,
 		Own:            e.Adapter.Kind == catalog.Own,
 		UnknownFormat:  e.Format.Unknown,
-		ViaTwin:        e.ViaTwin,
+		ViaMirror:      e.ViaMirror,
 		Adopt:          e.Adopt,
 	}
 }
@@ -133,7 +133,7 @@ func (s *session) note(notes ...string) {
 
 // noteAdapters says which rows do more than call their library.
 func (s *session) noteAdapters() {
-	var inBatch, inFile, twinned []string
+	var inBatch, inFile, mirrored []string
 	for _, e := range s.plan.Codecs {
 		if e.Codec.Variant != unit.Plain && !s.config.Plan.Named() || e.Adapter.Prefixed && e.Refusal(s.input.Type) != "" {
 			continue
@@ -144,8 +144,8 @@ func (s *session) noteAdapters() {
 		if e.Adapter.Kind == catalog.Own {
 			inFile = append(inFile, e.Name())
 		}
-		if e.ViaTwin {
-			twinned = append(twinned, e.Name())
+		if e.ViaMirror {
+			mirrored = append(mirrored, e.Name())
 		}
 	}
 	if inBatch != nil && (slices.Contains(s.plan.Modes, unit.Batch) || slices.Contains(s.plan.Modes, unit.RedisBatch)) {
@@ -154,8 +154,8 @@ func (s *session) noteAdapters() {
 	if inFile != nil && slices.Contains(s.plan.Modes, unit.File) {
 		s.note("In a file, these put each record behind a varint length prefix: " + strings.Join(inFile, ", ") + ".")
 	}
-	if twinned != nil {
-		s.note("These carry a oneof as optional fields, in a copy of the message whose making is timed too: " + strings.Join(twinned, ", ") + ".")
+	if mirrored != nil {
+		s.note("These carry a oneof as optional fields, in a copy of the message whose making is timed too: " + strings.Join(mirrored, ", ") + ".")
 	}
 }
 

@@ -180,7 +180,7 @@ func (o *opener) findCodecs() error {
 func (o *opener) dropCodec(name string) {
 	o.config.Source.Spec = o.config.Source.Spec.WithoutCodec(name) // the plan passes over a name that no entry has
 	if o.config.Plan.Baseline.Codec == (unit.Codec{Library: name}) {
-		o.config.Plan.Baseline = unit.Row{}
+		o.config.Plan.Baseline = unit.Choice{}
 	}
 }
 

@@ -50,9 +50,9 @@ type Runner struct {
 	Stdin    io.Reader
 	Progress *progress.Reporter
 	Temp     string // a private folder, which the caller removes
-	// Bequeath leaves a note for the next run, should this one be killed. Inherited holds
+	// LeaveNote leaves a note for the next run, should this one be killed. Inherited holds
 	// those of earlier runs.
-	Bequeath  func(note string) error
+	LeaveNote func(note string) error
 	Inherited []string
 }
 

@@ -55,7 +55,7 @@ func (w fakeWorker) run(_ context.Context, job protocol.Job, _ int, each func(pr
 		return w.lastErr
 	}
 	for _, u := range job.Units {
-		name := u.Row().String()
+		name := u.Choice().String()
 		event := protocol.Event{Unit: u}
 		switch job.Task {
 		case protocol.Time:
@@ -103,7 +103,7 @@ func config(t *testing.T, codecs ...string) Config {
 }
 
 func find(d *result.Document, name string) (result.Row, bool) {
-	return d.Groups()[0].Find(unit.ParseRow(name))
+	return d.Groups()[0].Find(unit.ParseChoice(name))
 }
 
 func TestAConfigBecomesADocument(t *testing.T) {

@@ -73,7 +73,7 @@ const (
 )
 
 // wanted returns the rows of a setting that are to have more rounds.
-func (s *session) wanted(setting result.Setting, margin float64) []unit.Row {
+func (s *session) wanted(setting result.Setting, margin float64) []unit.Choice {
 	rows := advise.Contenders(s.doc, s.config.Advice, setting, margin)
 	for _, r := range s.doc.Rows {
 		if r.Setting == setting && !s.plan.MayScreen(r.ID(), r.Mode) && !slices.Contains(rows, r.ID()) {

@@ -25,7 +25,7 @@ func (s *session) connect(ctx context.Context) (err error) {
 			return err
 		}
 		s.server.Sweep(s.Inherited)
-		return s.Bequeath(s.server.Trace())
+		return s.LeaveNote(s.server.Trace())
 	}
 	s.server, err = redisserver.Start(ctx, s.Temp)
 	if errors.Is(err, redisserver.ErrNotInstalled) && !s.config.NeedsRedis {

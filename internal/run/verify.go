@@ -74,7 +74,7 @@ func (s *session) verify(ctx context.Context, worker *build.Worker, d protocol.D
 	verdicts := map[unit.Unit]protocol.Verdict{}
 	var units []unit.Unit
 	for _, t := range tasks {
-		if failure, missing := worker.Failure(t.Row()); missing {
+		if failure, missing := worker.Failure(t.Choice()); missing {
 			verdicts[t.Unit] = protocol.Verdict{Err: failure.Reason, Unsupported: failure.Unsupported}
 		} else if why := t.Refusal(); why != "" {
 			verdicts[t.Unit] = protocol.Verdict{Err: why, Unsupported: true}

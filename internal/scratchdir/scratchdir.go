@@ -53,8 +53,8 @@ func Make(parent string) (*Dir, error) {
 	return d, nil
 }
 
-// Bequeath leaves a note for the run that sweeps up, should this one be killed.
-func (d *Dir) Bequeath(note string) error {
+// LeaveNote leaves a note for the run that sweeps up, should this one be killed.
+func (d *Dir) LeaveNote(note string) error {
 	return os.WriteFile(filepath.Join(d.Path, willName), []byte(note), 0o600)
 }
 

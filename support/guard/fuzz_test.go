@@ -25,7 +25,7 @@ import (
 	"serbench/support/guard/jsonguard"
 	"serbench/support/guard/messageguard"
 	"serbench/support/guard/msgpackguard"
-	"serbench/worker/hostile"
+	"serbench/worker/check/hostile"
 )
 
 // These fuzz each guard together with its decoder, since the danger is that the two parse differently.

@@ -18,7 +18,7 @@ import (
 	"serbench/support/guard"
 	"serbench/support/guard/memory"
 	"serbench/support/guard/parquetguard"
-	"serbench/worker/hostile"
+	"serbench/worker/check/hostile"
 )
 
 // everyEncoding has a column in each encoding that has counts of its own.

@@ -31,7 +31,7 @@ func advice(l *lab) error {
 		}
 		all, slowest = append(all, d.Advice...), max(slowest, took)
 	}
-	pick := func(a result.Advice) unit.Row { return unit.Row{Codec: a.Codec, Compression: a.Compression} }
+	pick := func(a result.Advice) unit.Choice { return unit.Choice{Codec: a.Codec, Compression: a.Compression} }
 	allows := func(a, b result.Advice) bool { return pick(a) == pick(b) || slices.Contains(a.Ties, pick(b)) }
 	disputes := 0.0
 	for i, a := range all {

@@ -121,7 +121,7 @@ func (l *lab) build(args ...string) error {
 
 // timed returns a row that must have been timed.
 func timed(g result.Group, codec string) (result.Row, error) {
-	r, _ := g.Find(unit.ParseRow(codec))
+	r, _ := g.Find(unit.ParseChoice(codec))
 	if r.Rounds() == 0 {
 		return r, fmt.Errorf("%s was not timed: %s", codec, r.Reason)
 	}

@@ -56,7 +56,7 @@ func onMessage(path, message string, count int) trial {
 	return trial{
 		name: fmt.Sprint(message, "-", count), input: path + ":" + message, mode: unit.Message, count: count,
 		libraries: []string{"protobuf", "vtproto", "protojson"}, unlinked: "reflecting.go",
-		imports: fmt.Sprintf(`pb "serbenchworker/worker/model/pb1"; %q; %q`, serbench.WorkerPath("fake/protofake"), serbench.WorkerPath("protocol")),
+		imports: fmt.Sprintf(`pb "serbenchworker/worker/model/pb1"; %q; %q`, serbench.WorkerPath("records/fake/protofake"), serbench.WorkerPath("protocol")),
 		main:    fmt.Sprintf("fakes, _ := protofake.Source[pb.%s](protocol.Input{Count: %d, Seed: 1})\nplain.Run(fakes.Records, plain.Messages[pb.%[1]s]()...)", message, count),
 	}
 }

@@ -110,8 +110,8 @@ func symmetry(d *result.Document) [][]string {
 func jsonOverProtobuf(d *result.Document) [][]string {
 	lines := [][]string{{"Images", "Size, json over protobuf", "Encode", "Decode"}}
 	for _, g := range d.Groups() {
-		json, _ := g.Find(unit.ParseRow("json"))
-		protobuf, _ := g.Find(unit.ParseRow("protobuf"))
+		json, _ := g.Find(unit.ParseChoice("json"))
+		protobuf, _ := g.Find(unit.ParseChoice("protobuf"))
 		times := func(op unit.Op) string {
 			return fmt.Sprintf("%.1f", json.Ratio(json.Ops[op].SamplesNS, protobuf.Ops[op].SamplesNS).Median)
 		}

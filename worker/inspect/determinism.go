@@ -6,8 +6,8 @@ import (
 	"reflect"
 
 	"serbench/support/values"
-	"serbench/worker/cross"
-	"serbench/worker/specimen"
+	"serbench/worker/check/compat"
+	"serbench/worker/records/variation"
 )
 
 const (
@@ -20,7 +20,7 @@ const (
 )
 
 // stable reports whether a record gives the same bytes so many times more.
-func stable(row cross.Side, record reflect.Value, times int) bool {
+func stable(row compat.Side, record reflect.Value, times int) bool {
 	first, err := row.Write(record)
 	for ; times > 0 && err == nil; times-- {
 		if again, err := row.Write(record); err == nil && !bytes.Equal(first, again) {
@@ -32,19 +32,19 @@ func stable(row cross.Side, record reflect.Value, times int) bool {
 
 // unstable returns a place at which equal values give other bytes, or "". Every map in the
 // type is filled for this, and every any is given one.
-func (in *Inspector) unstable(row cross.Side) string {
+func (in *Inspector) unstable(row compat.Side) string {
 	anyMap := map[string]any{}
 	for i := range mapKeys {
 		anyMap[fmt.Sprint("key", i)] = "value"
 	}
 	for _, leaf := range in.set.Leaves {
-		var fill func(specimen.Host) reflect.Value
+		var fill func(variation.Host) reflect.Value
 		switch {
 		case leaf.IsKey:
 			keys := append(in.set.Examples(leaf, mapKeys-1), reflect.Zero(leaf.Type))
-			fill = func(h specimen.Host) reflect.Value { return h.WithKeys(keys) }
+			fill = func(h variation.Host) reflect.Value { return h.WithKeys(keys) }
 		case reflect.TypeOf(anyMap).AssignableTo(leaf.Type):
-			fill = func(h specimen.Host) reflect.Value { return h.With(reflect.ValueOf(anyMap)) }
+			fill = func(h variation.Host) reflect.Value { return h.With(reflect.ValueOf(anyMap)) }
 		default:
 			continue
 		}

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"serbench/support/values"
-	"serbench/worker/cross"
+	"serbench/worker/check/compat"
 	"serbench/worker/protocol"
-	"serbench/worker/specimen"
+	"serbench/worker/records/variation"
 )
 
 type answer int
@@ -21,7 +21,7 @@ const (
 
 // writes finds out whether a leaf's value reaches the bytes: whether two records that
 // differ only there are encoded differently.
-func (in *Inspector) writes(row cross.Side, leaf specimen.Site) answer {
+func (in *Inspector) writes(row compat.Side, leaf variation.Site) answer {
 	examples := in.set.Examples(leaf, 2)
 	// Text that is redacted may still show whether there is any. A number's zero is
 	// needed, though: it may be the only other value that an enumeration has a name for.
@@ -38,7 +38,7 @@ func (in *Inspector) writes(row cross.Side, leaf specimen.Site) answer {
 	return result
 }
 
-func varies(row cross.Side, host specimen.Host, examples []reflect.Value) answer {
+func varies(row compat.Side, host variation.Host, examples []reflect.Value) answer {
 	result := unknown
 	var first reflect.Value
 	var firstData []byte
@@ -58,7 +58,7 @@ func varies(row cross.Side, host specimen.Host, examples []reflect.Value) answer
 }
 
 // fields compares what the row and the baseline write.
-func (in *Inspector) fields(row cross.Side) (exposes []string, leftOut []protocol.Change) {
+func (in *Inspector) fields(row compat.Side) (exposes []string, leftOut []protocol.Change) {
 	for i, leaf := range in.set.Leaves {
 		if in.carried[i] == unknown {
 			continue
@@ -80,7 +80,7 @@ func (in *Inspector) fields(row cross.Side) (exposes []string, leftOut []protoco
 
 // unmasks reports whether the row writes a part of some text that the baseline hides, as
 // when a type's own method shows only the end of a card's number.
-func (in *Inspector) unmasks(row cross.Side, leaf specimen.Site) bool {
+func (in *Inspector) unmasks(row compat.Side, leaf variation.Site) bool {
 	if leaf.Type.Kind() != reflect.String || !leaf.PassesMarshaler() || in.baseline.Marshal == nil {
 		return false
 	}
@@ -101,7 +101,7 @@ func (in *Inspector) unmasks(row cross.Side, leaf specimen.Site) bool {
 
 // showsAny reports whether either end of a text reaches the baseline's bytes. If neither does,
 // it is just no value that the type knows.
-func (in *Inspector) showsAny(host specimen.Host, example reflect.Value) bool {
+func (in *Inspector) showsAny(host variation.Host, example reflect.Value) bool {
 	data, err := in.baseline.Write(host.With(example))
 	text := example.String()
 	const shown = 2
@@ -110,7 +110,7 @@ func (in *Inspector) showsAny(host specimen.Host, example reflect.Value) bool {
 
 // exposure names the hidden field that a leaf is in, unless that has a key which was given
 // for the row's library on purpose, or is tagged to be kept.
-func (in *Inspector) exposure(row cross.Side, leaf specimen.Site) (path string, exposed bool) {
+func (in *Inspector) exposure(row compat.Side, leaf variation.Site) (path string, exposed bool) {
 	if len(leaf.Via) == 0 {
 		return leaf.Path(), leaf.PassesMarshaler() // or else the baseline hides nothing, but can't see it
 	}
@@ -128,7 +128,7 @@ func (in *Inspector) exposure(row cross.Side, leaf specimen.Site) (path string, 
 // LeftOut is the kind of change in which a codec doesn't write a field that the baseline does.
 const LeftOut = "left-out"
 
-func (in *Inspector) omission(row cross.Side, leaf specimen.Site) protocol.Change {
+func (in *Inspector) omission(row compat.Side, leaf variation.Site) protocol.Change {
 	change := protocol.Change{Path: leaf.Path(), Kind: LeftOut, Lossy: true, Was: "written by the baseline", Got: "not written"}
 	// Generated code carries only what json does.
 	if field, tagged := leaf.HiddenBy(append(slices.Clip(row.Tags), "json")); tagged {

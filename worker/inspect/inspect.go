@@ -6,23 +6,23 @@ package inspect
 import (
 	"reflect"
 
-	"serbench/worker/cross"
+	"serbench/worker/check/compat"
 	"serbench/worker/protocol"
-	"serbench/worker/specimen"
+	"serbench/worker/records/variation"
 )
 
 // An Inspector holds what the inspections of all codecs share.
 type Inspector struct {
 	records  reflect.Value
-	set      *specimen.Set
-	baseline cross.Side
+	set      *variation.Set
+	baseline compat.Side
 	carried  []answer // for each leaf: whether the baseline writes it
 	invalid  []invalidText
 }
 
 // New returns the Inspector for a slice of records. If the baseline could not be built, its
 // Marshal is nil, and its tags speak for it.
-func New(records reflect.Value, set *specimen.Set, baseline cross.Side) *Inspector {
+func New(records reflect.Value, set *variation.Set, baseline compat.Side) *Inspector {
 	in := &Inspector{records: records, set: set, baseline: baseline, invalid: findInvalidText(records)}
 	for _, leaf := range set.Leaves {
 		carried := unknown
@@ -38,7 +38,7 @@ func New(records reflect.Value, set *specimen.Set, baseline cross.Side) *Inspect
 }
 
 // Inspect returns what there is to say about a codec.
-func (in *Inspector) Inspect(row cross.Side) protocol.Inspection {
+func (in *Inspector) Inspect(row compat.Side) protocol.Inspection {
 	var found protocol.Inspection
 	if !row.ByDescriptor || !in.baseline.ByDescriptor { // which have the same fields
 		found.Exposes, found.LeftOut = in.fields(row)
@@ -52,7 +52,7 @@ func (in *Inspector) Inspect(row cross.Side) protocol.Inspection {
 }
 
 // encode returns the row's bytes for the first host that it takes with v at the site.
-func (in *Inspector) encode(row cross.Side, site specimen.Site, v reflect.Value) ([]byte, bool) {
+func (in *Inspector) encode(row compat.Side, site variation.Site, v reflect.Value) ([]byte, bool) {
 	for host := range in.set.Hosts(site) {
 		if data, err := row.Write(host.With(v)); err == nil {
 			return data, true

@@ -14,29 +14,29 @@ import (
 
 	"github.com/vmihailenco/msgpack/v5"
 
+	"serbench/worker/check/compat"
 	"serbench/worker/codec"
-	"serbench/worker/cross"
-	"serbench/worker/document"
 	"serbench/worker/protocol"
-	"serbench/worker/specimen"
+	"serbench/worker/records/variation"
+	"serbench/worker/wireformat"
 )
 
-func side(syntax document.Syntax, tag string, marshal func(any) ([]byte, error)) cross.Side {
-	return cross.Side{
+func side(syntax wireformat.Syntax, tag string, marshal func(any) ([]byte, error)) compat.Side {
+	return compat.Side{
 		Dynamic: codec.Dynamic{Marshal: marshal},
 		Traits:  protocol.Traits{Tags: []string{tag}, Syntax: syntax, CrossLanguage: true, SelfDescribing: syntax != ""},
 	}
 }
 
 var (
-	jsonSide    = side(document.JSON, "json", json.Marshal)
-	msgpackSide = side(document.MessagePack, "msgpack", msgpack.Marshal)
+	jsonSide    = side(wireformat.JSON, "json", json.Marshal)
+	msgpackSide = side(wireformat.MessagePack, "msgpack", msgpack.Marshal)
 )
 
-func inspect[T any](baseline, row cross.Side, records ...T) protocol.Inspection {
+func inspect[T any](baseline, row compat.Side, records ...T) protocol.Inspection {
 	baseline.Type, row.Type = reflect.TypeFor[T](), reflect.TypeFor[T]()
 	all := reflect.ValueOf(records)
-	return New(all, specimen.New(all, 1), baseline).Inspect(row)
+	return New(all, variation.New(all, 1), baseline).Inspect(row)
 }
 
 type credential struct {
@@ -140,7 +140,7 @@ func TestTheBaselineDecidesWhatIsHidden(t *testing.T) {
 	if len(got.Exposes) > 0 || len(got.LeftOut) != 1 || got.LeftOut[0].Path != "Token" {
 		t.Errorf("got %+v", got)
 	}
-	unbuilt := side(document.JSON, "json", nil)
+	unbuilt := side(wireformat.JSON, "json", nil)
 	if got := inspect(unbuilt, msgpackSide, credential{}); !slices.Equal(got.Exposes, []string{"Token"}) {
 		t.Errorf("by its tags alone: %+v", got)
 	}
@@ -148,7 +148,7 @@ func TestTheBaselineDecidesWhatIsHidden(t *testing.T) {
 
 func TestPortability(t *testing.T) {
 	type record[T any] struct{ V T }
-	privateTimes := side(document.MessagePack, "msgpack", func(v any) ([]byte, error) {
+	privateTimes := side(wireformat.MessagePack, "msgpack", func(v any) ([]byte, error) {
 		data, err := msgpack.Marshal(v)
 		return bytes.ReplaceAll(data, []byte{0xd6, 0xff}, []byte{0xd6, 5}), err
 	})
@@ -190,7 +190,7 @@ func TestGoNames(t *testing.T) {
 }
 
 func TestInvalidBytesForOrdinaryText(t *testing.T) {
-	quotesAsGo := side(document.JSON, "json", func(v any) ([]byte, error) { return fmt.Appendf(nil, `{"User":%q}`, v.(*credential).User), nil })
+	quotesAsGo := side(wireformat.JSON, "json", func(v any) ([]byte, error) { return fmt.Appendf(nil, `{"User":%q}`, v.(*credential).User), nil })
 	if got := inspect(jsonSide, quotesAsGo, credential{User: "plain"}); !strings.HasPrefix(got.InvalidText, "User: ") || got.NotPortable != "" {
 		t.Errorf("got %+v", got)
 	}

@@ -13,28 +13,28 @@ import (
 	"unicode/utf8"
 
 	"serbench/support/values"
-	"serbench/worker/cross"
-	"serbench/worker/document"
-	"serbench/worker/specimen"
-	"serbench/worker/verify"
+	"serbench/worker/check/compat"
+	"serbench/worker/panics"
+	"serbench/worker/records/variation"
+	"serbench/worker/wireformat"
 )
 
 // A reader goes through a row's documents as another language would, and keeps the first
 // thing that it has to say on each count.
 type reader struct {
-	row    cross.Side
-	parser document.Parser
-	root   *document.Place
+	row    compat.Side
+	parser wireformat.Parser
+	root   *wireformat.Place
 
 	flaw    string
 	goNames string
 }
 
-func newReader(row cross.Side) *reader {
+func newReader(row compat.Side) *reader {
 	return &reader{
 		row:    row,
-		parser: document.Parser{Syntax: row.Syntax},
-		root:   document.Root(row.Type, append([]string{"json"}, row.Tags...)),
+		parser: wireformat.Parser{Syntax: row.Syntax},
+		root:   wireformat.Root(row.Type, append([]string{"json"}, row.Tags...)),
 	}
 }
 
@@ -53,11 +53,11 @@ func (r *reader) read(data []byte) {
 	if err != nil {
 		r.note(values.Path(""), err.Error())
 	} else if r.row.Syntax.SelfDescribing() {
-		document.Walk(nil, &n, r.root, r.visit)
+		wireformat.Walk(nil, &n, r.root, r.visit)
 	}
 }
 
-func (r *reader) visit(key, value *document.Node, at *document.Place) {
+func (r *reader) visit(key, value *wireformat.Node, at *wireformat.Place) {
 	if flaw := valueFlaw(value, at.Type); flaw != "" {
 		r.note(at.Path(), flaw)
 	}
@@ -66,7 +66,7 @@ func (r *reader) visit(key, value *document.Node, at *document.Place) {
 			r.goNames = fmt.Sprintf("%s is %q, not %q", at.Path(), key.Value, want)
 		}
 	}
-	if value.Kind != document.Map || at.Type != nil && at.Type.Kind() == reflect.Struct {
+	if value.Kind != wireformat.Map || at.Type != nil && at.Type.Kind() == reflect.Struct {
 		return
 	}
 	var keyType reflect.Type
@@ -74,7 +74,7 @@ func (r *reader) visit(key, value *document.Node, at *document.Place) {
 		keyType = at.Type.Key()
 	}
 	for key := range value.Members() {
-		if key.Kind == document.Map || key.Kind == document.List {
+		if key.Kind == wireformat.Map || key.Kind == wireformat.List {
 			r.note(at.Path(), "keys that are maps or lists")
 		} else if flaw := valueFlaw(key, keyType); flaw != "" {
 			r.note(at.Path(), "in a key, "+flaw)
@@ -91,23 +91,23 @@ func (r *reader) jsonKey(f reflect.StructField) string {
 }
 
 // valueFlaw says what is wrong with a value whose Go type is t, or unknown.
-func valueFlaw(n *document.Node, t reflect.Type) string {
+func valueFlaw(n *wireformat.Node, t reflect.Type) string {
 	isRecord := t != nil && t.Kind() == reflect.Struct
 	switch {
-	case n.Kind == document.Private:
+	case n.Kind == wireformat.Private:
 		name, _, _ := strings.Cut(string(n.Value), " (")
 		if t != nil && values.IsTime(t) {
 			return "a time in the library's private " + name
 		}
 		return "the library's private " + name
-	case n.Kind != document.Bytes && n.Kind != document.String:
+	case n.Kind != wireformat.Bytes && n.Kind != wireformat.String:
 	case t != nil && values.IsTime(t) && !isText(n.Value):
 		return "a time as opaque bytes"
-	case isRecord && !isText(n.Value), isRecord && n.Kind == document.Bytes && !values.IsOpaque(t) && !writesText(t):
+	case isRecord && !isText(n.Value), isRecord && n.Kind == wireformat.Bytes && !values.IsOpaque(t) && !writesText(t):
 		return blob(t)
-	case n.Kind == document.Bytes && t != nil && t.Kind() != reflect.Interface && !holdsBytes(t) && !isText(n.Value):
+	case n.Kind == wireformat.Bytes && t != nil && t.Kind() != reflect.Interface && !holdsBytes(t) && !isText(n.Value):
 		return blob(t)
-	case n.Kind == document.String && !utf8.Valid(n.Value):
+	case n.Kind == wireformat.String && !utf8.Valid(n.Value):
 		if t != nil && holdsBytes(t) {
 			return "bytes written as a string, which is not UTF-8"
 		}
@@ -134,7 +134,7 @@ func isText(data []byte) bool {
 
 // portability returns what keeps another language from reading the row's bytes, and an
 // example if its keys are not the json ones.
-func (in *Inspector) portability(row cross.Side) (flaw, goNames string) {
+func (in *Inspector) portability(row compat.Side) (flaw, goNames string) {
 	r := newReader(row)
 	for _, leaf := range in.set.Leaves {
 		for _, v := range in.set.Examples(leaf, 1) {
@@ -159,7 +159,7 @@ func (in *Inspector) portability(row cross.Side) (flaw, goNames string) {
 
 // search stands in for reading where that would take a schema. It looks through the bytes
 // of a record that has v at the leaf.
-func (r *reader) search(data []byte, leaf specimen.Site, v reflect.Value) {
+func (r *reader) search(data []byte, leaf variation.Site, v reflect.Value) {
 	if r.row.Syntax.SelfDescribing() {
 		return
 	}
@@ -179,7 +179,7 @@ func ownBytes(v reflect.Value) (data []byte) {
 	if !values.IsOpaque(v.Type()) {
 		return nil
 	}
-	_ = verify.Guard(func() (err error) { // with no such form, there is none to find
+	_ = panics.Catch(func() (err error) { // with no such form, there is none to find
 		switch p := values.Addressable(v).Addr().Interface().(type) {
 		case encoding.BinaryMarshaler:
 			data, err = p.MarshalBinary()
@@ -213,7 +213,7 @@ func findInvalidText(records reflect.Value) []invalidText {
 }
 
 // spoiledByText says how the row writes invalid bytes for an ordinary string, or returns "".
-func (in *Inspector) spoiledByText(row cross.Side) string {
+func (in *Inspector) spoiledByText(row compat.Side) string {
 	if !row.Syntax.SelfDescribing() {
 		return ""
 	}
@@ -222,13 +222,13 @@ func (in *Inspector) spoiledByText(row cross.Side) string {
 		isKey bool
 	}
 	tried := map[class]bool{}
-	parser := document.Parser{Syntax: row.Syntax}
+	parser := wireformat.Parser{Syntax: row.Syntax}
 	for i, leaf := range in.set.Leaves {
 		if in.carried[i] == no || tried[class{leaf.Type, leaf.IsKey}] {
 			continue
 		}
 		tried[class{leaf.Type, leaf.IsKey}] = true
-		for _, text := range specimen.OrdinaryText(leaf) {
+		for _, text := range variation.OrdinaryText(leaf) {
 			data, ok := in.encode(row, leaf, text.Value)
 			if _, err := parser.Parse(data); ok && err != nil {
 				return fmt.Sprintf("%s: %s gives %v", leaf.Path(), strconv.Quote(fmt.Sprint(text.Value)), err)

@@ -15,9 +15,9 @@ import (
 	"serbench/support/guard/messageguard"
 	"serbench/support/values"
 	"serbench/support/values/differ"
-	"serbench/worker/fake/protofake"
 	"serbench/worker/message"
 	"serbench/worker/protocol"
+	"serbench/worker/records/fake/protofake"
 	"serbench/worker/restore"
 )
 

@@ -16,7 +16,7 @@ import (
 	"serbench/support/values"
 )
 
-// This file makes the records that package specimen can't, as it sets only Go's fields.
+// This file makes the records that package variation can't, as it sets only Go's fields.
 
 func (runtime) Crowded(v reflect.Value, keys int) iter.Seq2[string, reflect.Value] {
 	return func(yield func(string, reflect.Value) bool) {

@@ -3,8 +3,8 @@ package protocol
 import (
 	"slices"
 
-	"serbench/worker/document"
 	"serbench/worker/unit"
+	"serbench/worker/wireformat"
 )
 
 // Checking is what a [Check] job has to know besides its units.
@@ -18,7 +18,7 @@ type Checking struct {
 // An Identity is what a user's own codec turned out to be.
 type Identity struct {
 	// At most one of these is set.
-	Syntax document.Syntax
+	Syntax wireformat.Syntax
 	Like   unit.Codec // it writes what this one does
 
 	TakesSlice bool
@@ -28,7 +28,7 @@ type Identity struct {
 type Traits struct {
 	Tags           []string // the struct tags that it reads, its own first
 	Format         string
-	Syntax         document.Syntax
+	Syntax         wireformat.Syntax
 	CrossLanguage  bool
 	SelfDescribing bool
 	ByDescriptor   bool // it goes by a message's own descriptor

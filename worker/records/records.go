@@ -6,8 +6,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"serbench/worker/panics"
 	"serbench/worker/protocol"
-	"serbench/worker/verify"
 )
 
 // A Source loads records. Every worker process calls it once.
@@ -40,7 +40,7 @@ func (s Source[T]) Load(in protocol.Input) (Loaded[T], error) {
 // FromFunc takes records from the function with the given name.
 func FromFunc[T any](name string, f func(in protocol.Input) ([]T, error)) Source[T] {
 	return func(in protocol.Input) (loaded Loaded[T], err error) {
-		if err := verify.Guard(func() error { loaded.Records, err = f(in); return err }); err != nil {
+		if err := panics.Catch(func() error { loaded.Records, err = f(in); return err }); err != nil {
 			return loaded, fmt.Errorf("%s: %w", name, err)
 		}
 		return loaded, nil

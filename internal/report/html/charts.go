@@ -139,7 +139,7 @@ type sweep struct {
 	Charts []*chart
 }
 
-func sweeps(groups []result.Group, baseline unit.Row) []sweep {
+func sweeps(groups []result.Group, baseline unit.Choice) []sweep {
 	var all []sweep
 	seen := map[string]bool{}
 	for _, first := range groups {
@@ -165,7 +165,7 @@ func sweeps(groups []result.Group, baseline unit.Row) []sweep {
 	return all
 }
 
-func curves(steps []result.Group, title string, x func(result.Setting) int, baseline unit.Row) []*chart {
+func curves(steps []result.Group, title string, x func(result.Setting) int, baseline unit.Choice) []*chart {
 	var xs, ys []float64
 	for _, g := range steps {
 		xs = append(xs, float64(x(g.Setting)))
@@ -182,7 +182,7 @@ func curves(steps []result.Group, title string, x func(result.Setting) int, base
 			axes.X.Ticks = append(axes.X.Ticks, tick{axes.X.at(v), whole(v)})
 		}
 	}
-	points := func(id unit.Row) (all []point) {
+	points := func(id unit.Choice) (all []point) {
 		for i, g := range steps {
 			if r, ok := g.Find(id); ok && r.Rounds() > 0 {
 				all = append(all, point{X: axes.X.at(xs[i]), Y: axes.Y.at(r.RoundTrip()), Title: fmt.Sprintf("%s %s: %s", title, whole(xs[i]), report.Duration(r.RoundTrip()))})

@@ -115,7 +115,7 @@ func (p page) differences(row string) string {
 		return ""
 	}
 	for _, topic := range p.Switching.Topics {
-		i := slices.IndexFunc(topic.Remarks, func(r report.Remark) bool { return slices.Contains(r.Codecs, unit.ParseRow(row).Codec) })
+		i := slices.IndexFunc(topic.Remarks, func(r report.Remark) bool { return slices.Contains(r.Codecs, unit.ParseChoice(row).Codec) })
 		if i >= 0 && topic.IsDifferences {
 			return fmt.Sprint("#differences-", i)
 		}
@@ -159,13 +159,13 @@ func compressionGrid(g result.Group) *grid {
 		return nil
 	}
 	slices.SortFunc(out.Columns, func(a, b unit.Compression) int {
-		return strings.Compare(unit.Row{Compression: a}.String(), unit.Row{Compression: b}.String()) // none comes first
+		return strings.Compare(unit.Choice{Compression: a}.String(), unit.Choice{Compression: b}.String()) // none comes first
 	})
 	for _, codec := range codecs {
 		row := gridRow{Codec: codec}
 		for _, compression := range out.Columns {
 			var cell gridCell
-			if r, ok := g.Find(unit.Row{Codec: codec, Compression: compression}); ok {
+			if r, ok := g.Find(unit.Choice{Codec: codec, Compression: compression}); ok {
 				cell.Row, cell.Smallest = r, r.Name() == smallest.Name()
 				if r.Status.Works() {
 					cell.Size = report.Size(sizeOf(r))

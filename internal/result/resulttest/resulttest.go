@@ -9,8 +9,8 @@ import (
 	"serbench/worker/unit"
 )
 
-// A Row describes one exact row of message mode, by its cost for a record.
-type Row struct {
+// A Timed describes one exact row of message mode, by its cost for a record.
+type Timed struct {
 	Codec          string
 	Encode, Decode float64 // nanoseconds
 	Bytes          int64
@@ -18,7 +18,7 @@ type Row struct {
 
 // Document returns a result with ten rounds of the rows. Each sample is off by up to
 // 2%, as the seed decides.
-func Document(seed uint64, rows ...Row) *result.Document {
+func Document(seed uint64, rows ...Timed) *result.Document {
 	const records = 100
 	rng := rand.New(rand.NewPCG(seed, 0))
 	op := func(ns float64) result.Timing {
@@ -29,7 +29,7 @@ func Document(seed uint64, rows ...Row) *result.Document {
 		op.MedianNS = stats.Median(op.SamplesNS).Median
 		return op
 	}
-	d := &result.Document{Version: result.Version, Baseline: unit.ParseRow("json"), Input: result.Input{Name: "test", Records: records}}
+	d := &result.Document{Version: result.Version, Baseline: unit.ParseChoice("json"), Input: result.Input{Name: "test", Records: records}}
 	for _, r := range rows {
 		d.Codecs = append(d.Codecs, result.Codec{Name: unit.ParseCodec(r.Codec), Label: r.Codec, Format: "binary", CrossLanguage: true})
 		d.Rows = append(d.Rows, result.Row{

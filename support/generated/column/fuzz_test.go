@@ -13,7 +13,7 @@ import (
 	"serbench/support/guard"
 	"serbench/support/guard/arrowguard"
 	"serbench/support/guard/memory"
-	"serbench/worker/hostile"
+	"serbench/worker/check/hostile"
 )
 
 // FuzzArrow runs the guard together with the library, and with code like that which is generated.

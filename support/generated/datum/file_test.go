@@ -12,7 +12,7 @@ import (
 
 	"serbench/support/guard"
 	"serbench/support/guard/memory"
-	"serbench/worker/hostile"
+	"serbench/worker/check/hostile"
 )
 
 func open(file *bytes.Buffer, own *avro.Schema) (*File, error) {

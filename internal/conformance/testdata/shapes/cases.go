@@ -17,7 +17,7 @@ import (
 	"example.com/shapes/internal/secret"
 	"example.com/shapes/other"
 
-	"serbench/worker/probe"
+	"serbench/worker/check/probe"
 	"serbench/worker/protocol"
 	"serbench/worker/unit"
 )

@@ -1,0 +1,61 @@
+package exportproof
+
+import (
+	"encoding/json"
+	"reflect"
+	"strings"
+
+	"serbench/support/values"
+	"serbench/support/values/differ"
+	"serbench/worker/panics"
+	"serbench/worker/protocol"
+	"serbench/worker/wireformat"
+)
+
+// rereadSamples is the proof for a folder that has no snapshots, only some records as JSON.
+// They are read and written again, and each key that still has a field must be as it was.
+func rereadSamples(list reflect.Type, samples []byte) (broken []protocol.Difference) {
+	report := func(path, kind, was, got string) {
+		was, got = differ.Excerpts(was, got)
+		broken = append(broken, protocol.Difference{Path: strings.TrimPrefix(path, "[]."), Kind: kind, Was: was, Got: got})
+	}
+	records := reflect.New(list).Interface()
+	var again []byte
+	err := panics.Catch(func() (err error) {
+		if err = json.Unmarshal(samples, records); err == nil {
+			again, err = json.Marshal(records)
+		}
+		return err
+	})
+	if err != nil {
+		return []protocol.Difference{{Path: values.Path(""), Kind: "error", Effect: protocol.Refusal, Was: "no error", Got: err.Error()}}
+	}
+	was, wasErr := (&wireformat.Parser{Syntax: wireformat.JSON}).Parse(samples)
+	got, gotErr := (&wireformat.Parser{Syntax: wireformat.JSON}).Parse(again)
+	if wasErr != nil || gotErr != nil || string(samples) == "[null]\n" {
+		return nil
+	}
+
+	unknown := map[string]bool{} // the keys that have no field now
+	var added []wireformat.Difference
+	wireformat.Diff(&was, &got, wireformat.Root(list, []string{"json"}), func(d wireformat.Difference) {
+		path := d.At.Path()
+		switch {
+		case d.Kind == wireformat.AddedKey:
+			added = append(added, d)
+		case d.At.Type == nil:
+			unknown[path[strings.LastIndex(path, ".")+1:]] = true
+		case !d.Was.IsZero() && (d.At.Field == nil || d.At.Field.Tag.Get("json") != "-"):
+			report(path, d.Kind, d.Was.String(), d.Got.String())
+		}
+	})
+	// The fields of a struct that was embedded are now looked for under its name.
+	for _, d := range added {
+		for key := range d.Got.Members() {
+			if unknown[string(key.Value)] {
+				report(d.At.Member(key).Path(), "dropped", "a value", "none")
+			}
+		}
+	}
+	return broken
+}

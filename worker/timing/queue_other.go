@@ -1,5 +1,0 @@
-//go:build !linux
-
-package timing
-
-func threadQueue() Queue { return Queue{} }
