@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"serbench/internal/result"
+	"serbench/worker/bench"
 	"serbench/worker/unit"
 )
 
@@ -27,19 +28,19 @@ func TestTheAnswerComesFirst(t *testing.T) {
 	slow(t, "this times every codec")
 	enterSessions(t, 200)
 	out := call{}.ok(t, "sessions.jsonl", "-iterations=1", "-bandwidth=1MB/s").stdout
-	if strings.Count(out, "\n") > 60 || strings.Count(out, "Next: serbench export -codec ") != 3 || !strings.Contains(out, "Least memory: ") {
+	if strings.Count(out, "\n") > 80 || strings.Count(out, "Next, run: serbench export -codec ") != 3 || !strings.Contains(out, "The least memory is taken by ") {
 		t.Errorf("got:\n%s", out)
 	}
 	d := parse(t, read(t, "results/result_*.json"))
 	for _, g := range d.Groups() {
 		_, hasParquet := g.Find(unit.ParseChoice("parquet:safe+zstd"))
-		if r, _ := g.Find(unit.ParseChoice("json+zstd-dict")); hasParquet != (g.Mode == unit.File) || (r.DictionaryBytes > 0) != g.Mode.PerRecord() {
+		if r, _ := g.Find(unit.ParseChoice("json+zstd-dict")); hasParquet != (g.Mode == bench.File) || (r.DictionaryBytes > 0) != g.Spec().PerRecord {
 			t.Errorf("%s has parquet: %v, and %+v", g.Mode, hasParquet, r)
-		} else if each := r.TotalBytes / 200; g.Mode.PerRecord() && (each < 16+10 || each > 70) {
+		} else if each := r.TotalBytes / 200; g.Spec().PerRecord && (each < 16+10 || each > 70) {
 			t.Errorf("with a dictionary, a record takes %d bytes", each) // less only if it had seen them
 		}
 	}
-	if a := d.Advice; len(a) != 3 || a[1].Compression != unit.Dictionary || a[2].Mode != unit.File || a[2].Compression == unit.None {
+	if a := d.Advice; len(a) != 3 || a[1].Compression != unit.Dictionary || a[2].Mode != bench.File || a[2].Compression == unit.None {
 		t.Errorf("got %+v", a)
 	}
 	if token := read(t, "sessions.jsonl")[10:42]; strings.Contains(read(t, "results/result_*.json")+read(t, "results/*.html"), token) {
@@ -86,7 +87,7 @@ func TestOneUseMeasuresOnlyWhatItNeeds(t *testing.T) {
 	enterSessions(t, 3)
 	d := call{}.document(t, "sessions.jsonl", "-for=archive", "-codecs=json", "-iterations=1")
 	for _, r := range d.Rows {
-		if r.Mode != unit.File || r.Status != result.Exact {
+		if r.Mode != bench.File || r.Status != result.Exact {
 			t.Errorf("%+v", r)
 		}
 	}

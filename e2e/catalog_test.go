@@ -18,7 +18,7 @@ import (
 	"serbench/internal/golden"
 	"serbench/internal/printable"
 	"serbench/internal/result"
-	"serbench/worker/unit"
+	"serbench/worker/bench"
 )
 
 func TestEveryRowCarriesEveryWorkload(t *testing.T) {
@@ -33,7 +33,7 @@ func TestEveryRowCarriesEveryWorkload(t *testing.T) {
 		}
 		for _, e := range catalog.All() {
 			if e.Runs == catalog.Always && !e.IsTable() {
-				row(t, d, e.Name(), unit.Batch)
+				row(t, d, e.Name(), bench.Batch)
 			}
 		}
 		if got := float64(row(t, d, "json", "message").TotalBytes) / 20; math.Abs(got/size-1) > 0.08 {

@@ -13,7 +13,8 @@ import (
 	"serbench/internal/compare"
 	"serbench/internal/protoc"
 	"serbench/internal/result"
-	"serbench/worker/unit"
+	"serbench/worker/bench"
+	"serbench/worker/finding"
 )
 
 const parcels = `
@@ -86,7 +87,7 @@ func TestAProtoFileIsItsOwnSchema(t *testing.T) {
 		wantStatus(t, d, codec, result.Exact, "")
 	}
 	for _, codec := range []string{"protobuf", "vtproto"} {
-		if got := row(t, d, codec, unit.Message).TotalBytes; got != int64(len(want)) {
+		if got := row(t, d, codec, bench.Message).TotalBytes; got != int64(len(want)) {
 			t.Errorf("%s writes %d bytes, and protoc %d", codec, got, len(want))
 		}
 	}
@@ -109,7 +110,7 @@ func TestGeneratedMessages(t *testing.T) {
 	d := call{}.document(t, "check", "./gen/post.Parcel", "-codecs=protobuf,vtproto:safe,protojson")
 	wantUntouched()
 	for _, r := range d.Rows {
-		if r.Status != result.Exact || r.IsDeterministic() {
+		if r.Status != result.Exact || !r.Findings.Has(finding.NotDeterministic) {
 			t.Errorf("%+v", r)
 		}
 	}
@@ -154,8 +155,8 @@ func TestAMessageInADependency(t *testing.T) {
 		}
 	}
 	// Its options can have extensions, which vtprotobuf does not write.
-	if s := row(t, d, "vtproto", unit.Message).Switch; s.Verdict != result.Identical || s.DropsIn() || s.Unnoticed()[0].Input != "an extension" {
-		t.Errorf("vtproto has %+v", s)
+	if r := row(t, d, "vtproto", bench.Message); r.Switch.Verdict != result.Identical || r.IsCompatible() || r.Unnoticed()[0].EdgeCase != "an extension" {
+		t.Errorf("vtproto has %+v", r)
 	}
 }
 
@@ -166,7 +167,7 @@ func TestTheSharedPayments(t *testing.T) {
 	}
 	t.Chdir(dir)
 	d := call{}.document(t, "check", "pay.proto:pay.Order", "-data=orders.jsonl", "-codecs=protobuf")
-	if got := row(t, d, "protobuf", unit.Message).TotalBytes; got != 48+10 {
+	if got := row(t, d, "protobuf", bench.Message).TotalBytes; got != 48+10 {
 		t.Errorf("%d bytes", got)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"serbench/internal/result"
+	"serbench/worker/bench"
 	"serbench/worker/unit"
 )
 
@@ -105,15 +106,15 @@ func TestOwnCodecsAreRowsLikeAnyOther(t *testing.T) {
 	}
 	wantStatus(t, d, "drops", result.Lossy, "Note dropped")
 	wantStatus(t, d, "panics", result.Failed, "panic: boom")
-	if r := row(t, d, "keeps", unit.Message); !r.InputCopied || r.Switch.Verdict != result.OtherFormat {
+	if r := row(t, d, "keeps", bench.Message); !r.InputCopied || r.Switch.Verdict != result.OtherFormat {
 		t.Errorf("keeps is %+v", r)
 	}
-	for mode, want := range map[unit.Mode]int64{unit.Message: 7 + 9, unit.Batch: 8 + 10, unit.File: 8 + 10} {
+	for mode, want := range map[unit.Mode]int64{bench.Message: 7 + 9, bench.Batch: 8 + 10, bench.File: 8 + 10} {
 		if r := row(t, d, "ours", mode); r.TotalBytes != want || r.Encoding().Ratio.Median != 1 {
 			t.Errorf("in %s: %+v", mode, r)
 		}
 	}
-	if got := row(t, d, "binary", unit.Message).Switch.Verdict; got != result.Identical {
+	if got := row(t, d, "binary", bench.Message).Switch.Verdict; got != result.Identical {
 		t.Errorf("the same bytes under another name are %s", got)
 	}
 	wantNote(t, d, "length prefix: binary, ours, drops, panics, keeps, xml.")
@@ -132,7 +133,7 @@ func TestOwnCodecsAreRowsLikeAnyOther(t *testing.T) {
 func TestAnOwnCodecOnASample(t *testing.T) {
 	enter(t, ownCodecs)
 	d := call{}.document(t, "check", "orders.jsonl", "-codecs=./internal/wire.Indented")
-	if r := row(t, d, "indented", unit.Message); r.Status != result.Exact || r.Switch.Verdict != result.Compatible || d.Codec(r.Codec).Format != "JSON" {
+	if r := row(t, d, "indented", bench.Message); r.Status != result.Exact || r.Switch.Verdict != result.Compatible || d.Codec(r.Codec).Format != "JSON" {
 		t.Errorf("%+v", r)
 	}
 	for want, args := range map[string][]string{

@@ -11,6 +11,8 @@ import (
 
 	"serbench/internal/printable"
 	"serbench/internal/result"
+	"serbench/worker/bench"
+	"serbench/worker/finding"
 	"serbench/worker/unit"
 )
 
@@ -31,13 +33,13 @@ func TestThePageAdvisesAsTheCommandDoes(t *testing.T) {
 			card := "#ranking-" + a.Use
 			b.enter(card+" [name=bandwidth]", s[0])
 			b.enter(card+" [name=reads]", s[1])
-			if got := b.each(card+" tbody tr:not(.barred)", "e.dataset.name"); !slices.Equal(got, printable.Strings(a.Ranking)) {
+			if got := b.each(card+" tbody tr:not(.rejected, [hidden])", "e.dataset.name"); !slices.Equal(got, printable.Strings(a.Ranking)) {
 				t.Errorf("%s at %v: the page ranks %v, and the command %v", a.Use, s, got, a.Ranking)
 			}
 			pick := unit.Choice{Codec: a.Codec, Compression: a.Compression}.String()
 			says := b.text(card + " .answer")
-			if picks[pick] = true; !strings.HasSuffix(b.text(card+" .pick"), " "+pick) && len(a.Ranking) > 0 || b.text(card+" .command") != a.Command ||
-				strings.Contains(says, "A tie with") != (a.Ties != nil) || !strings.Contains(says, strings.Join(printable.Strings(a.Ties), ", ")) {
+			if picks[pick] = true; !strings.Contains(b.text(card+" .pick"), " "+pick+" (") && len(a.Ranking) > 0 || b.text(card+" .command") != a.Command ||
+				strings.Contains(says, "It is tied with") != (a.Ties != nil) || !strings.Contains(says, strings.Join(printable.Strings(a.Ties), ", ")) {
 				t.Errorf("%s at %v: the page says %s, and the command %+v", a.Use, s, says, a)
 			}
 		}
@@ -50,7 +52,7 @@ func TestThePageAdvisesAsTheCommandDoes(t *testing.T) {
 	b.with("[name=drop-in]", "e.click()")
 	b.enter("#ranking-cache [name=bandwidth]", "-1")
 	for _, when := range []string{"at first", "after going back"} {
-		if got := b.text(".pick"); got != "Stay with json\nStay with json" || !strings.Contains(b.text("#ranking-cache .alert"), "above 0") {
+		if got := b.text(".pick"); got != "Stay with json (JSON).\nStay with json (JSON)." || !strings.Contains(b.text("#ranking-cache .alert"), "above 0") {
 			t.Errorf("%s, with no drop-in and a bad number: %s", when, b.text(".answer"))
 		}
 		b.wantAll("#ranking-cache [name=bandwidth]", `e.value === "-1" && e.ariaInvalid === "true" && document.querySelector("[name=drop-in]").checked`, when)
@@ -65,21 +67,21 @@ func TestThePageAdvisesAsTheCommandDoes(t *testing.T) {
 	}
 }
 
-// troubled returns a result that was cut short in a sweep over two CPU counts, with a row that failed.
+// troubled returns a result that was cut short in a sweep over two CPU counts, with a codec that failed.
 func troubled(t *testing.T) *result.Document {
 	d := parse(t, read(t, released))
 	d.Interrupted = true
-	d.Rows = slices.DeleteFunc(d.Rows, func(r result.Row) bool { return r.Mode != unit.Message && r.Mode != unit.File })
+	d.Rows = slices.DeleteFunc(d.Rows, func(r result.Row) bool { return r.Mode != bench.Message && r.Mode != bench.File })
 	for _, r := range slices.Clone(d.Rows) {
-		if r.CPU *= 2; r.Mode == unit.File {
+		if r.CPU *= 2; r.Mode == bench.File {
 			r.Ops = nil
 		}
 		d.Rows = append(d.Rows, r)
 	}
 	failed := result.Row{Codec: unit.ParseCodec("broken"), Compression: unit.None, Setting: d.Rows[0].Setting, Status: result.Failed, Reason: "died: <script>"}
 	differing := &d.Rows[slices.IndexFunc(d.Rows, func(r result.Row) bool { return r.Codec != d.Baseline.Codec })]
-	differing.Deterministic = new(true)
-	differing.Switch = result.NewSwitch(true, []result.Difference{{Path: "Closed", Step: "writes", Effect: "silent", Records: 3, Was: "absent", Got: "null"}})
+	difference := finding.Finding{Kind: finding.Silent, Path: "Closed", Step: finding.Writing, Records: 3, Example: finding.Example{Was: "absent", Got: "null"}}
+	differing.Findings, differing.Switch = append(differing.Findings, difference), result.NewSwitch(true, finding.List{difference})
 	d.Rows, d.Advice = append(d.Rows, failed), nil
 	return d
 }
@@ -88,22 +90,22 @@ func TestThePageCanBeRead(t *testing.T) {
 	b := newBrowser(t)
 	b.open(troubled(t))
 	b.each("details", "e.open = !e.matches('.remark')")
-	if got := b.text("header"); !strings.Contains(got, "cut short") {
+	if got := b.text("header"); !strings.Contains(got, "interrupted") {
 		t.Errorf("the header is %s", got)
 	}
 	b.wantAll("a[href^='#']", "document.querySelector(e.hash) !== null", "a link leads nowhere")
-	for mark, want := range map[string]string{"lossy": " → ", "failed": "died: <script>", "differs": "Closed"} {
-		b.with("a.status."+mark, "e.click()")
+	for mark, want := range map[string]string{".status.lossy a": " becomes ", ".status.failed a": "died: <script>", ".verdict.differs a": "Closed", ".point.rejected a": " becomes "} {
+		b.with(mark, "location.hash = e.getAttribute('href')")
 		if got := b.text(":target"); !strings.Contains(got, want) {
 			t.Errorf("%s leads to %s", mark, got)
 		}
 	}
 	b.wantAll("svg", "[...e.querySelectorAll('.axis')].filter(title => title.textContent).length === 2", "an axis has no title")
 	b.wantAll(".multiples svg", "e.querySelectorAll('.step').length === 2", "a sweep's points are not marked")
-	const apart = `[...e.closest("svg").querySelectorAll(".point > :not(title)")].every(o => {
+	const apart = `[...e.closest("svg").querySelectorAll(".point:not(.crowded) text")].every(o => {
 		const [a, b] = [e, o].map(x => x.getBoundingClientRect());
 		return o === e || a.right <= b.left + 2 || b.right <= a.left + 2 || a.bottom <= b.top + 3 || b.bottom <= a.top + 3 })`
-	b.wantAll(".point > :not(title)", apart, "a point or its name is hidden")
+	b.wantAll(".point:not(.crowded) text", apart, "two names overlap")
 
 	const places = "e.dataset.row + e.cells[0].textContent"
 	b.with(".section", "e.id = 'first'")
@@ -114,15 +116,20 @@ func TestThePageCanBeRead(t *testing.T) {
 	}
 	b.enter("#filter", "PROTO")
 	b.wantAll(".bars tr:not([hidden])", "e.textContent.includes('proto')", "the filter lets through")
-	if b.enter("#filter", "nothing like it"); !strings.Contains(b.text("#matches"), "No row matches") {
+	if b.enter("#filter", "nothing like it"); !strings.Contains(b.text("#matches"), "No codec matches") {
 		t.Error("a filter that matches nothing doesn't say so")
 	}
 	b.enter("#filter", "")
 
+	b.with("[name=no-codegen]", "e.click()")
+	b.wantAll(".point, .filtered > tr, .ranking tbody tr", "!e.textContent.includes('protobuf') || !e.checkVisibility()", "a requirement does not hide")
+	b.with("[name=no-codegen]", "e.click()")
+
 	b.do(chromedp.EmulateViewport(390, 800))
+	b.wantAll("#compatibility .verdict", "e.getBoundingClientRect().right <= 390", "a verdict is off a phone's screen")
 	b.wantAll("html", "e.scrollWidth <= innerWidth", "the page is too wide for a phone")
 	b.each(".scroll", "e.scrollLeft = 1000")
-	b.wantAll("#first .sortable td.name", "e.closest('.scroll').scrollLeft > 0 && e.getBoundingClientRect().left >= 0", "a row's name scrolls away")
+	b.wantAll("#first .sortable td.name", "e.closest('.scroll').scrollLeft > 0 && e.getBoundingClientRect().left >= 0", "a codec's name scrolls away")
 
 	b.do(chromedp.EmulateViewport(700, 1000))
 	if _, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: "print"}); err != nil {

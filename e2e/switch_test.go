@@ -9,7 +9,8 @@ import (
 	"testing"
 
 	"serbench/internal/result"
-	"serbench/worker/protocol"
+	"serbench/worker/bench"
+	"serbench/worker/finding"
 	"serbench/worker/unit"
 )
 
@@ -70,7 +71,7 @@ func checkCases(t *testing.T, data string, flags ...string) *result.Document {
 // wantSwitch checks a row's verdict, and that some difference has each of the descriptions.
 func wantSwitch(t *testing.T, d *result.Document, codec string, verdict result.SwitchVerdict, differences ...string) {
 	t.Helper()
-	s := row(t, d, codec, unit.Message).Switch
+	s := row(t, d, codec, bench.Message).Switch
 	var got string
 	for _, d := range s.Differences {
 		got += fmt.Sprintln(d.Effect, d.Step, d.Path, d.Kind, d.Input)
@@ -107,7 +108,7 @@ func TestSwitchingFromJSON(t *testing.T) {
 		ours := r.Codec.Library == "fastjson" || r.Codec.Library == "gojay"
 		for _, d := range r.Switch.Differences {
 			strict := d.Input == "trailing bytes" || ours && slices.Contains([]string{"a key in another case", "null", "NaN or infinity", "invalid UTF-8"}, d.Input)
-			if strict && (ours || r.Codec.Variant == unit.Safe) || ours && d.Effect == protocol.Lenient && d.Input == "a number that may not fit" && d.Path == "Number" {
+			if strict && (ours || r.Codec.Variant == unit.Safe) || ours && d.Effect == finding.Lenient && d.Input == "a number that may not fit" && d.Path == "Number" {
 				t.Errorf("%s: %+v", r.Codec, d)
 			}
 		}
@@ -117,12 +118,12 @@ func TestSwitchingFromJSON(t *testing.T) {
 			t.Errorf("the password is exposed by %q", exposing)
 		}
 	}
-	if r := row(t, d, "msgp", unit.Message); !strings.HasPrefix(r.NotPortable, "Resolved: ") || r.GoNames == "" {
+	if r := row(t, d, "msgp", bench.Message); !strings.HasPrefix(r.NotPortable, "Resolved: ") || r.GoNames == "" {
 		t.Errorf("msgp is %+v", r)
 	}
 
 	d = checkCases(t, ".WithTimeInAny", "-codecs=msgp,msgp:safe")
-	if safe := row(t, d, "msgp:safe", unit.Message); safe.NotPortable != "" || safe.Status == result.Lossy {
+	if safe := row(t, d, "msgp:safe", bench.Message); safe.NotPortable != "" || safe.Status == result.Lossy {
 		t.Errorf("msgp:safe is %+v", safe)
 	}
 
@@ -145,7 +146,7 @@ func TestSwitchingWithinOtherFormats(t *testing.T) {
 	wantStatus(t, d, "json", result.Lossy, "Agents[].Password left-out")
 
 	d = checkCases(t, ".Cases", "-baseline=protobuf+zstd", "-codecs=vtproto", "-compress=zstd")
-	if s := row(t, d, "vtproto", unit.Message).Switch; s.Verdict.Rank() > result.Compatible.Rank() {
+	if s := row(t, d, "vtproto", bench.Message).Switch; s.Verdict.Rank() > result.Compatible.Rank() {
 		t.Errorf("vtproto is %s", s.Verdict)
 	} else {
 		wantSwitch(t, d, "vtproto", s.Verdict, "refusal baseline-reads Subject error invalid UTF-8")
@@ -156,7 +157,7 @@ func TestAdviceOnATypeThatPacksItself(t *testing.T) {
 	enter(t, helpdesk)
 	d := call{}.document(t, ".Packed", "-count=20", "-mode=message", "-iterations=1", "-codecs=cbor,bson,avro,json", "-require=cross-language")
 	wantStatus(t, d, "bson", result.Lossy, "Level left-out")
-	if got := row(t, d, "cbor", unit.Message).NotPortable; !strings.Contains(got, "opaque blob") {
+	if got := row(t, d, "cbor", bench.Message).NotPortable; !strings.Contains(got, "opaque blob") {
 		t.Errorf("cbor's flaw is %q", got)
 	}
 	for _, a := range d.Advice {
@@ -175,7 +176,7 @@ func TestALibrarysSwitchMakesItDeterministic(t *testing.T) {
 		rows := call{stdin: sample}.document(t, args...).Rows
 		var got []unit.Codec
 		for _, r := range rows {
-			if r.IsDeterministic() {
+			if r.Inspected && !r.Findings.Has(finding.NotDeterministic) {
 				got = append(got, r.Codec)
 			}
 		}
@@ -204,7 +205,7 @@ func TestPythonReadsEveryPortableRow(t *testing.T) {
 		if _, err := os.Stat(filepath.Join(dir, file)); err != nil || format == "Avro" {
 			file = "records." + strings.ToLower(format)
 		}
-		if r.NotPortable != "" || r.Mode == unit.Message || (r.Mode == unit.File) != strings.HasPrefix(file, "records.") {
+		if r.NotPortable != "" || r.Mode == bench.Message || (r.Mode == bench.File) != strings.HasPrefix(file, "records.") {
 			continue
 		}
 		var lost []string

@@ -11,7 +11,7 @@ import (
 
 	"serbench"
 	"serbench/internal/result"
-	"serbench/worker/unit"
+	"serbench/worker/bench"
 )
 
 const msgpackModule = "github.com/vmihailenco/msgpack/v5"
@@ -49,7 +49,7 @@ func TestTheUsersVersionsAreMeasured(t *testing.T) {
 		d := call{}.document(t, "check", "./order.Order", "-data=./order.Orders", "-codecs=msgpack,ours=./wire", "-mode=message")
 		wantStatus(t, d, "msgpack", status, "")
 		wantStatus(t, d, "ours", status, "")
-		if r := row(t, d, "msgpack", unit.Message); r.LibraryVersion != version || r.Upgrades != nil {
+		if r := row(t, d, "msgpack", bench.Message); r.LibraryVersion != version || r.Upgrades != nil {
 			t.Errorf("got %+v, want %s", r, version)
 		}
 	}
@@ -77,7 +77,7 @@ func TestAnUpgradeAffectsOnlyTheCodecThatNeedsIt(t *testing.T) {
 
 	// vtprotobuf's go.mod asks for a later protobuf, and cbor:safe sets an option that v2.4.0 lacks.
 	for codec, get := range map[string]string{"protobuf": "", "cbor": "", "vtproto": "github.com/planetscale/vtprotobuf", "cbor:safe": cbor} {
-		r := row(t, d, codec, unit.Message)
+		r := row(t, d, codec, bench.Message)
 		var got []string
 		for _, u := range r.Upgrades {
 			got = append(got, fmt.Sprintf("go: upgraded %s %s => %s", u.Module, u.From, u.To))
@@ -87,7 +87,7 @@ func TestAnUpgradeAffectsOnlyTheCodecThatNeedsIt(t *testing.T) {
 		}
 	}
 	for codec, want := range map[string]string{"protobuf": "v1.28.1", "cbor": "v2.4.0", "cbor:safe": pinned(t, cbor)} {
-		if got := row(t, d, codec, unit.Message).LibraryVersion; got != want {
+		if got := row(t, d, codec, bench.Message).LibraryVersion; got != want {
 			t.Errorf("%s was built at %s, want %s", codec, got, want)
 		}
 	}

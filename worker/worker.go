@@ -1,154 +1,136 @@
-// Package worker is the program that serbench builds around a user's type. A
-// generated main function hands [Main] a source of records and the codecs.
+// Package worker is the program that serbench builds around a user's type. A generated main function
+// hands [Main] a source of records and an adapter for each codec.
 //
-// Everything that doesn't depend on the type is ordinary Go in this tree, which
-// is embedded in the serbench binary; that is why it isn't under internal.
+// A library can crash or hang, and has to be compiled with the user's type and versions. So it never runs
+// in serbench itself, but in a worker that does one job and exits. Everything that doesn't depend on the
+// type is ordinary Go in this tree, which is embedded in the serbench binary; that is why it isn't under
+// internal.
+//
+//   - records loads or makes up the values.
+//   - check finds out what a codec does to them, and reports each thing as a finding.
+//   - bench verifies and times each mode.
+//   - codec defines the job that every library is given, and wireformat reads their bytes independently.
+//   - protocol and unit are the vocabulary that serbench and a worker share.
 package worker
 
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
 	"reflect"
 	"runtime"
 	"slices"
-	"sync"
 
-	"serbench/support/compress"
-	"serbench/support/values"
+	"serbench/worker/bench"
+	"serbench/worker/check"
 	"serbench/worker/codec"
-	"serbench/worker/file"
 	"serbench/worker/panics"
 	"serbench/worker/protocol"
 	"serbench/worker/records"
 	"serbench/worker/unit"
 )
 
-// A Row is one library, ready to carry records of type T.
-type Row[T any] struct {
-	Tag     string   // the struct tag that the library reads, if any
-	Field   []string // the path to the field that Access reads
-	Message codec.Codec[T]
-	Batch   codec.Codec[[]T]
-	File    file.Format[T]
-}
-
-// dynamic returns the row's codec of one record.
-func (r Row[T]) dynamic() codec.Dynamic {
-	if r.File.Table.Write != nil {
-		return r.File.Table.Codec().Dynamic()
-	}
-	return r.Message.Dynamic()
-}
-
-// Parts are what a worker links only if it is going to need them.
-type Parts struct {
-	Compressors map[unit.Compression]func() compress.Compressor
-	Redis       func(protocol.Redis) (Store, error)
-}
-
-// Main serves one job with the given rows, which are keyed by name, and exits.
-func Main[T any](source records.Source[T], rows map[string]Row[T], parts Parts) {
+// Main serves one job with the given adapters, which are keyed by their codecs' names, and exits.
+func Main[T any](source records.Source[T], adapters map[string]codec.Adapter[T], parts bench.Parts) {
 	protocol.Serve(func(job protocol.Job, send func(protocol.Event)) error {
 		runtime.MemProfileRate = 0 // sampling costs time, and would count the harness
-		var loaded records.Loaded[T]
-		if err := panics.Catch(func() (err error) { loaded, err = source.Load(job.Input); return err }); err != nil {
+		loaded, err := load(source, job.Input)
+		if err != nil {
 			return err
 		}
-		if job.Input.Values != "" {
-			changed, err := withValues(loaded.Records, job.Input.Values)
-			if err != nil {
-				return err
+		adapter := func(c unit.Codec) codec.Adapter[T] {
+			a := adapters[c.String()]
+			if slices.Contains(job.Prefixed, c) {
+				a.Batch = codec.Prefixed(a.Message)
 			}
-			loaded = records.Loaded[T]{Records: changed}
+			return a
 		}
-		if len(loaded.Records) == 0 {
-			return errors.New("there are no records")
-		}
-		w := worker[T]{parts, job, send, rows, sync.OnceValues(func() (Store, error) {
-			s, err := parts.Redis(job.Redis)
-			return s, protocol.Halt(err)
-		})}
-		switch job.Task {
-		case protocol.Describe:
-			return w.describe(loaded)
-		case protocol.Identify:
-			w.identify(loaded.Records)
-			return nil
-		case protocol.Verify:
-			return w.verify(loaded.Records)
-		case protocol.Check:
-			w.check(loaded)
-			return nil
-		case protocol.Leave:
-			return w.leave(loaded.Records)
-		case protocol.Collect:
-			return w.collect()
-		case protocol.Profile:
-			return w.profile(loaded.Records)
-		default:
-			return w.time(loaded.Records)
-		}
+		return worker[T]{&bench.Bench[T]{Parts: parts, Loaded: loaded, Job: job, Send: send, Adapter: adapter}}.run()
 	})
 }
 
-type worker[T any] struct {
-	Parts
-	job   protocol.Job
-	send  func(protocol.Event)
-	rows  map[string]Row[T]
-	store func() (Store, error)
-}
-
-func (w worker[T]) row(c unit.Codec) Row[T] {
-	row := w.rows[c.String()]
-	if slices.Contains(w.job.Prefixed, c) {
-		row.Batch = codec.Prefixed(row.Message)
+func load[T any](source records.Source[T], in protocol.Input) (loaded records.Loaded[T], err error) {
+	err = panics.Catch(func() (err error) { loaded, err = source.Load(in); return err })
+	if err == nil && in.Values != "" {
+		loaded, err = withValues(loaded, in.Values)
 	}
-	return row
+	if err == nil && len(loaded.Records) == 0 {
+		err = errors.New("there are no records")
+	}
+	return loaded, err
 }
 
-func (w worker[T]) describe(loaded records.Loaded[T]) error {
-	sizes, err := footprints(loaded.Records)
+type worker[T any] struct{ *bench.Bench[T] }
+
+func (w worker[T]) run() error {
+	switch w.Job.Task {
+	case protocol.Describe:
+		return w.describe()
+	case protocol.Identify:
+		return w.eachUnit(w.identify)
+	case protocol.Verify:
+		return w.Verify()
+	case protocol.Check:
+		bench.TuneCollector(false)
+		checker := check.New(w.subject(), w.Job.Checking.Baseline)
+		return w.eachUnit(func(u unit.Unit) (protocol.Verdict, error) { return checker.Run(u), nil })
+	case protocol.Leave:
+		return w.leave()
+	case protocol.Collect:
+		return w.eachUnit(w.collect)
+	case protocol.Profile:
+		return w.Profile()
+	case protocol.Time:
+		return w.Time()
+	}
+	return protocol.Halt(fmt.Errorf("the worker has no task %q", w.Job.Task))
+}
+
+// eachUnit announces each of the job's units, and sends the verdict on it.
+func (w worker[T]) eachUnit(judge func(unit.Unit) (protocol.Verdict, error)) error {
+	for _, u := range w.Job.Units {
+		w.Send(protocol.Event{Unit: u})
+		verdict, err := judge(u)
+		if err != nil {
+			return err
+		}
+		w.Send(protocol.Event{Unit: u, Verdict: &verdict})
+	}
+	return nil
+}
+
+// subject hides the type of the records from the checks.
+func (w worker[T]) subject() check.Subject {
+	return check.Subject{
+		Records: reflect.ValueOf(w.Records), Model: w.Model, JSON: w.JSON, Seed: w.Job.Input.Seed,
+		Codec: func(name unit.Codec) codec.Dynamic {
+			c := w.Adapter(name).Dynamic()
+			c.Model, c.Traits = w.Model, w.Job.Checking.Codecs[name]
+			return c
+		},
+	}
+}
+
+func (w worker[T]) describe() error {
+	sizes, err := records.Footprints(w.Records)
 	if err != nil {
 		return err
 	}
 	d := protocol.Self()
-	d.Records, d.Unfilled = len(loaded.Records), values.Unfilled(reflect.ValueOf(loaded.Records))
+	d.Records, d.Unfilled = len(w.Records), w.Unfilled()
 	for _, size := range sizes {
 		d.Bytes += size
 	}
-	if loaded.Audit != nil {
-		if d.Notes, err = loaded.Audit(); err != nil {
+	if w.Audit != nil {
+		if d.Notes, err = w.Audit(); err != nil {
 			return err
 		}
 	}
-	w.send(protocol.Event{Description: d})
+	w.Send(protocol.Event{Description: d})
 	return nil
 }
 
-// footprints weighs each record, and refuses cyclic ones, which would send
-// most libraries into endless recursion.
-func footprints[T any](records []T) ([]int, error) {
-	sizes := make([]int, len(records))
-	for i := range records {
-		var err error
-		if sizes[i], err = values.Footprint(&records[i]); err != nil {
-			return nil, fmt.Errorf("record %d: %w", i+1, err)
-		}
-	}
-	return sizes, nil
-}
-
-// file returns a unit's file.
-func (w worker[T]) file(u unit.Unit, copying bool) *file.File[T] {
-	row := w.row(u.Codec)
-	f := &file.File[T]{
-		Path: filepath.Join(w.job.Dir, fmt.Sprint("records", w.job.Lane)), Sync: w.job.Sync,
-		Format: row.File, Codec: row.Message.CopyingIf(copying), Compression: string(u.Compression),
-	}
-	if newCompressor := w.Compressors[u.Compression]; newCompressor != nil && row.File.Table.Write == nil && row.File.WriteBlocks == nil {
-		f.Compressor = newCompressor()
-	}
-	return f
+func (w worker[T]) identify(u unit.Unit) (protocol.Verdict, error) {
+	found, order := protocol.Identity{TakesSlice: check.TakesSlice(w.Adapter(u.Codec).Batch, w.Records[0])}, w.Job.Checking.Order
+	found.Syntax, found.Like = w.subject().Format(u.Codec, order[:slices.Index(order, u.Codec)])
+	return protocol.Verdict{Identity: &found}, nil
 }

@@ -1,133 +1,52 @@
 // Package advise turns a result into a recommendation for each use that it measured.
 //
-// A row's cost for one record is
+// A candidate's cost for one record is
 //
 //	encode + stores × bytes / bandwidth + reads × (decode + bytes / bandwidth)
 //
-// where stores is 1 if the record is written somewhere before it is read, and 0 if it is
-// sent straight to its readers. The pick is the cheapest row that can be trusted.
+// where stores is 1 if the record is written somewhere before it is read, and 0 if it is sent straight
+// to its readers. The pick is the cheapest candidate to which there is no objection.
+//
+// All judging and wording is done here. The page lets its reader change the bandwidth and the reads, so
+// it gets the [Offers], which hold whatever does not depend on those, and the [Phrases] for what does.
 package advise
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
-	"serbench/internal/printable"
 	"serbench/internal/result"
 	"serbench/internal/stats"
 	"serbench/worker/unit"
 )
-
-// Options override what each use assumes. The zero value overrides nothing.
-type Options struct {
-	Bandwidth float64  // bytes per second
-	Reads     *float64 // for each write
-	Require   []result.Trait
-	Uses      []string // the only ones to advise on
-}
-
-// A use is a job that serializing does.
-type use struct {
-	name      string
-	modes     []unit.Mode // those that measure it, the best first
-	reads     float64
-	bandwidth float64
-	stores    bool // the bytes travel once to be stored, besides once for each read
-	// evolves is set if old and new code run side by side, with no schema beside the bytes.
-	evolves  bool
-	inMemory bool // so that the smallest row is of interest too
-}
-
-func uses() []use {
-	const gigabit, disk = 125e6, 50e6
-	return []use{
-		{name: "rpc", modes: []unit.Mode{unit.Message}, reads: 1, bandwidth: gigabit, evolves: true},
-		// A round trip to Redis costs every row the same, and only adds noise.
-		{name: "cache", modes: []unit.Mode{unit.Message, unit.Redis}, reads: 10, bandwidth: gigabit, stores: true, evolves: true, inMemory: true},
-		{name: "archive", modes: []unit.Mode{unit.File, unit.Batch, unit.RedisBatch}, reads: 1, bandwidth: disk, stores: true},
-	}
-}
-
-// Uses returns their names.
-func Uses() []string {
-	var names []string
-	for _, u := range uses() {
-		names = append(names, u.name)
-	}
-	return names
-}
-
-// Modes returns the best mode for each of some uses.
-func Modes(names []string) []unit.Mode {
-	var modes []unit.Mode
-	for _, u := range (Options{Uses: names}).uses() {
-		modes = append(modes, u.modes[0])
-	}
-	return slices.Compact(modes)
-}
-
-// Check returns an error if a use is asked for that none of the modes measures.
-func (o Options) Check(modes []unit.Mode) error {
-	for _, u := range o.uses() {
-		if o.Uses != nil && !slices.ContainsFunc(u.modes, func(mode unit.Mode) bool { return slices.Contains(modes, mode) }) {
-			return fmt.Errorf("-for %s needs a run in -mode %s", u.name, strings.Join(printable.Strings(u.modes), " or "))
-		}
-	}
-	return nil
-}
-
-func (o Options) uses() []use {
-	return slices.DeleteFunc(uses(), func(u use) bool { return o.Uses != nil && !slices.Contains(o.Uses, u.name) })
-}
-
-// assumed returns the advice for a use, before anything is decided.
-func (o Options) assumed(u use, s result.Setting) result.Advice {
-	a := result.Advice{Use: u.name, Setting: s, Reads: u.reads, Bandwidth: cmp.Or(o.Bandwidth, u.bandwidth), Require: o.Require}
-	if o.Reads != nil {
-		a.Reads = *o.Reads
-	}
-	return a
-}
-
-func useOf(a result.Advice) use {
-	for _, u := range uses() {
-		if u.name == a.Use {
-			return u
-		}
-	}
-	return use{}
-}
-
-// Stores returns how often a record's bytes travel apart from its reads.
-func Stores(a result.Advice) float64 {
-	if useOf(a).stores {
-		return 1
-	}
-	return 0
-}
-
-// InMemory reports whether the advice names the smallest row too.
-func InMemory(a result.Advice) bool { return useOf(a).inMemory }
 
 // For returns the advice on a result.
 func For(d *result.Document, o Options) []result.Advice {
 	advice := []result.Advice{}
 	for _, u := range o.uses() {
 		if g, ok := measured(d, u.modes); ok {
-			advice = append(advice, decide(d, o.assumed(u, g.Setting)).advice())
+			advice = append(advice, decide(d, o.applyTo(u.assumed(g.Setting))).advice())
 		}
 	}
 	return advice
 }
 
-// Reworded returns the document's advice with its text written anew, from the examples that it has now.
-func Reworded(d *result.Document) []result.Advice {
-	advice := slices.Clone(d.Advice)
-	for i, a := range advice {
-		again := decide(d, a).advice()
-		advice[i].Why, advice[i].Lines = again.Why, again.Lines
+// Again returns the advice on a saved result. Each use keeps the assumptions that it was saved with,
+// except for those that o overrides.
+func Again(d *result.Document, o Options) []result.Advice {
+	advice := []result.Advice{}
+	for _, u := range o.uses() {
+		g, ok := measured(d, u.modes)
+		a := u.assumed(g.Setting)
+		if i := slices.IndexFunc(d.Advice, func(a result.Advice) bool { return a.Use == u.name }); i >= 0 {
+			a.Reads, a.Bandwidth, a.Require = d.Advice[i].Reads, d.Advice[i].Bandwidth, d.Advice[i].Require
+		} else if len(d.Advice) > 0 {
+			ok, a.Require = ok && o.Uses != nil, d.Advice[0].Require // the run was for other uses
+		}
+		if ok {
+			advice = append(advice, decide(d, o.applyTo(a)).advice())
+		}
 	}
 	return advice
 }
@@ -146,84 +65,38 @@ func measured(d *result.Document, modes []unit.Mode) (result.Group, bool) {
 	return result.Group{}, false
 }
 
-// A Candidate is a timed row, as one use sees it.
-type Candidate struct {
-	result.Row
-	Traits result.Codec
-	Bytes  float64 // per record
-	Cost   float64 // nanoseconds per record
-	Bars   []Bar   // why it can't be recommended, the gravest first
-
-	unprobed bool
-}
-
-// Rank returns the rows of the advice's setting under its assumptions, cheapest first.
-func Rank(d *result.Document, a result.Advice) []Candidate {
-	var all []Candidate
-	for _, r := range d.Rows {
-		if r.Setting != a.Setting || r.Rounds() == 0 {
-			continue
-		}
-		c := Candidate{Row: r, Traits: d.Codec(r.Codec), Bytes: float64(r.TotalBytes) / float64(r.Records)}
-		c.Cost = c.time(a) + c.transfer(a)
-		c.Bars = bars(d, a, c)
-		c.unprobed = slices.ContainsFunc(append(unit.HostileProbes(), unit.FieldAdded), func(name unit.Probe) bool {
-			p, _ := d.Probe(r.Codec, name)
-			return p.Verdict == result.NotRun
-		})
-		all = append(all, c)
-	}
-	slices.SortStableFunc(all, func(x, y Candidate) int { return cmp.Compare(x.Cost, y.Cost) })
-	return all
-}
-
-func (c Candidate) time(a result.Advice) float64 {
-	return c.Encoding().MedianNS + a.Reads*c.Decoding().MedianNS
-}
-
-func (c Candidate) transfer(a result.Advice) float64 {
-	return (Stores(a) + a.Reads) * c.Bytes / a.Bandwidth * 1e9
-}
-
-// costs returns the cost in each round.
-func (c Candidate) costs(a result.Advice) []float64 {
-	costs := slices.Clone(c.Encoding().SamplesNS)
-	for i, decode := range c.Decoding().SamplesNS {
-		costs[i] += a.Reads*decode + c.transfer(a)
-	}
-	return costs
-}
-
 // TieMargin is how near two costs must come to be a tie. It is what a ratio moves by from one
 // run to the next, so a pick that is no tie is that of the next run too.
 const TieMargin = 0.04
 
+// SizeMargin is how much larger than the smallest a candidate may be to count as level with it.
+const SizeMargin = 0.01
+
 // A decision is advice that is being worked out and put into words.
 type decision struct {
 	result.Advice
-	doc      *result.Document
-	baseline unit.Choice
-	ranked   []Candidate
-	field    []Candidate // those that can be recommended
-	best     Candidate   // the pick, if there is a field
-	// today is the baseline's row. It has only its identity if that wasn't timed.
-	today Candidate
+	doc    *result.Document
+	ranked []Candidate
+	field  []Candidate // those that can be recommended
+	best   Candidate   // the pick, if there is a field
+	// baseline has only its identity if it wasn't timed.
+	baseline Candidate
 }
 
 func decide(d *result.Document, a result.Advice) decision {
-	v := decision{Advice: a, doc: d, baseline: d.Baseline, ranked: Rank(d, a)}
-	v.today = Candidate{Row: result.Row{Codec: d.Baseline.Codec, Compression: d.Baseline.Compression}}
+	v := decision{Advice: a, doc: d, ranked: Rank(d, a)}
+	v.baseline = Candidate{Row: result.Row{Codec: d.Baseline.Codec, Compression: d.Baseline.Compression, Setting: a.Setting}}
 	v.Ranking, v.Ties = []unit.Choice{}, nil
 	for _, c := range v.ranked {
-		if c.ID() == d.Baseline {
-			v.today = c
+		if c.IsBaseline {
+			v.baseline = c
 		}
-		if len(c.Bars) == 0 {
+		if _, excluded := c.Exclusion(a.Require); !excluded {
 			v.Ranking, v.field = append(v.Ranking, c.ID()), append(v.field, c)
 		}
 	}
-	if c, found := v.dropIn(); found {
-		v.DropIn = c.ID()
+	if all := v.dropIns(); len(all) > 0 {
+		v.DropIn = all[0].ID()
 	}
 	if len(v.field) == 0 {
 		return v
@@ -251,7 +124,7 @@ func decide(d *result.Document, a result.Advice) decision {
 // least, then keeping the format, and then doing without a dictionary.
 func (v decision) upheaval(c Candidate) int {
 	switch {
-	case c.ID() == v.baseline:
+	case c.IsBaseline:
 		return 0
 	case c.Traits.Format == v.doc.Codec(v.baseline.Codec).Format && c.Compression == v.baseline.Compression:
 		return 1
@@ -261,11 +134,52 @@ func (v decision) upheaval(c Candidate) int {
 	return 3
 }
 
-// smallest returns the row of the field that has the fewest bytes. Of those that are as good as
+// dropIns returns the drop-in replacements that have the required traits, the cheapest first.
+func (v decision) dropIns() []Candidate {
+	return slices.DeleteFunc(slices.Clone(v.ranked), func(c Candidate) bool {
+		_, excluded := c.Exclusion(append(slices.Clip(v.Require), result.DropIn))
+		return excluded || c.IsBaseline
+	})
+}
+
+// smallest returns the candidate of the field that has the fewest bytes. Of those that are as good as
 // level, it takes the cheapest.
 func (v decision) smallest() Candidate {
 	least := slices.MinFunc(v.field, func(a, b Candidate) int { return cmp.Compare(a.Bytes, b.Bytes) }).Bytes
-	return v.field[slices.IndexFunc(v.field, func(c Candidate) bool { return c.Bytes <= 1.01*least })]
+	return v.field[slices.IndexFunc(v.field, func(c Candidate) bool { return c.Bytes <= (1+SizeMargin)*least })]
+}
+
+// runnerUp returns the cheapest candidate of another library that is no tie. The pick's own variants
+// and compressors are no second opinion.
+func (v decision) runnerUp() (Candidate, bool) {
+	i := slices.IndexFunc(v.field, func(c Candidate) bool {
+		return c.Codec.Library != v.Codec.Library && !slices.ContainsFunc(v.Ties, func(tie unit.Choice) bool { return tie.Codec.Library == c.Codec.Library })
+	})
+	if i < 0 {
+		return Candidate{}, false
+	}
+	return v.field[i], true
+}
+
+// breakEven returns the compression of the pick's codec that pays at the highest bandwidth, or the
+// pick's own, and that bandwidth in bytes per second. It is 0 if compression saves no bytes, and
+// infinite if it takes no longer.
+func (v decision) breakEven() (z unit.Compression, bandwidth float64, found bool) {
+	i := slices.IndexFunc(v.ranked, func(c Candidate) bool { return c.ID() == v.best.Codec.Uncompressed() })
+	for _, c := range v.field {
+		if i < 0 || c.Codec != v.best.Codec || !c.ID().Compressed() || v.best.ID().Compressed() && c.ID() != v.best.ID() {
+			continue
+		}
+		saved, spent := (Stores(v.Advice)+v.Reads)*(v.ranked[i].Bytes-c.Bytes), c.time(v.Advice)-v.ranked[i].time(v.Advice)
+		below := 0.0
+		if saved > 0 {
+			below = saved / max(spent, 0) * 1e9
+		}
+		if !found || below > bandwidth {
+			z, bandwidth, found = c.Compression, below, true
+		}
+	}
+	return z, bandwidth, found
 }
 
 func (v decision) advice() result.Advice {

@@ -8,13 +8,14 @@ import (
 	"serbench/internal/printable"
 	"serbench/internal/result"
 	"serbench/internal/result/resulttest"
-	"serbench/worker/protocol"
+	"serbench/worker/bench"
+	"serbench/worker/finding"
 	"serbench/worker/unit"
 )
 
-type row = resulttest.Timed
+type timed = resulttest.Timed
 
-// The rows of [contest].
+// The codecs of [contest].
 const (
 	json = iota
 	quickjson
@@ -23,33 +24,44 @@ const (
 	small
 	leaky
 	old
-	yardstick
+	reference
 )
 
 func contest() *result.Document {
 	d := resulttest.Document(1,
-		row{Codec: "json", Encode: 1000, Decode: 3000, Bytes: 500},
-		row{Codec: "quickjson", Encode: 500, Decode: 1500, Bytes: 500},
-		row{Codec: "writer", Encode: 100, Decode: 900, Bytes: 250},
-		row{Codec: "reader", Encode: 1500, Decode: 100, Bytes: 250},
-		row{Codec: "small", Encode: 3000, Decode: 3000, Bytes: 50},
-		row{Codec: "leaky", Encode: 10, Decode: 10, Bytes: 10},
-		row{Codec: "old", Encode: 10, Decode: 10, Bytes: 10},
-		row{Codec: "yardstick", Encode: 10, Decode: 10, Bytes: 10},
+		timed{Codec: "json", Encode: 1000, Decode: 3000, Bytes: 500},
+		timed{Codec: "quickjson", Encode: 500, Decode: 1500, Bytes: 500},
+		timed{Codec: "writer", Encode: 100, Decode: 900, Bytes: 250},
+		timed{Codec: "reader", Encode: 1500, Decode: 100, Bytes: 250},
+		timed{Codec: "small", Encode: 3000, Decode: 3000, Bytes: 50},
+		timed{Codec: "leaky", Encode: 10, Decode: 10, Bytes: 10},
+		timed{Codec: "old", Encode: 10, Decode: 10, Bytes: 10},
+		timed{Codec: "reference", Encode: 10, Decode: 10, Bytes: 10},
 	)
 	for i := range d.Rows {
 		d.Rows[i].Switch = &result.Switch{Verdict: result.OtherFormat}
-		d.Rows[i].Deterministic = new(i == json)
+		if d.Rows[i].Inspected = true; i != json {
+			add(&d.Rows[i], finding.Finding{Kind: finding.NotDeterministic, Path: "Labels"})
+		}
 	}
 	d.Rows[json].Switch, d.Rows[quickjson].Switch = result.NewSwitch(false, nil), result.NewSwitch(true, nil)
 	d.Codecs[writer].Generated = true
 	d.Codecs[reader].CrossLanguage = false
-	d.Rows[writer].Status, d.Rows[writer].Changes = result.Equivalent, []result.Change{{Path: "Tags", Kind: "empty-to-nil"}}
+	d.Rows[writer].Status = result.Equivalent
+	add(&d.Rows[writer], finding.Finding{Kind: finding.Form, Path: "Tags", Cause: "empty-to-nil"})
 	resulttest.Lose(&d.Rows[leaky], "Profile.Bio")
 	d.Codecs[old].Deprecated = "archived"
-	d.Codecs[yardstick].Reference = true
+	d.Codecs[reference].Reference = true
 	d.Rows = append(d.Rows, result.Row{Codec: unit.ParseCodec("broken"), Setting: d.Rows[json].Setting, Status: result.Failed})
 	return d
+}
+
+func add(r *result.Row, found ...finding.Finding) { r.Findings = append(r.Findings, found...) }
+
+// differ gives a codec in the baseline's format a difference from it.
+func differ(r *result.Row, f finding.Finding) {
+	add(r, f)
+	r.Switch = result.NewSwitch(true, finding.List{f})
 }
 
 func wantWords(t *testing.T, a result.Advice, wants ...string) {
@@ -79,7 +91,7 @@ func TestThePickFollowsTheAssumptions(t *testing.T) {
 }
 
 func TestEveryReadPaysForItsBytes(t *testing.T) {
-	d := resulttest.Document(1, row{Codec: "a", Encode: 1, Decode: 1, Bytes: 1000})
+	d := resulttest.Document(1, timed{Codec: "a", Encode: 1, Decode: 1, Bytes: 1000})
 	d.Rows[0].Ops[unit.Encode] = result.Timing{MedianNS: 7, SamplesNS: []float64{7}}
 	d.Rows[0].Ops[unit.Decode] = result.Timing{MedianNS: 20, SamplesNS: []float64{20}}
 	for use, want := range map[string]float64{"rpc": 7 + 3*(20+1000), "cache": 7 + 1000 + 3*(20+1000), "archive": 7 + 1000 + 3*(20+1000)} {
@@ -97,90 +109,65 @@ func TestTheAdviceExplainsItself(t *testing.T) {
 	if got, want := printable.Strings(advice[0].Ranking), []string{"writer", "reader", "quickjson", "small", "json"}; !slices.Equal(got, want) {
 		t.Errorf("ranked %v, want %v", got, want)
 	}
-	wantWords(t, advice[0], "Use writer: 62% less time in total (75% less to encode and decode, 50% fewer bytes) than json.", "another format; generated code; nil for empty",
-		"Runner-up: reader", "Drop-in for json: quickjson (compatible), with 25% less time in total (50% less", "Passed over: leaky loses data at Profile.Bio (dropped); old is deprecated.")
-	wantWords(t, advice[1], "Go only")
+	wantWords(t, advice[0], "Use writer (binary). It takes 62% less time in total than json: 75% less time to encode and decode, and 50% fewer bytes to transfer.",
+		"it needs generated code", "it returns nil for an empty Tags", "The next best library is reader (binary), which takes 20% more time",
+		"use quickjson, a drop-in replacement. It takes 25% less time in total than json.", "leaky drops the value of Profile.Bio; old is deprecated.")
 }
 
 func TestWhatIsNeverPicked(t *testing.T) {
 	for want, spoil := range map[string]func(*result.Document, *result.Row){
-		"writer exposes Auth[].Token":                       func(_ *result.Document, r *result.Row) { r.Exposes = []string{"Auth[].Token"} },
-		"writer writes invalid binary for ordinary strings": func(_ *result.Document, r *result.Row) { r.InvalidText = "Name: bad" },
-		"writer could not be checked":                       func(_ *result.Document, r *result.Row) { r.Unchecked = "died" },
-		"writer silently misreads today's bytes at Name": func(_ *result.Document, r *result.Row) {
-			r.Switch = result.NewSwitch(false, []result.Difference{{Path: "Name", Step: protocol.ReadingSample, Effect: protocol.Silent}})
+		"writer writes Auth[].Token, which json leaves out": func(_ *result.Document, r *result.Row) {
+			add(r, finding.Finding{Kind: finding.Exposure, Path: "Auth[].Token"})
 		},
-		"writer cannot read old bytes once a field is added": func(d *result.Document, r *result.Row) {
+		"writer writes invalid binary for some ordinary strings in Name": func(_ *result.Document, r *result.Row) {
+			add(r, finding.Finding{Kind: finding.InvalidOutput, Path: "Name"})
+		},
+		"writer could not be checked": func(_ *result.Document, r *result.Row) { add(r, finding.Finding{Kind: finding.Unchecked}) },
+		"writer reads another value for Name from your file": func(_ *result.Document, r *result.Row) {
+			differ(r, finding.Finding{Kind: finding.Silent, Path: "Name", Step: finding.ReadingSample})
+		},
+		"writer can crash on corrupt input": func(d *result.Document, r *result.Row) {
+			d.Probes = []result.Probe{{Codec: r.Codec, Probe: unit.FalseLengths, Verdict: result.Error}}
+		},
+		"writer cannot read old data once a field is added": func(d *result.Document, r *result.Row) {
 			d.Probes = []result.Probe{{Codec: r.Codec, Probe: unit.FieldAdded, Verdict: result.Error}}
 		},
 	} {
 		d := contest()
 		spoil(d, &d.Rows[writer])
+		d.Complete()
 		wantWords(t, For(d, Options{})[0], "Use reader", want)
 	}
 }
 
 func TestAnArchiveMayKeepItsSchemaBesideIt(t *testing.T) {
-	d := resulttest.Document(1, row{Codec: "positional", Encode: 1, Decode: 1, Bytes: 1})
-	d.Rows[0].Mode = unit.Batch
+	d := resulttest.Document(1, timed{Codec: "positional", Encode: 1, Decode: 1, Bytes: 1})
+	d.Rows[0].Mode = bench.Batch
 	d.Probes = []result.Probe{{Codec: d.Rows[0].Codec, Probe: unit.FieldAdded, Verdict: result.Error}}
+	d.Complete()
 	wantWords(t, For(d, Options{})[0], "Use positional")
 }
 
 func TestCrossLanguageGoesByWhatWasWritten(t *testing.T) {
 	d := contest()
-	d.Rows[writer].NotPortable = "At: a private extension"
-	wantWords(t, For(d, Options{})[0], "Use writer", "bytes that other languages cannot read (At: a private extension)")
-	wantWords(t, For(d, Options{Require: []result.Trait{result.CrossLanguage}})[0], "Use quickjson", "writer is not portable")
-}
-
-func TestTheDropIn(t *testing.T) {
-	edge := func(effect protocol.Effect) result.Difference {
-		return result.Difference{Path: "A", Edge: true, Step: protocol.Reading, Effect: effect, Input: "odd keys"}
-	}
-	for want, c := range map[string]struct {
-		difference result.Difference
-		dropIn     string
-	}{
-		"but it is more lenient with odd keys":                      {edge(protocol.Lenient), "quickjson"},
-		"but it gives a new error for odd keys":                     {edge(protocol.Refusal), "quickjson"},
-		"nearest is quickjson, which silently differs on odd keys":  {edge(protocol.Silent), ""},
-		"nearest is quickjson, which differs on your records at At": {result.Difference{Path: "At", Step: protocol.Writing, Effect: protocol.Silent}, ""},
-	} {
-		d := contest()
-		d.Rows[quickjson].Switch = result.NewSwitch(true, []result.Difference{c.difference})
-		a := For(d, Options{})[0]
-		if wantWords(t, a, want); a.DropIn.String() != c.dropIn {
-			t.Errorf("%s: the drop-in is %q", want, a.DropIn)
-		}
-	}
-}
-
-func TestWhatTheBaselineHasTooIsNotCharged(t *testing.T) {
-	d := contest()
-	d.Codecs[json].Generated, d.Rows[json].Changes = true, d.Rows[writer].Changes
-	wantWords(t, For(d, Options{})[0], "It costs you: moving stored bytes and clients to another format.")
-
-	resulttest.Lose(&d.Rows[json], "Big")
-	resulttest.Lose(&d.Rows[quickjson], "Big")
-	wantWords(t, For(d, Options{})[0], "Drop-in for json: quickjson", "as today, it loses data at Big")
-	resulttest.Lose(&d.Rows[quickjson], "Other")
-	wantWords(t, For(d, Options{})[0], "no drop-in", "which loses data at Other")
+	add(&d.Rows[writer], finding.Finding{Kind: finding.NotPortable, Path: "At", Detail: "a private extension"})
+	wantWords(t, For(d, Options{})[0], "Use writer", "it writes At in a form that other languages cannot read")
+	wantWords(t, For(d, Options{Require: []result.Trait{result.CrossLanguage}})[0], "Use quickjson", "writer writes At in a form")
 }
 
 func TestATieIsCalledATie(t *testing.T) {
-	d := resulttest.Document(1, row{Codec: "a", Encode: 100, Decode: 100, Bytes: 9}, row{Codec: "b", Encode: 100, Decode: 100, Bytes: 9}, row{Codec: "c", Encode: 130, Decode: 130, Bytes: 9})
-	if a := For(d, Options{})[0]; len(a.Ties) != 1 || !strings.HasPrefix(a.Why, "A tie between") || !strings.Contains(a.Why, "Runner-up: c") {
+	d := resulttest.Document(1, timed{Codec: "a", Encode: 100, Decode: 100, Bytes: 9}, timed{Codec: "b", Encode: 100, Decode: 100, Bytes: 9}, timed{Codec: "c", Encode: 130, Decode: 130, Bytes: 9})
+	if a := For(d, Options{})[0]; len(a.Ties) != 1 || !strings.Contains(a.Why, "It is tied with") || !strings.Contains(a.Why, "The next best library is c") {
 		t.Errorf("got %+v", a)
 	}
 }
 
 func TestATieGoesToTheSmallestChange(t *testing.T) {
-	d := resulttest.Document(1, row{Codec: "json", Encode: 1010, Decode: 1010, Bytes: 9},
-		row{Codec: "same", Encode: 1005, Decode: 1005, Bytes: 9}, row{Codec: "other", Encode: 1000, Decode: 1000, Bytes: 9})
+	d := resulttest.Document(1, timed{Codec: "json", Encode: 1010, Decode: 1010, Bytes: 9},
+		timed{Codec: "same", Encode: 1005, Decode: 1005, Bytes: 9}, timed{Codec: "other", Encode: 1000, Decode: 1000, Bytes: 9})
 	d.Codecs[0].Format, d.Codecs[1].Format, d.Codecs[2].Format = "JSON", "JSON", "CBOR"
-	wantWords(t, For(d, Options{})[0], "A tie between json, other, same. Stay with json, which changes the least.")
-	d.Codecs[0].Deprecated = "archived"
+	wantWords(t, For(d, Options{})[0], "Stay with json (JSON). It is tied with other, same, which would not be a smaller change.")
+	d.Rows = d.Rows[1:]
 	if a := For(d, Options{})[0]; a.Codec.String() != "same" || !strings.Contains(a.Command, "-codec same") {
 		t.Errorf("without the baseline: %+v", a)
 	}
@@ -188,22 +175,22 @@ func TestATieGoesToTheSmallestChange(t *testing.T) {
 
 // At 1 MB/s, json costs about 4 µs and 500 µs to send, and small about 6 µs and 50 µs.
 func TestTheGainIncludesTheTransfer(t *testing.T) {
-	wantWords(t, For(contest(), Options{Bandwidth: 1e6})[0], "Use small: 89% less time in total (51% more to encode and decode, 90% fewer bytes) than json.")
+	wantWords(t, For(contest(), Options{Bandwidth: 1e6})[0], "Use small (binary). It takes 89% less time in total than json: 51% more time to encode and decode, and 90% fewer bytes to transfer.")
 }
 
 func TestASummaryNamesTheWorstLossAndCountsTheRest(t *testing.T) {
 	d := contest()
-	d.Rows[leaky].Changes = []result.Change{
-		{Path: "Placed", Kind: "time-precision", Lossy: true, Records: 100}, {Path: "Note", Kind: "dropped", Lossy: true, Records: 2},
-		{Path: "Price", Kind: "dropped", Lossy: true, Records: 90}, {Path: "Tags", Kind: "empty-to-nil", Records: 100},
+	d.Rows[leaky].Findings = finding.List{
+		{Kind: finding.Loss, Path: "Placed", Cause: "time-precision", Records: 100}, {Kind: finding.Loss, Path: "Note", Cause: "dropped", Records: 2},
+		{Kind: finding.Loss, Path: "Price", Cause: "dropped", Records: 90}, {Kind: finding.Form, Path: "Tags", Cause: "empty-to-nil", Records: 100},
 	}
-	wantWords(t, For(d, Options{})[0], "leaky loses data at Price (dropped) and at 2 other fields")
+	wantWords(t, For(d, Options{})[0], "leaky drops the value of Price, and 2 more fields are affected")
 }
 
 func TestNothingQualifies(t *testing.T) {
 	d := contest()
 	d.Rows = d.Rows[leaky:]
-	if a := For(d, Options{})[0]; a.Codec.String() != "" || !strings.HasPrefix(a.Why, "Nothing qualifies") || !strings.Contains(a.Why, "old is deprecated") {
+	if a := For(d, Options{})[0]; a.Codec.String() != "" || !strings.HasPrefix(a.Why, "No codec qualifies") || !strings.Contains(a.Why, "old is deprecated") {
 		t.Errorf("got %+v", a)
 	}
 }
@@ -223,10 +210,10 @@ func TestADictionaryIsAdvisedOnlyOnRealValues(t *testing.T) {
 	if len(a) != 1 || a[0].LeastMemory.String() != "reader+zstd-dict" || a[0].Command != "serbench export -codec reader+zstd-dict -output cachecodec ./order.Order -data=orders.jsonl" {
 		t.Fatalf("got %+v", a)
 	}
-	wantWords(t, a[0], "Use reader+zstd-dict", "a dictionary of 16 kB", "Least memory: reader+zstd-dict, at 40 bytes a record to json's 500.")
+	wantWords(t, a[0], "Use reader+zstd-dict", "a dictionary of 16 kB", "The least memory is taken by reader+zstd-dict, at 40 bytes a record (json takes 500 a record).")
 
 	d.Input.MadeUp = true
-	wantWords(t, For(d, Options{})[1], "Use reader:", "Least memory: small", "reader+zstd-dict has a dictionary of made-up values")
+	wantWords(t, For(d, Options{})[1], "Use reader (", "The least memory is taken by small", "reader+zstd-dict has a dictionary of made-up values")
 }
 
 func TestScreeningKeepsWhatCouldBeNamed(t *testing.T) {
@@ -242,6 +229,67 @@ func TestScreeningKeepsWhatCouldBeNamed(t *testing.T) {
 	}
 }
 
-func TestTheRunnerUpSaysWhyItIsNotSecond(t *testing.T) {
-	wantWords(t, For(contest(), Options{})[0], "Runner-up: reader, which costs 20% more. Faster rows cannot be recommended.")
+func TestTheDropIn(t *testing.T) {
+	edge := func(kind finding.Kind) finding.Finding {
+		return finding.Finding{Kind: kind, Path: "A", Step: finding.Reading, EdgeCase: "odd keys"}
+	}
+	for want, c := range map[string]struct {
+		difference finding.Finding
+		dropIn     string
+	}{
+		"It accepts some input that json refuses (odd keys).":                                          {edge(finding.Lenient), "quickjson"},
+		"It returns an error for some input that json accepts (odd keys).":                             {edge(finding.Refusal), "quickjson"},
+		"nearest is quickjson, which differs from json without an error on some edge cases (odd keys)": {edge(finding.Silent), ""},
+		"nearest is quickjson, which writes another value for At than json does":                       {finding.Finding{Kind: finding.Silent, Path: "At", Step: finding.Writing}, ""},
+	} {
+		d := contest()
+		differ(&d.Rows[quickjson], c.difference)
+		a := For(d, Options{})[0]
+		if wantWords(t, a, want); a.DropIn.String() != c.dropIn {
+			t.Errorf("%s: the drop-in is %q", want, a.DropIn)
+		}
+	}
+}
+
+func TestADropInCanBeRequired(t *testing.T) {
+	d, o := contest(), Options{Require: []result.Trait{result.DropIn}}
+	wantWords(t, For(d, o)[0], "Use quickjson", "It is a drop-in replacement")
+	differ(&d.Rows[quickjson], finding.Finding{Kind: finding.Silent, Path: "At", Step: finding.Writing})
+	wantWords(t, For(d, o)[0], "Stay with json")
+}
+
+func TestWhatTheBaselineHasTooIsNotCharged(t *testing.T) {
+	d := contest()
+	d.Codecs[json].Generated, d.Codecs[json].Format, d.Rows[json].Findings = true, "JSON", d.Rows[writer].Findings
+	wantWords(t, For(d, Options{})[0], "Drawbacks: stored data and clients must move to binary.")
+
+	resulttest.Lose(&d.Rows[json], "Big")
+	resulttest.Lose(&d.Rows[quickjson], "Big")
+	wantWords(t, For(d, Options{})[0], "use quickjson, a drop-in", "Like json, it drops the value of Big.")
+	resulttest.Lose(&d.Rows[quickjson], "Other")
+	wantWords(t, For(d, Options{})[0], "No codec that qualifies is a drop-in", "which drops the value of Other")
+}
+
+func TestAProblemOfTheBaselineDoesNotBarItsVariants(t *testing.T) {
+	d := resulttest.Document(1, timed{Codec: "json", Encode: 900, Decode: 900, Bytes: 9},
+		timed{Codec: "json:reuse", Encode: 500, Decode: 500, Bytes: 9}, timed{Codec: "other", Encode: 100, Decode: 100, Bytes: 9})
+	for i := range d.Rows {
+		resulttest.Lose(&d.Rows[i], "Big")
+	}
+	wantWords(t, For(d, Options{})[0], "Use json:reuse", "Like json, it drops the value of Big.", "other drops the value of Big")
+}
+
+// Compression saves 400 bytes for 2 µs, which is 200 MB/s.
+func TestCompressionPaysBelowABandwidth(t *testing.T) {
+	d := resulttest.Document(1, timed{Codec: "json", Encode: 1, Decode: 1, Bytes: 500}, timed{Codec: "json", Encode: 1002, Decode: 1000, Bytes: 100})
+	d.Rows[1].Compression = "zstd"
+	wantWords(t, For(d, Options{})[0], "Use json+zstd", "Compression with zstd pays when the bandwidth is below 200 MB/s.")
+	wantWords(t, For(d, Options{Bandwidth: 250e6})[0], "Stay with json", "below 200 MB/s.")
+}
+
+func TestASavedRequirementLastsUntilItIsCleared(t *testing.T) {
+	d := contest()
+	d.Advice = For(d, Options{Require: []result.Trait{result.ExactValues}})
+	wantWords(t, Again(d, Options{})[0], "Use reader")
+	wantWords(t, Again(d, Options{Require: []result.Trait{}})[0], "Use writer")
 }

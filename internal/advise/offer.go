@@ -7,42 +7,245 @@ import (
 
 	"serbench/internal/printable"
 	"serbench/internal/result"
+	"serbench/worker/finding"
 	"serbench/worker/unit"
 )
 
-// An Offer is all that there is to say of a row, should other assumptions make it the pick.
+// An Offer is all that there is to say of a candidate, whatever the bandwidth and the reads.
 type Offer struct {
 	Candidate
-	// Lacks holds why it lacks each trait that it does. Those are not among its Bars.
-	Lacks    map[result.Trait]string
-	DropsIn  bool
-	Upheaval int      // the least settles a tie
-	Price    []string // what it costs that the baseline doesn't
-	Command  string   // that exports it, or ""
+	Upheaval int // the least settles a tie
+
+	Named    string // the candidate and its format
+	Headline string // the sentence that recommends it
+	// Drawbacks are clauses that say what it costs, which the baseline does not.
+	Drawbacks []Remark
+	// Caveats are sentences for when it is the pick, and DropInCaveats for when it is the drop-in.
+	Caveats, DropInCaveats []Remark
+	LeastMemory            string // the sentence for when it is the smallest, or "" if the use has none
+	Versions               string
+	// Command exports it. If there is nothing to export, Adoption may say what to do.
+	Command, Adoption string
 }
 
-// Offers returns one for each row of the advice's setting, cheapest first.
-func Offers(d *result.Document, a result.Advice) []Offer {
+// A Remark is some text, and the finding that it is about if there is one.
+type Remark struct {
+	Text    string
+	Finding *finding.Finding
+}
+
+// Offers returns one for each timed row of the advice's setting, cheapest first, and the sentence
+// for when none of them is a drop-in.
+func Offers(d *result.Document, a result.Advice) (offers []Offer, noDropIn string) {
 	a.Require = nil
 	v := decide(d, a)
-	dropIns := v.dropIns()
-	var offers []Offer
 	for _, c := range v.ranked {
-		o := Offer{Candidate: c, Lacks: map[result.Trait]string{}, Price: v.price(c), Command: v.command(c), Upheaval: v.upheaval(c)}
-		o.DropsIn = slices.ContainsFunc(dropIns, func(other Candidate) bool { return other.ID() == c.ID() })
-		for _, trait := range result.Traits() {
-			if lack := lacks(d, c, trait); lack != "" {
-				o.Lacks[trait] = lack
-			}
-		}
-		offers = append(offers, o)
+		offers = append(offers, v.offer(c))
 	}
-	return offers
+	return offers, v.noDropIn()
 }
 
-// command returns the one that exports a row, or "" if there is nothing to export.
+func (v decision) offer(c Candidate) Offer {
+	o := Offer{
+		Candidate: c, Upheaval: v.upheaval(c), Named: v.named(c), Headline: "Use " + v.named(c) + ".",
+		Drawbacks: v.drawbacks(c), Caveats: v.inherited(c), DropInCaveats: v.dropInCaveats(c),
+		LeastMemory: v.leastMemory(c), Versions: v.versions(c), Command: v.command(c), Adoption: v.adoption(c),
+	}
+	if c.IsBaseline {
+		o.Headline = "Stay with " + v.named(c) + "."
+	}
+	if c.Screened {
+		text := fmt.Sprintf("It was timed in only %s, so run again with these assumptions before you decide.", printable.Count(c.Rounds(), "round"))
+		o.Caveats = append(o.Caveats, Remark{Text: text})
+	}
+	return o
+}
+
+// named puts the format beside the library, whose name may not tell it.
+func (v decision) named(c Candidate) string {
+	format := c.Traits.Format
+	switch {
+	case format == "" || c.Traits.UnknownFormat:
+		return c.Name()
+	case c.Compression == unit.Dictionary:
+		format += ", compressed with zstd and a dictionary"
+	case c.ID().Compressed():
+		format += ", compressed with " + string(c.Compression)
+	}
+	return c.Name() + " (" + format + ")"
+}
+
+func (v decision) drawbacks(c Candidate) (all []Remark) {
+	if c.IsBaseline {
+		return nil
+	}
+	add := func(applies bool, format string, args ...any) {
+		if applies {
+			all = append(all, Remark{Text: fmt.Sprintf(format, args...)})
+		}
+	}
+	baseline := v.doc.Codec(v.baseline.Codec)
+	switch {
+	case c.Switch == nil, c.IsCompatible():
+	case c.HasBaselinesFormat():
+		all = append(all, v.difference(c, "it "))
+	default:
+		add(c.Traits.Format != baseline.Format, "stored data and clients must move to %s", cmp.Or(c.Traits.Format, "its format"))
+		add(c.Traits.Format == baseline.Format, "stored data and clients must move to its compression")
+	}
+	add(c.Traits.Generated && !baseline.Generated, "it needs generated code")
+	add(c.Traits.UnknownFormat && !baseline.UnknownFormat, "serbench cannot tell whether other languages can read it")
+	add(c.Traits.Guarded && !baseline.Guarded, "corrupt input can crash this library, so the exported package validates input first")
+	add(c.Traits.Options != "" && c.Codec != baseline.Name, "it needs options, which the exported package sets")
+	add(c.Codec.Variant == unit.Reuse && baseline.Variant != unit.Reuse, "the caller must keep a buffer to reuse")
+	add(c.DictionaryBytes > 0, "every reader needs a dictionary of %.0f kB, which is trained on your data", float64(c.DictionaryBytes)/1e3)
+	add(len(c.Upgrades) > 0, "it raises versions in your go.mod (%s)", result.ListUpgrades(c.Upgrades))
+	add(v.isUnprobed(c), "it could not be tested with added fields or corrupt input")
+
+	notes := c.Findings.Where(func(f finding.Finding) bool {
+		return f.Step == "" && !f.IsAtLeast(finding.Fragile) && !v.baselineHas(f)
+	})
+	for i, f := range notes {
+		hasCause := func(o finding.Finding) bool { return o.Kind == f.Kind && o.Cause == f.Cause }
+		if !slices.ContainsFunc(notes[:i], hasCause) {
+			all = append(all, Remark{"it " + v.doc.Says(c.Row, f) + result.AndOthers(notes.Where(hasCause)), &notes[i]})
+		}
+	}
+	return all
+}
+
+// baselineHas reports whether the baseline has a finding too. One that a check reports only at the
+// first place that it finds counts wherever that is.
+func (v decision) baselineHas(f finding.Finding) bool {
+	return slices.ContainsFunc(v.baseline.Findings, func(o finding.Finding) bool {
+		return o.Kind == f.Kind && o.Cause == f.Cause && (o.Path == f.Path || !f.Class().ByMode)
+	})
+}
+
+func (v decision) isUnprobed(c Candidate) bool {
+	return slices.ContainsFunc(append(unit.HostileProbes(), unit.FieldAdded), func(name unit.Probe) bool {
+		p, _ := v.doc.Probe(c.Codec, name)
+		return p.Verdict == result.NotRun
+	})
+}
+
+// difference says, after a subject, the worst way in which a codec of the baseline's format differs from it.
+func (v decision) difference(c Candidate, subject string) Remark {
+	onRecords := c.Differences().Where(func(f finding.Finding) bool { return f.EdgeCase == "" && f.Kind != finding.Lenient })
+	if found := onRecords.WorstFirst(); len(found) > 0 {
+		return Remark{subject + v.doc.Summary(c.Row, found), &found[0]}
+	}
+	if found := c.Unnoticed().WorstFirst(); len(found) > 0 {
+		text := fmt.Sprintf("differs from %s without an error on some edge cases (%s)", v.baseline.Codec, printable.List(edgeCases(found), 3))
+		return Remark{subject + text, &found[0]}
+	}
+	return Remark{Text: subject + "could not be tested on edge cases"}
+}
+
+// edgeCases names the inputs that some differences showed on.
+func edgeCases(differences finding.List) (names []string) {
+	for _, f := range differences {
+		if name := cmp.Or(f.EdgeCase, "your records"); !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// inherited words the problems that a candidate shares with the baseline.
+func (v decision) inherited(c Candidate) (all []Remark) {
+	for _, o := range c.Inherited {
+		text := fmt.Sprintf("Like %s, it %s.", v.baseline.Name(), o.Says)
+		if c.IsBaseline {
+			text = "Note that it " + o.Says + "."
+		}
+		if o.Finding != nil && o.Finding.Remedy != "" {
+			text += " " + o.Finding.Remedy
+		}
+		all = append(all, Remark{text, o.Finding})
+	}
+	return all
+}
+
+// dropInCaveats states how a drop-in still differs, which is only in what it refuses or accepts.
+func (v decision) dropInCaveats(c Candidate) (all []Remark) {
+	if !c.IsDropIn {
+		return nil
+	}
+	add := func(format string, is func(finding.Finding) bool) {
+		if found := c.Differences().Where(is); len(found) > 0 {
+			all = append(all, Remark{fmt.Sprintf(format, v.baseline.Codec, printable.List(edgeCases(found), 3)), &found[0]})
+		}
+	}
+	add("It returns an error for some input that %s accepts (%s).", func(f finding.Finding) bool {
+		return f.Kind == finding.Refusal && f.Step != finding.BaselineReads
+	})
+	add("It writes some values that %s then refuses to read (%s).", func(f finding.Finding) bool {
+		return f.Kind == finding.Refusal && f.Step == finding.BaselineReads
+	})
+	add("It accepts some input that %s refuses (%s).", func(f finding.Finding) bool { return f.Kind == finding.Lenient })
+	if len(c.Upgrades) > 0 {
+		all = append(all, Remark{Text: "It raises versions in your go.mod (" + result.ListUpgrades(c.Upgrades) + ")."})
+	}
+	return all
+}
+
+// noDropIn says that there is none, and what keeps the nearest candidate from being one.
+func (v decision) noDropIn() string {
+	if !slices.ContainsFunc(v.ranked, func(c Candidate) bool { return c.Switch != nil }) {
+		return fmt.Sprintf("No codec was checked as a drop-in replacement for %s.", v.baseline.Name())
+	}
+	text := fmt.Sprintf("No codec that qualifies is a drop-in replacement for %s.", v.baseline.Name())
+	rivals := slices.DeleteFunc(slices.Clone(v.ranked), func(c Candidate) bool {
+		return !c.HasBaselinesFormat() || c.IsBaseline || c.IsDropIn ||
+			slices.ContainsFunc(c.Objections, func(o Objection) bool {
+				return o.Finding == nil || o.Finding.Kind != finding.Loss && o.Finding.Step == ""
+			})
+	})
+	if len(rivals) == 0 {
+		return text
+	}
+	nearest := slices.MinFunc(rivals, func(a, b Candidate) int {
+		return cmp.Or(
+			cmp.Compare(max(a.Switch.Verdict.Rank(), result.Compatible.Rank()), max(b.Switch.Verdict.Rank(), result.Compatible.Rank())),
+			cmp.Compare(len(edgeCases(a.Unnoticed())), len(edgeCases(b.Unnoticed()))))
+	})
+	why := v.difference(nearest, "").Text
+	if nearest.IsCompatible() && len(nearest.Objections) > 0 {
+		why = nearest.Objections[0].Says
+	}
+	return fmt.Sprintf("%s The nearest is %s, which %s.", text, nearest.Name(), why)
+}
+
+func (v decision) leastMemory(c Candidate) string {
+	if !useOf(v.Advice).inMemory {
+		return ""
+	}
+	text := fmt.Sprintf("The least memory is taken by %s, at %.0f bytes a record", c.Name(), c.Bytes)
+	if i := slices.IndexFunc(v.doc.Rows, func(r result.Row) bool { return r.ID() == c.ID() && r.RedisBytes > 0 && r.Spec().PerRecord }); i >= 0 {
+		text += fmt.Sprintf(", or %.0f a key in Redis", float64(v.doc.Rows[i].RedisBytes)/float64(v.doc.Rows[i].Records))
+	}
+	if v.baseline.Bytes > 0 && !c.IsBaseline {
+		text += fmt.Sprintf(" (%s takes %.0f a record)", v.baseline.Name(), v.baseline.Bytes)
+	}
+	return text + "."
+}
+
+// versions names the libraries that a candidate and the baseline were measured with.
+func (v decision) versions(c Candidate) string {
+	switch own, baseline := c.Library+" "+c.LibraryVersion, v.baseline.Library+" "+v.baseline.LibraryVersion; {
+	case c.LibraryVersion == "":
+		return ""
+	case v.baseline.LibraryVersion == "" || own == baseline:
+		return "This was measured with " + own + "."
+	default:
+		return "This was measured with " + own + " and " + baseline + "."
+	}
+}
+
+// command returns the one that exports a candidate, or "" if there is nothing to export.
 func (v decision) command(c Candidate) string {
-	if c.ID() == v.baseline || c.Traits.Adopt != "" {
+	if c.IsBaseline || c.Traits.Adopt != "" {
 		return ""
 	}
 	in := v.doc.Input
@@ -59,70 +262,16 @@ func (v decision) command(c Candidate) string {
 	return printable.Line(text)
 }
 
-// price lists what a row costs that the baseline doesn't.
-func (v decision) price(c Candidate) []string {
-	today := v.today
-	if c.ID() == v.baseline {
-		return nil
-	}
-	var costs []string
-	add := func(applies bool, cost string) {
-		if applies && cost != "" && !slices.Contains(costs, cost) {
-			costs = append(costs, cost)
-		}
-	}
-	switch s := c.Switch; {
-	case s == nil:
-	case s.Verdict == result.OtherFormat:
-		add(true, "moving stored bytes and clients to another format")
-	case !s.DropsIn():
-		add(true, "it "+whatDiffers(s))
-	}
-	add(c.Traits.Generated && !today.Traits.Generated, "generated code")
-	add(portability(today) == "" || today.Traits.CrossLanguage && !c.Traits.CrossLanguage, portability(c))
-	add(c.GoNames != "" && today.GoNames == "", "keys that are Go's names, not the json ones")
-	add(c.Traits.Guarded && !today.Traits.Guarded, "a guard against damaged bytes, which export writes")
-	add(c.Traits.Options != "" && c.Codec != today.Codec, "options to set")
-	add(c.Codec.Variant == unit.Reuse && today.Codec.Variant != unit.Reuse, "a buffer to keep")
-	add(c.DictionaryBytes > 0, fmt.Sprintf("a dictionary of %.0f kB that every reader needs, and that holds pieces of your data", float64(c.DictionaryBytes)/1e3))
-	add(len(c.Upgrades) > 0, "upgrades in your go.mod: "+result.ListUpgrades(c.Upgrades))
-	add(c.unprobed, "no probe of added fields or damaged bytes, since those could not be run on it")
-	var kinds []string
-	for _, change := range c.Changes {
-		if !v.todayToo(change) && !slices.Contains(kinds, change.Kind) {
-			kinds = append(kinds, change.Kind)
-			add(true, inWords(change))
-		}
-	}
-	return costs
-}
-
-// inWords describes a change that loses nothing, or returns "" for one that is of no account.
-func inWords(c result.Change) string {
-	switch c.Kind {
-	case "empty-to-nil":
-		return "nil for empty at " + c.Path
-	case "nil-to-empty":
-		return "empty for nil at " + c.Path
-	case "dynamic-type":
-		return fmt.Sprintf("another Go type in the any at %s, as in %s → %s", c.Path, c.Was, c.Got)
-	case "time-zone":
-		return "another time zone at " + c.Path
-	case "zone-name":
-		return "no zone name at " + c.Path
-	}
-	return ""
-}
-
-// portability says what keeps other languages from reading a row's bytes, or returns "".
-func portability(c Candidate) string {
+// adoption says how to start using a candidate that export doesn't write, or returns "".
+func (v decision) adoption(c Candidate) string {
+	how := c.Traits.Adopt
 	switch {
-	case c.Traits.UnknownFormat:
-		return "a format that serbench cannot vouch for in other languages"
-	case c.Traits.Format != "" && !c.Traits.CrossLanguage:
-		return "Go only"
-	case c.NotPortable != "":
-		return "bytes that other languages cannot read (" + c.NotPortable + ")"
+	case how == "" || c.IsBaseline:
+		return ""
+	case c.Compression == unit.Dictionary && c.Traits.Own:
+		how += ", and compress with zstd and the dictionary that a run with -keep DIR saves"
+	case c.ID().Compressed() && c.Traits.Own:
+		how += ", and compress with " + string(c.Compression)
 	}
-	return ""
+	return how + "."
 }

@@ -4,17 +4,18 @@ import (
 	"slices"
 
 	"serbench/internal/result"
+	"serbench/worker/bench"
 	"serbench/worker/unit"
 )
 
-// heatMargin is how much slower than the best of its format a finalist may have been.
-const heatMargin = 1.25
+// finalistMargin is how much slower than the best of its format a finalist may have been.
+const finalistMargin = 1.25
 
 // Finalists returns the codecs that could win once they compress or write files, from their times
 // on single records. What compression gains goes by the format, so they are the fastest of each.
 func Finalists(d *result.Document, o Options) []unit.Codec {
 	finalists := []unit.Codec{d.Baseline.Codec}
-	g, ok := measured(d, []unit.Mode{unit.Message})
+	g, ok := measured(d, []unit.Mode{bench.Message})
 	if !ok {
 		return finalists
 	}
@@ -23,7 +24,7 @@ func Finalists(d *result.Document, o Options) []unit.Codec {
 		noCodegen bool // so that a reader who requires that has a compressed row too
 	}
 	for _, u := range o.uses() {
-		v := decide(d, o.assumed(u, g.Setting))
+		v := decide(d, o.applyTo(u.assumed(g.Setting)))
 		fastest := map[class]float64{}
 		for _, c := range v.field {
 			for _, k := range []class{{c.Traits.Format, false}, {c.Traits.Format, !c.Traits.Generated}} {
@@ -36,11 +37,11 @@ func Finalists(d *result.Document, o Options) []unit.Codec {
 			t := c.time(v.Advice)
 			// Beside a compressed baseline, only the final can show which of its format drop in.
 			mayDropIn := d.Baseline.Compressed() && c.Traits.Format == d.Codec(d.Baseline.Codec).Format
-			if mayDropIn || t <= heatMargin*fastest[class{c.Traits.Format, false}] || t == fastest[class{c.Traits.Format, true}] {
+			if mayDropIn || t <= finalistMargin*fastest[class{c.Traits.Format, false}] || t == fastest[class{c.Traits.Format, true}] {
 				finalists = append(finalists, c.Codec)
 			}
 		}
-		for _, c := range v.near(v.dropIns(), heatMargin) {
+		for _, c := range v.near(v.dropIns(), finalistMargin) {
 			finalists = append(finalists, c.Codec)
 		}
 	}
@@ -54,13 +55,13 @@ func Contenders(d *result.Document, o Options, s result.Setting, margin float64)
 		if !slices.Contains(u.modes, s.Mode) {
 			continue
 		}
-		v := decide(d, o.assumed(u, s))
+		v := decide(d, o.applyTo(u.assumed(s)))
 		named := slices.Concat(v.near(v.field, margin), v.near(v.dropIns(), margin))
 		if c, found := v.runnerUp(); found {
 			named = append(named, c)
 		}
 		for _, trait := range result.Traits() { // which the page's reader may yet require
-			if i := slices.IndexFunc(v.field, func(c Candidate) bool { return lacks(d, c, trait) == "" }); i >= 0 {
+			if i := slices.IndexFunc(v.field, func(c Candidate) bool { _, lacks := c.Lacks[trait]; return !lacks }); i >= 0 {
 				named = append(named, v.field[i])
 			}
 		}

@@ -8,12 +8,13 @@ import (
 	"serbench/internal/emit"
 	"serbench/internal/emit/oneofs"
 	"serbench/internal/schema"
+	"serbench/worker/bench"
 	"serbench/worker/panics"
 	"serbench/worker/unit"
 	"serbench/worker/wireformat"
 )
 
-// A linked is a catalog entry in one program.
+// A linked is a codec in one program.
 type linked struct {
 	catalog.Entry
 	roots    []schema.Root     // those it can carry
@@ -35,7 +36,7 @@ func (r linked) adapterPackages() []string {
 	return r.Packages()
 }
 
-// forRecords returns the braces of the row's worker.Row. field is what Access reads, if anything.
+// forRecords returns the braces of the row's codec.Adapter. field is what Access reads, if anything.
 func (r linked) forRecords(field []string) string {
 	text := fmt.Sprintf("{\nTag: %q,\n", r.Tag())
 	if r.Adapter.Access = r.Adapter.Access && field != nil; r.Adapter.Access {
@@ -47,8 +48,8 @@ func (r linked) forRecords(field []string) string {
 	if len(r.roots) > 1 {
 		text += fmt.Sprintf("Batch: %s,\n", r.codec(r.roots[1]))
 	}
-	if r.Suits(unit.File) {
-		text += fmt.Sprintf("File: file.Format[%s]{%s},\n", r.roots[0].Type.Go, r.file(r.roots[0]))
+	if r.Suits(bench.File) {
+		text += fmt.Sprintf("File: codec.FileFormat[%s]{%s},\n", r.roots[0].Type.Go, r.file(r.roots[0]))
 	}
 	return text + "}"
 }
@@ -61,7 +62,7 @@ func (r linked) function(name string, root schema.Root) string {
 	return schema.Qualify(r.path, name+root.Name)
 }
 
-// file returns the fields of the row's file.Format.
+// file returns the fields of the row's codec.FileFormat.
 func (r linked) file(root schema.Root) string {
 	switch {
 	case r.IsTable():
@@ -82,9 +83,9 @@ func (r linked) file(root schema.Root) string {
 	return fmt.Sprintf("Frame: frame.%s(), Reuse: %s", r.Format.Frame, r.function("Reuse", root))
 }
 
-// table returns the expression for a columnar row's file.Table.
+// table returns the expression for a columnar row's codec.Table.
 func (r linked) table(root schema.Root) string {
-	text := fmt.Sprintf("file.Table[%s]{\nWrite: %s,\nRead: %s,\n", root.Type.Go, r.function("Write", root), r.function("Read", root))
+	text := fmt.Sprintf("codec.Table[%s]{\nWrite: %s,\nRead: %s,\n", root.Type.Go, r.function("Write", root), r.function("Read", root))
 	if !r.Adapter.Access {
 		return text + "}" + r.guarded(root)
 	}
@@ -97,7 +98,7 @@ func (r linked) table(root schema.Root) string {
 		}
 		column += fmt.Sprintf("[%s, %s](%s)", root.Type.Go, schema.Basic(last.Kind, 64).Go, names)
 	}
-	return text + "Column: file.ColumnOf(" + column + "),\n}" + r.guarded(root)
+	return text + "Column: codec.ColumnOf(" + column + "),\n}" + r.guarded(root)
 }
 
 // codec returns the expression for the row's codec.Codec of a root.

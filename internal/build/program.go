@@ -57,13 +57,13 @@ type Parts struct {
 }
 
 func (p Parts) write(f *emit.File) {
-	f.P("}, worker.Parts{\nCompressors: map[unit.Compression]func() compress.Compressor{")
+	f.P("}, bench.Parts{\nCompressors: map[unit.Compression]func() compress.Compressor{")
 	for _, c := range p.Compressors {
 		f.P("%q: %s,", c.Name, c.Constructor())
 	}
 	f.P("},")
 	if p.Redis {
-		f.P("Redis: worker.Dial(%s),", schema.Qualify(serbench.WorkerPath("bench/redis"), "Connect"))
+		f.P("Redis: bench.Dial(%s),", schema.Qualify(serbench.WorkerPath("bench/redis"), "Connect"))
 	}
 	f.P("})")
 }
@@ -79,10 +79,10 @@ func ForRecords(t *schema.Type, source string, files emit.Files, parts Parts) Pr
 	return Program{
 		dir: "worker", files: files, roots: schema.RecordRoots(t), parts: parts,
 		main: func(f *emit.File, rows []linked, parts Parts) {
-			f.P("worker.Main(%s, map[string]worker.Row[%s]{", source, t.Go)
+			f.P("worker.Main(%s, map[string]codec.Adapter[%s]{", source, t.Go)
 			for _, r := range rows {
 				if r.ViaMirror {
-					f.P("%q: worker.Via(worker.Row[%s]%s, %s, %s),", r.Name(), r.roots[0].Type.Go, r.forRecords(nil), r.mirror.To, r.mirror.From)
+					f.P("%q: codec.Via(codec.Adapter[%s]%s, %s, %s),", r.Name(), r.roots[0].Type.Go, r.forRecords(nil), r.mirror.To, r.mirror.From)
 				} else {
 					f.P("%q: %s,", r.Name(), r.forRecords(field))
 				}
@@ -138,7 +138,7 @@ func ForExport(t *schema.Type, fakes string, files emit.Files, pkg string, isTab
 // source returns the program's main file.
 func (p Program) source(module string, rows []linked) ([]byte, error) {
 	imports := []string{serbench.SupportPath("compress"), serbench.SupportPath("frame")}
-	for _, folder := range []string{"", "codec", "file", "check/exportproof", "check/probe", "unit"} {
+	for _, folder := range []string{"", "codec", "bench", "check/exportproof", "check/probe", "unit"} {
 		imports = append(imports, serbench.WorkerPath(folder))
 	}
 	f := emit.NewFile(module+"/"+p.dir, imports...)

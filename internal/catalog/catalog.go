@@ -39,12 +39,12 @@ func libraries() []Entry {
 	streams := []unit.Compression{unit.None, "gzip", "zstd-fastest", "zstd", "lz4", "brotli", "xz"}
 	return []Entry{
 		json(Entry{
-			Codec: plain("json"), Label: "JSON", Module: "encoding/json",
+			Codec: plain("json"), Label: "JSON", Module: "encoding/json", InSliceComparison: true,
 			FileComparison: streams,
 			variants:       []variant{useNumber("dec.UseNumber()")},
 		}),
 		{
-			Codec: plain("cbor"), Label: "CBOR", Module: "github.com/fxamacker/cbor/v2",
+			Codec: plain("cbor"), Label: "CBOR", Module: "github.com/fxamacker/cbor/v2", InSliceComparison: true,
 			Adapter:    Adapter{Exported: "cborunlimited"},
 			Format:     formatCBOR,
 			Tags:       []string{"cbor", "json"},
@@ -53,7 +53,7 @@ func libraries() []Entry {
 			variants:   []variant{{name: unit.Safe, options: cborSafe}, sorted(cborSorted)},
 		},
 		json(Entry{
-			Codec: plain("easyjson"), Label: "EasyJSON", Module: "github.com/mailru/easyjson",
+			Codec: plain("easyjson"), Label: "EasyJSON", Module: "github.com/mailru/easyjson", InSliceComparison: true,
 			Guard:      "jsonguard",
 			variants:   []variant{guardOnly()},
 			Adapter:    Emitting(easyjson.Emit, easyjson.Runtime, easyjson.Generator),
@@ -62,13 +62,13 @@ func libraries() []Entry {
 			RefuseRoot: easyjson.RefuseRoot,
 		}),
 		{
-			Codec: plain("flatbuffers"), Label: "FlatBuffers", Module: "github.com/google/flatbuffers",
+			Codec: plain("flatbuffers"), Label: "FlatBuffers", Module: "github.com/google/flatbuffers", InSliceComparison: true,
 			Format:         formatFlatBuffers,
 			Adapter:        Adapter{Kind: Emitted, Emit: flatbuffers.Emit, Needs: []string{flatbuffers.Runtime}, Access: true},
 			FileComparison: streams,
 		},
 		{
-			Codec: plain("gob"), Label: "Gob", Module: "encoding/gob",
+			Codec: plain("gob"), Label: "Gob", Module: "encoding/gob", InSliceComparison: true,
 			Guard:          "gobguard",
 			GuardIsGeneric: true,
 			Format:         formatGob,
@@ -78,17 +78,17 @@ func libraries() []Entry {
 			variants:       []variant{{name: unit.Safe, options: gobSafe}},
 		},
 		json(Entry{
-			Codec: plain("gojson"), Label: "GoJSON", Module: "github.com/goccy/go-json",
+			Codec: plain("gojson"), Label: "GoJSON", Module: "github.com/goccy/go-json", InSliceComparison: true,
 			variants: []variant{useNumber("dec.UseNumber()")},
 		}),
 		json(Entry{
-			Codec: plain("jsoniter"), Label: "JSONiter", Module: "github.com/json-iterator/go",
+			Codec: plain("jsoniter"), Label: "JSONiter", Module: "github.com/json-iterator/go", InSliceComparison: true,
 			Guard:    "jsonguard",
 			Upkeep:   Upkeep{LastRelease: "2021-09-11", Archived: "2025-12-15"},
 			variants: []variant{useNumber(jsoniterSafe)},
 		}),
 		{
-			Codec: plain("msgp"), Label: "Msgp", Module: "github.com/tinylib/msgp",
+			Codec: plain("msgp"), Label: "Msgp", Module: "github.com/tinylib/msgp", InSliceComparison: true,
 			Guard:        "msgpackguard",
 			HiddenCaveat: `The msgp rows leave out fields tagged json:"-" that have no msg key, because serbench writes their code. If you run msgp's generator yourself, it writes them unless they are tagged msg:"-".`,
 			Format:       formatMessagePack,
@@ -101,7 +101,7 @@ func libraries() []Entry {
 			variants:     []variant{{name: unit.Safe, options: msgpSafe, wroteAsPlain: true, emit: msgp.EmitSafe, refuseRoot: msgp.RefuseRoot}},
 		},
 		{
-			Codec: plain("msgpack"), Label: "MsgPack", Module: "github.com/vmihailenco/msgpack/v5",
+			Codec: plain("msgpack"), Label: "MsgPack", Module: "github.com/vmihailenco/msgpack/v5", InSliceComparison: true,
 			Guard:   "msgpackguard",
 			Format:  formatMessagePack,
 			Adapter: Adapter{Exported: "msgpacksafe"},
@@ -115,7 +115,7 @@ func libraries() []Entry {
 			variants:       []variant{{name: unit.Safe, options: msgpackSafe}, compat(msgpackCompat)},
 		},
 		protobuf(proto.Go(), Entry{
-			Codec: plain("protobuf"), Label: "Protobuf", Module: "google.golang.org/protobuf",
+			Codec: plain("protobuf"), Label: "Protobuf", Module: "google.golang.org/protobuf", InSliceComparison: true,
 			CopiesPackedLists: true,
 			variants:          []variant{{name: unit.Sorted, options: proto.SortedOptions, runs: OnRequest, emit: proto.Sorted().Emit, flavor: new(proto.Sorted())}},
 		}),

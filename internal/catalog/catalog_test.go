@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -85,8 +86,13 @@ func TestPrintedOptionsAreTheOnesInUse(t *testing.T) {
 		if e.Generated() {
 			continue
 		}
+		source := adapterSource(t, e)
+		for _, imported := range regexp.MustCompile(`"serbench/support/adapter/(\w+)"`).FindAllStringSubmatch(source, -1) {
+			shared, _ := fs.ReadFile(serbench.Sources(), "support/adapter/"+imported[1]+"/"+imported[1]+".go")
+			source += string(shared)
+		}
 		for line := range strings.Lines(e.Options) {
-			if !strings.Contains(bare(adapterSource(t, e)), bare(line)) {
+			if !strings.Contains(bare(source), bare(line)) {
 				t.Errorf("%s doesn't use %s", e.Codec, line)
 			}
 		}

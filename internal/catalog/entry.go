@@ -8,6 +8,7 @@ import (
 	"serbench/internal/emit"
 	"serbench/internal/emit/proto"
 	"serbench/internal/schema"
+	"serbench/worker/bench"
 	"serbench/worker/protocol"
 	"serbench/worker/unit"
 )
@@ -43,6 +44,8 @@ type Entry struct {
 	// FileComparison holds the compressions with which it is among the default rows of a
 	// workload that compares file formats.
 	FileComparison []unit.Compression
+	// InSliceComparison is set for the libraries that the CSV files of a workload always have.
+	InSliceComparison bool
 
 	// Archive is set for a columnar format that advice tries unasked, with these compressions.
 	Archive []unit.Compression
@@ -153,7 +156,7 @@ func (e Entry) IsTable() bool { return e.Compressions != nil }
 // OwnCompressions returns the only ways in which the row can compress in a mode, or nil if any
 // compressor can go around its bytes.
 func (e Entry) OwnCompressions(mode unit.Mode) []unit.Compression {
-	if mode == unit.File && !e.IsTable() {
+	if bench.SpecOf(mode).WritesFile && !e.IsTable() {
 		return e.BlockCompressions
 	}
 	return e.Compressions
@@ -162,7 +165,7 @@ func (e Entry) OwnCompressions(mode unit.Mode) []unit.Compression {
 // Suits reports whether the row runs in a mode. Every row reuses its buffers when it
 // writes a file, so there a reuse row would only repeat the plain one.
 func (e Entry) Suits(mode unit.Mode) bool {
-	if mode == unit.File {
+	if bench.SpecOf(mode).WritesFile {
 		return e.Codec.Variant != unit.Reuse
 	}
 	return !e.IsTable()

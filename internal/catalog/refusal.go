@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"serbench/internal/schema"
-	"serbench/support/values"
+	"serbench/support/values/fieldnames"
 )
 
 // A Rule returns why a library can't express a type, or "" if it can.
@@ -91,7 +91,7 @@ func (e Entry) Carried(root *schema.Type) *schema.Type {
 	if !e.Generated() || e.ReadsJSONTags() || e.seesNoFields() {
 		return root
 	}
-	return schema.Keeping(root, func(f schema.Field) bool { return values.IsKept(f.Tag, e.Tags) })
+	return schema.Keeping(root, func(f schema.Field) bool { return fieldnames.IsKept(f.Tag, e.Tags) })
 }
 
 // delegatesTo returns the method of t's that the library encodes it with, or "".

@@ -3,6 +3,7 @@ package cli
 import (
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -15,7 +16,7 @@ func (f *flagReader) advice() advise.Options {
 	if f.cmd.IsSet("bandwidth") {
 		o.Bandwidth = bytesPerSecond(f.cmd.String("bandwidth"))
 		if o.Bandwidth < 1 || math.IsInf(o.Bandwidth, 0) {
-			f.fail("-bandwidth must be a rate, as in 100MB/s or 1Gbit/s")
+			f.fail("-bandwidth must be a rate, such as 100MB/s or 1Gbit/s")
 		}
 	}
 	if f.cmd.IsSet("reads") {
@@ -25,7 +26,11 @@ func (f *flagReader) advice() advise.Options {
 		}
 		o.Reads = &reads
 	}
-	o.Require = choose(f, "require", "trait", result.Traits())
+	if words := f.words("require"); f.cmd.IsSet("require") && !slices.ContainsFunc(words, func(w string) bool { return w != "none" && w != "" }) {
+		o.Require = []result.Trait{} // which clears those of a saved result
+	} else if f.cmd.IsSet("require") {
+		o.Require = choose(f, "require", "trait", result.Traits())
+	}
 	if f.cmd.IsSet("for") {
 		o.Uses = choose(f, "for", "use", advise.Uses())
 	}

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strings"
 	"syscall"
 
@@ -23,7 +22,6 @@ import (
 	"serbench/internal/progress"
 	"serbench/internal/revision"
 	"serbench/internal/schema"
-	"serbench/internal/suggest"
 	"serbench/worker/bench/redis"
 )
 
@@ -125,69 +123,54 @@ func (a *App) command() *cli.Command {
 		Name:      "serbench",
 		Usage:     "find the serializer that suits your data, and what each would silently change",
 		UsageText: "serbench [INPUT] [flags]\nserbench COMMAND [INPUT] [flags]",
-		Description: "Verifies every round trip, measures size, time and allocations, and recommends.\nINPUT is one of:\n\n" +
+		Description: "serbench checks that each serializer returns your records unchanged, measures its size, time\nand allocations, and recommends one.\nINPUT is one of:\n\n" +
 			"  users                    a built-in workload (this is the default; see `serbench list`)\n" +
 			"  orders.jsonl             a JSON, JSON Lines, CSV or TSV sample; - for standard input\n" +
 			"  ./internal/order.Order   a Go type, as the current module sees it\n" +
 			"  order.proto:shop.Order   a protobuf message\n\n" +
 			"Flags take one dash or two, before or after INPUT.",
-		Version: catalog.OwnVersion(),
-		Flags:   flags(),
-		Action:  a.measure,
-		Commands: []*cli.Command{
-			{
-				Name: "check", Usage: "verify round trips and the switch from -baseline, and show sizes and every probe; time nothing", ArgsUsage: "[INPUT]", Action: a.check,
-				Flags: []cli.Flag{&cli.BoolFlag{Name: "fail-on-loss", Usage: "exit 1 if a row loses data, exposes a hidden field, or cannot carry the data at all"}},
-			},
-			{
-				Name: "schema", Usage: "print the type as read or inferred, and the record count", ArgsUsage: "INPUT", Action: a.schema,
-				Flags: []cli.Flag{&cli.StringFlag{Name: "as", Usage: "the `LANGUAGE`: go, " + strings.Join(catalog.Languages(a.Catalog), ", "), Value: "go"}},
-			},
-			{
-				Name: "report", Usage: "render a saved result", ArgsUsage: "RESULT.json", Action: a.report,
-				Flags: []cli.Flag{&cli.StringFlag{Name: "format", Usage: "the `FORMAT`: " + strings.Join(formats(), ", "), Value: "table"}},
-			},
-			{
-				Name: "compare", Usage: "show what changed since a git revision, or between two saved results", ArgsUsage: "-rev REVISION TYPE | OLD.json NEW.json", Action: a.compare,
-				Flags: []cli.Flag{
-					&cli.StringFlag{Name: "rev", Usage: "time the work tree beside this git `REVISION`, and cross their bytes"},
-					&cli.StringFlag{Name: "was", Usage: "the `TYPE` as the revision names it, or none if it is new", DefaultText: "found"},
-					&cli.StringFlag{Name: "fail-over", Usage: "exit 1 on a new loss or leak, or on a slowdown or growth past `N%`"},
-					&cli.StringFlag{Name: "format", Usage: "the `FORMAT`: table, md", Value: "table"},
-				},
-			},
-			{
-				Name: "export", Usage: "write a package that uses one codec, into -output", ArgsUsage: "INPUT", Action: a.export,
-				Flags: []cli.Flag{
-					&cli.StringFlag{Name: "codec", Usage: "the `ROW`, as in msgp or protobuf+zstd"},
-					&cli.BoolFlag{Name: "check", Usage: "write nothing, and fail if the package is out of date"},
-				},
-			},
-			{Name: "list", Usage: "list the workloads and codecs", Action: a.list},
-			{Name: "clean", Usage: "empty the cache of built workers", Action: a.clean},
-		},
-		Reader: a.stdin, Writer: a.stdout, ErrWriter: a.stderr,
+		Version:  catalog.OwnVersion(),
+		Flags:    rootFlags(),
+		Action:   a.measure,
+		Commands: a.commands(),
+		Reader:   a.stdin, Writer: a.stdout, ErrWriter: a.stderr,
 		ExitErrHandler: func(context.Context, *cli.Command, error) {}, // Run chooses the status
 	}
 	root.OnUsageError = explainFlag
-	for _, c := range root.Commands {
-		c.OnUsageError = explainFlag
-		trimHelp(c, root)
-	}
 	return root
 }
 
-func explainFlag(_ context.Context, cmd *cli.Command, err error, _ bool) error {
-	name, undefined := strings.CutPrefix(err.Error(), "flag provided but not defined: ")
-	if !undefined {
-		return usageError{err}
+func (a *App) commands() []*cli.Command {
+	return []*cli.Command{
+		using(&cli.Command{
+			Name: "check", Usage: "check round trips and compatibility with the baseline, without timing anything", ArgsUsage: "[INPUT]", Action: a.check,
+			Flags: []cli.Flag{&cli.BoolFlag{Name: "fail-on-loss", Usage: "exit 1 if a codec loses data, writes a hidden field or invalid output, or cannot encode the data"}},
+		}, codecFlags(), baselineFlags(), useFlags(), sourceFlags(), requireFlags(), outputFlags(), keepFlags(), printFlags(), limitFlags()),
+		using(&cli.Command{
+			Name: "schema", Usage: "print the type as it was read or inferred, and the number of records", ArgsUsage: "INPUT", Action: a.schema,
+			Flags: []cli.Flag{&cli.StringFlag{Name: "as", Usage: "print it in this `LANGUAGE`: go, " + strings.Join(catalog.Languages(a.Catalog), ", "), Value: "go"}},
+		}, sourceFlags()),
+		using(&cli.Command{
+			Name: "report", Usage: "print a saved result", ArgsUsage: "RESULT.json", Action: a.report,
+			Flags: []cli.Flag{&cli.StringFlag{Name: "format", Usage: "print it in this `FORMAT`: " + strings.Join(formats(), ", "), Value: "table"}},
+		}, useFlags(), adviceFlags(), requireFlags(), printFlags()),
+		using(&cli.Command{
+			Name: "compare", Usage: "show what changed since a git revision, or between two saved results", ArgsUsage: "-rev REVISION TYPE | OLD.json NEW.json", Action: a.compare,
+			Flags: []cli.Flag{
+				&cli.StringFlag{Name: "rev", Usage: "compare the work tree with this git `REVISION`; each also reads the other's bytes"},
+				&cli.StringFlag{Name: "was", Usage: "the name that the `TYPE` has in the revision, or none if it is new", DefaultText: "detected"},
+				&cli.StringFlag{Name: "fail-over", Usage: "exit 1 on a new loss or leak, or if time or size grows by more than `N%`"},
+				&cli.StringFlag{Name: "format", Usage: "print in this `FORMAT`: table, md", Value: "table"},
+			},
+		}, codecFlags(), baselineFlags(), useFlags(), sourceFlags(), enumFlags(), printFlags(), timingFlags(), limitFlags(), redisFlags()),
+		using(&cli.Command{
+			Name: "export", Usage: "write a Go package that uses one codec, into -output", ArgsUsage: "INPUT", Action: a.export,
+			Flags: []cli.Flag{
+				&cli.StringFlag{Name: "codec", Usage: "the `CODEC` to use, such as msgp or protobuf+zstd"},
+				&cli.BoolFlag{Name: "check", Usage: "write nothing, and fail if the package is out of date"},
+			},
+		}, outputFlags(), baselineFlags(), sourceFlags(), enumFlags(), limitFlags()),
+		using(&cli.Command{Name: "list", Usage: "list the workloads, codecs and compressors", Action: a.list}),
+		using(&cli.Command{Name: "clean", Usage: "empty the cache of programs that serbench has built", Action: a.clean}),
 	}
-	var known []string
-	for _, f := range slices.Concat(cmd.Flags, cmd.Root().Flags) {
-		known = append(known, "-"+f.Names()[0])
-	}
-	if hint := suggest.Hint(name, known); strings.Contains(hint, "did you mean") {
-		return usage("unknown flag %s%s", name, hint)
-	}
-	return usage("unknown flag %s; see serbench -help", name)
 }

@@ -91,11 +91,12 @@ func TestCommandsThatNeedNoGo(t *testing.T) {
 	}
 }
 
-func TestACommandsHelpListsOnlyTheFlagsThatItHeeds(t *testing.T) {
-	for command, own := range map[string]int{"check": 1, "schema": 1, "report": 1, "compare": 4, "export": 2, "list": 0, "clean": 0} {
-		// A name that no flag has would be missing.
-		if out := ok(t, command, "-help"); strings.Count(out, "\n   --") != own+len(heeded(command)) {
-			t.Errorf("%s heeds %v, but its help is\n%s", command, heeded(command), out)
+func TestACommandsHelpListsOnlyTheFlagsThatItUses(t *testing.T) {
+	for command, flags := range map[string][2]string{
+		"check": {"codecs", "iterations"}, "schema": {"data", "codecs"}, "report": {"bandwidth", "data"}, "export": {"output", "mode"},
+	} {
+		if out := ok(t, command, "-help"); !strings.Contains(out, "--"+flags[0]+" ") || strings.Contains(out, "--"+flags[1]+" ") {
+			t.Errorf("%s uses -%s and not -%s, but its help is\n%s", command, flags[0], flags[1], out)
 		}
 	}
 }

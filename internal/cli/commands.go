@@ -96,7 +96,7 @@ func (a *App) runAndShow(ctx context.Context, cmd *cli.Command, c run.Config) (d
 	format, shown := "table", d
 	if cmd.Bool("json") {
 		format, shown = "json", shared()
-	} else if c.Timed && !cmd.Bool("v") && !c.Source.Spec.IsWorkload() {
+	} else if c.Timed && !cmd.Bool("v") && !(c.Source.Spec.IsWorkload() && isShaped(c)) {
 		format = "brief"
 	}
 	printErr := a.print(shown, format, report.Options{Color: a.color, Full: !c.Timed})
@@ -116,7 +116,7 @@ func shareable(cmd *cli.Command, d *result.Document) *result.Document {
 	}
 	redacted := redact.Document(d)
 	if redacted != d {
-		redacted.Advice = advise.Reworded(redacted)
+		redacted.Advice = advise.Again(redacted, advise.Options{}) // whose text has examples too
 	}
 	return redacted
 }

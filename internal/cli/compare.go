@@ -24,6 +24,7 @@ import (
 	"serbench/internal/run"
 	"serbench/internal/schema"
 	"serbench/internal/suggest"
+	"serbench/worker/bench"
 	"serbench/worker/unit"
 )
 
@@ -31,7 +32,7 @@ func (a *App) compare(ctx context.Context, cmd *cli.Command) error {
 	text := cmd.String("fail-over")
 	limit, err := strconv.ParseFloat(strings.TrimSuffix(text, "%"), 64)
 	if cmd.IsSet("fail-over") && (err != nil || !(limit >= 0) || limit > 0 && limit < 1 && !strings.HasSuffix(text, "%")) {
-		return usage("-fail-over must be a percentage, as in 10%%")
+		return usage("-fail-over must be a percentage, such as 10%%")
 	}
 	format, known := strings.ToLower(cmd.String("format")), []string{"table", "md"}
 	if !slices.Contains(known, format) {
@@ -61,7 +62,7 @@ func (a *App) compare(ctx context.Context, cmd *cli.Command) error {
 
 	switch worse := changes.Worse(); {
 	case len(changes.Rows) == 0 && !cmd.IsSet("rev"):
-		return errors.New("the results have no row in common")
+		return errors.New("the results have no codec in common")
 	case changes.Passed || !isGate && len(changes.Rows) > 0:
 		return nil
 	case len(worse) > 0:
@@ -75,7 +76,7 @@ func hidesValues(cmd *cli.Command) bool {
 	return !cmd.Bool("show-values") && (cmd.Bool("json") || strings.EqualFold(cmd.String("format"), "md"))
 }
 
-func listFindings(findings []compare.Finding) string {
+func listFindings(findings []compare.Regression) string {
 	var texts []string
 	for _, f := range findings {
 		texts = append(texts, f.Text)
@@ -140,7 +141,7 @@ func (a *App) compareRevisions(ctx context.Context, cmd *cli.Command) (changes c
 	}
 	c.Probed, c.Folders = false, run.Folders{Files: c.Folders.Files}
 	if c.Plan.Weigh = nil; len(c.Plan.Modes) == 0 && c.Advice.Uses == nil {
-		c.Source.Spec.Modes = []unit.Mode{unit.Message}
+		c.Source.Spec.Modes = []unit.Mode{bench.Message}
 	}
 	var earlier run.Earlier
 	if was := cmd.String("was"); strings.EqualFold(was, "none") {

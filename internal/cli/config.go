@@ -20,6 +20,7 @@ import (
 	"serbench/internal/result"
 	"serbench/internal/run"
 	"serbench/internal/suggest"
+	"serbench/worker/bench"
 	"serbench/worker/protocol"
 	"serbench/worker/unit"
 )
@@ -52,7 +53,7 @@ func (a *App) config(cmd *cli.Command, timed bool) (run.Config, error) {
 		},
 	}
 	c.Plan.Sorted = slices.Contains(c.Advice.Require, result.Deterministic)
-	c.NeedsRedis = slices.ContainsFunc(f.words("mode"), func(mode string) bool { return unit.Mode(mode).UsesRedis() })
+	c.NeedsRedis = slices.ContainsFunc(named(f, "mode", "mode", bench.Modes()), bench.UsesRedis)
 	cpus := f.positives("cpu", maxCPU)
 	if timed {
 		c.CPUs = cpus
@@ -78,23 +79,30 @@ func weighed(c run.Config) []unit.Mode {
 	switch {
 	case c.Advice.Uses != nil:
 		return advise.Modes(c.Advice.Uses)
+	case c.Source.Spec.IsWorkload() && !isShaped(c):
+		return c.Source.Spec.Advised
 	case c.Source.Spec.IsWorkload() || len(c.Plan.Modes) > 0 || len(c.Plan.Compressions) > 0:
 		return nil
 	}
-	return []unit.Mode{unit.Message, unit.Batch, unit.File, unit.Redis}
+	return []unit.Mode{bench.Message, bench.Batch, bench.File, bench.Redis}
+}
+
+// isShaped reports whether flags say what to measure, so that the figures matter more than the advice.
+func isShaped(c run.Config) bool {
+	return c.Plan.Named() || len(c.Plan.Modes) > 0 || len(c.Plan.Compressions) > 0 || c.Plan.Reuse != nil || len(c.Source.Counts) > 1 || len(c.CPUs) > 0
 }
 
 func (a *App) exportConfig(cmd *cli.Command) (export.Config, error) {
 	if !cmd.IsSet("codec") || !cmd.IsSet("output") || cmd.NArg() == 0 {
-		return export.Config{}, usage("export needs an INPUT, -codec ROW and -output DIR")
+		return export.Config{}, usage("export needs an INPUT, -codec CODEC and -output DIR")
 	}
 	f := &flagReader{cmd: cmd}
 	if input.IsCodec(cmd.String("codec")) {
-		return export.Config{}, usage("export writes the code for a row of serbench list; a codec of your own you have already")
+		return export.Config{}, usage("export writes the code for a codec that serbench list shows, and not for one of your own")
 	}
-	row := f.row("codec", a.Catalog)
-	entry, _ := catalog.Find(a.Catalog, row.Codec)
-	if why := (plan.Task{Unit: row.In(unit.Message), Entry: entry}).Refusal(); why != "" {
+	choice := f.choice("codec", a.Catalog)
+	entry, _ := catalog.Find(a.Catalog, choice.Codec)
+	if why := (plan.Task{Unit: choice.In(bench.Message), Entry: entry}).Refusal(); why != "" {
 		f.fail("%s", why)
 	}
 	source := f.source()
@@ -102,8 +110,8 @@ func (a *App) exportConfig(cmd *cli.Command) (export.Config, error) {
 	c := export.Config{
 		Source:      source,
 		Entry:       entry,
-		Compression: row.Compression,
-		Baseline:    f.row("baseline", catalog.ForInput(a.Catalog, nil, source.Spec.CodecNames())).Codec,
+		Compression: choice.Compression,
+		Baseline:    f.choice("baseline", catalog.ForInput(a.Catalog, nil, source.Spec.CodecNames())).Codec,
 		Dir:         cmd.String("output"),
 		Check:       cmd.Bool("check"),
 		Timeout:     f.duration("timeout"),
@@ -134,7 +142,7 @@ func (f *flagReader) source() run.Source {
 	}
 	spec, err := input.Parse(cmp.Or(cmd.Args().First(), input.Workloads()[0].Name), cmd.String("data"), commands)
 	f.err = cmp.Or(f.err, err)
-	for _, name := range sampleFlags() {
+	for _, name := range names(sampleFlags()) {
 		if cmd.IsSet(name) && !spec.HasFile() {
 			f.fail("-%s is for a sample file, and none is given", name)
 		}
@@ -172,7 +180,7 @@ func (f *flagReader) ownCodecs(listed []catalog.Entry) []input.Codec {
 			f.fail("%w", err)
 		case slices.Contains(own, c):
 		case isListed || c.Name == all || slices.ContainsFunc(own, func(o input.Codec) bool { return o.Name == c.Name }):
-			f.fail("there is a row called %s already; give %s another name, as in ours=%[2]s", c.Name, strings.TrimSuffix(c.Ref.String(), "."))
+			f.fail("there is a codec called %s already; give %s another name, such as ours=%[2]s", c.Name, strings.TrimSuffix(c.Ref.String(), "."))
 		default:
 			own = append(own, c)
 		}
@@ -180,8 +188,8 @@ func (f *flagReader) ownCodecs(listed []catalog.Entry) []input.Codec {
 	return own
 }
 
-// rowName returns the name of the codec that a word of -codecs or -baseline stands for.
-func rowName(word string) string {
+// codecName returns the name of the codec that a word of -codecs or -baseline stands for.
+func codecName(word string) string {
 	if word = strings.TrimSpace(word); input.IsCodec(word) {
 		c, _ := input.ParseCodec(word) // ownCodecs reports a mistake
 		return c.Name
@@ -192,15 +200,15 @@ func rowName(word string) string {
 func (f *flagReader) plan(entries []catalog.Entry) plan.Config {
 	for _, word := range f.words("codecs") {
 		if codec, compression, found := strings.Cut(word, "+"); found {
-			f.fail("-codecs takes no compressor: for the row %q, give %q to -codecs and %q to -compress", word, codec, compression)
+			f.fail("-codecs takes no compressor: for %q, give %q to -codecs and %q to -compress", word, codec, compression)
 		}
 	}
 	c := plan.Config{
 		Codecs:       named(f, "codecs", "codec", codecs(entries)),
 		AllCodecs:    slices.Contains(f.words("codecs"), all),
-		Modes:        choose(f, "mode", "mode", unit.Modes()),
+		Modes:        choose(f, "mode", "mode", bench.Modes()),
 		Compressions: choose(f, "compress", "compressor", catalog.Compressions()),
-		Baseline:     f.row("baseline", entries),
+		Baseline:     f.choice("baseline", entries),
 		SkipRedis:    f.cmd.Bool("skip-redis"),
 	}
 	if f.cmd.IsSet("reuse") {
@@ -209,20 +217,20 @@ func (f *flagReader) plan(entries []catalog.Entry) plan.Config {
 	return c
 }
 
-// row reads a flag that names a codec, and perhaps its compression.
-func (f *flagReader) row(flag string, entries []catalog.Entry) unit.Choice {
+// choice reads a flag that names a codec, and perhaps its compression.
+func (f *flagReader) choice(flag string, entries []catalog.Entry) unit.Choice {
 	if !f.cmd.IsSet(flag) {
 		return unit.Choice{}
 	}
 	codec, compression, _ := strings.Cut(f.cmd.String(flag), "+")
-	row := unit.Choice{Codec: unit.ParseCodec(rowName(codec)), Compression: cmp.Or(unit.Compression(strings.ToLower(strings.TrimSpace(compression))), unit.None)}
-	if _, found := catalog.Find(entries, row.Codec); !found {
-		f.fail("%w", suggest.Unknown("codec", row.Codec.String(), printable.Strings(codecs(entries))))
+	choice := unit.Choice{Codec: unit.ParseCodec(codecName(codec)), Compression: cmp.Or(unit.Compression(strings.ToLower(strings.TrimSpace(compression))), unit.None)}
+	if _, found := catalog.Find(entries, choice.Codec); !found {
+		f.fail("%w", suggest.Unknown("codec", choice.Codec.String(), printable.Strings(codecs(entries))))
 	}
-	if known := catalog.Compressions(); !slices.Contains(known, row.Compression) {
-		f.fail("%w", suggest.Unknown("compressor", string(row.Compression), printable.Strings(known)))
+	if known := catalog.Compressions(); !slices.Contains(known, choice.Compression) {
+		f.fail("%w", suggest.Unknown("compressor", string(choice.Compression), printable.Strings(known)))
 	}
-	return row
+	return choice
 }
 
 func (f *flagReader) table() (t sample.Table) {
@@ -268,7 +276,7 @@ func (f *flagReader) redis() protocol.Redis {
 	if cmd.IsSet("redis-room") {
 		room := size(cmd.String("redis-room"))
 		if r.Room = int64(min(room, 1e18)); room < 1000 {
-			f.fail("-redis-room must be a size, as in 200MB")
+			f.fail("-redis-room must be a size, such as 200MB")
 		}
 	}
 	for _, name := range []string{"redis-password", "redis-db", "redis-prefix", "redis-room"} {

@@ -15,11 +15,6 @@ import (
 
 // This file writes a command line back, for a result to show.
 
-// sampleFlags returns those that say how to read a sample file.
-func sampleFlags() []string {
-	return []string{"records", "encoding", "header", "separator", "null", "decimal"}
-}
-
 // commandLine returns a command that repeats the run. It leaves out where things were
 // saved, and all that is private about a Redis server.
 func commandLine(cmd *cli.Command) string {
@@ -31,7 +26,7 @@ func commandLine(cmd *cli.Command) string {
 // inputArgs returns the arguments that name the type, and those that give its values.
 func inputArgs(cmd *cli.Command, spec input.Spec) (args, dataArgs string) {
 	name := []string{cmp.Or(cmd.Args().First(), spec.Name)}
-	data := setFlags(cmd, func(name string) bool { return name == "data" || slices.Contains(sampleFlags(), name) })
+	data := setFlags(cmd, func(name string) bool { return name == "data" || slices.Contains(names(sampleFlags()), name) })
 	name = append(name, setFlags(cmd, func(name string) bool { return name == "tags" })...)
 	if cmd.IsSet("data") {
 		return shellLine(name), shellLine(data)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v3"
@@ -10,6 +11,7 @@ import (
 	"serbench/internal/measure"
 	"serbench/internal/printable"
 	"serbench/internal/result"
+	"serbench/worker/bench"
 )
 
 const (
@@ -18,48 +20,138 @@ const (
 	maxCPU    = 1024
 )
 
-func flags() []cli.Flag {
+// The root has all of these flags, so that they may stand before a command's name. They are in groups
+// so that each command's help can list the ones that it uses.
+
+func rootFlags() []cli.Flag {
+	return slices.Concat(codecFlags(), baselineFlags(), useFlags(), sourceFlags(), enumFlags(), adviceFlags(), requireFlags(),
+		outputFlags(), keepFlags(), printFlags(), timingFlags(), profileFlags(), limitFlags(), redisFlags())
+}
+
+func names(flags []cli.Flag) (all []string) {
+	for _, f := range flags {
+		all = append(all, f.Names()[0])
+	}
+	return all
+}
+
+func codecFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.StringSliceFlag{Name: "codecs", Usage: "the rows to run, as `a,b`; ours=./pkg adds a package or value that has Marshal and Unmarshal", DefaultText: "all"},
-		&cli.StringFlag{Name: "baseline", Usage: "the `ROW` that you run today, as in msgpack or json+gzip; ratios and the switch check go by it", DefaultText: catalog.DefaultBaseline(nil).String() + "; protobuf for a message"},
-		&cli.StringSliceFlag{Name: "for", Usage: "measure only what these `USES` need, and advise on them: " + strings.Join(advise.Uses(), ", "), DefaultText: "all"},
-		&cli.StringSliceFlag{Name: "mode", Usage: "`message`, batch, file, redis, redis-batch or all", DefaultText: "the workload's; all but redis-batch for your data"},
-		&cli.StringSliceFlag{Name: "compress", Usage: "compress with `a,b`; see serbench list", DefaultText: "zstd and zstd-dict for your data, unless -mode is given; a few for files"},
-		&cli.StringSliceFlag{Name: "count", Usage: "`N` records to generate or to sample; a list sweeps", DefaultText: "the workload's; 10000 from a file; 1000 fakes"},
-		&cli.StringSliceFlag{Name: "cpu", Usage: "time with GOMAXPROCS set to `N`; a list sweeps", DefaultText: "Go's own"},
-		&cli.StringFlag{Name: "iterations", Usage: "`N` independent rounds; an interval needs 6", DefaultText: "6 to 30, by how long they take"},
-		&cli.StringFlag{Name: "seed", Usage: "seed `N` for the data and the order", Value: "1"},
-		&cli.StringFlag{Name: "data", Usage: "values for a Go type or a message: a sample `FILE`, or a function such as ./fixtures.Orders; for images, a folder", DefaultText: "fakes"},
-		&cli.StringSliceFlag{Name: "proto-path", Usage: "look for a .proto file's imports in `DIR`; may be repeated", DefaultText: "its folder, and those above"},
-		&cli.StringFlag{Name: "tags", Usage: "build your code with these tags, as `a,b`", DefaultText: "those in GOFLAGS"},
-		&cli.StringSliceFlag{Name: "not-enums", Usage: "for export and compare: the `TYPES` whose constants are limits or defaults, and so may change"},
-		&cli.StringFlag{Name: "records", Usage: "the `PATH` to the records in a JSON envelope, such as data.items"},
-		&cli.StringFlag{Name: "encoding", Usage: "the `NAME` of a sample's text encoding, such as windows-1252", DefaultText: "utf-8"},
-		&cli.StringFlag{Name: "header", Usage: "the `LINE` that names a table's columns, or none", DefaultText: "found"},
-		&cli.StringFlag{Name: "separator", Usage: "the `CHAR` between a table's cells, or tab, or none", DefaultText: "found"},
-		&cli.StringSliceFlag{Name: "null", Usage: "the cells, as `a,b`, that stand for no value in any column", DefaultText: "N/A and the like, but not among text"},
-		&cli.StringFlag{Name: "decimal", Usage: "the decimal `MARK` of a table's numbers: point or comma", DefaultText: "found"},
-		&cli.BoolFlag{Name: "reuse", Usage: "add a :reuse row for each library that can reuse a buffer"},
-		&cli.StringFlag{Name: "cpuprofile", Usage: "write a CPU profile of each row into `DIR`"},
-		&cli.StringFlag{Name: "memprofile", Usage: "write an allocation profile of each row into `DIR`"},
-		&cli.StringFlag{Name: "bandwidth", Usage: "advise for a link or disk of this `RATE`, as in 100MB/s or 1Gbit/s", DefaultText: "125MB/s; 50MB/s for an archive"},
-		&cli.StringFlag{Name: "reads", Usage: "advise for `N` reads of each write", DefaultText: "1; 10 for a cache"},
-		&cli.StringSliceFlag{Name: "require", Usage: "advise only rows with these `TRAITS`: " + strings.Join(printable.Strings(result.Traits()), ", ")},
-		&cli.StringFlag{Name: "output", Usage: "save the results in `DIR`", DefaultText: "./results; check saves nothing"},
-		&cli.StringFlag{Name: "keep", Usage: "keep the generated module, schemas and encoded bytes in `DIR`, or in a new folder there if it has files"},
-		&cli.BoolFlag{Name: "show-values", Usage: "keep your records' values in saved results, pages, JSON and Markdown, and not only their shapes"},
-		&cli.BoolFlag{Name: "v", Usage: "print every table in full"},
-		&cli.BoolFlag{Name: "json", Usage: "print the result document instead of tables"},
-		&cli.DurationFlag{Name: "timeout", Usage: "fail a row that is silent for `TIME`", DefaultText: "1m, and more for large inputs"},
-		&cli.FloatFlag{Name: "memory", Usage: "fail a row that takes more than `GB` of memory", DefaultText: "4, and more for large inputs"},
-		&cli.DurationFlag{Name: "budget", Usage: "cut the rounds of a row that compresses or writes files after `TIME`", DefaultText: "10s, and more for large inputs"},
+		&cli.StringSliceFlag{Name: "codecs", Usage: "run only the codecs `a,b`; ours=./pkg adds your own package or value that has Marshal and Unmarshal", DefaultText: "all"},
+		&cli.StringSliceFlag{Name: "mode", Usage: "measure in these `MODES`: " + strings.Join(printable.Strings(bench.Modes()), ", ") + " or all", DefaultText: "those that the advice needs"},
+		&cli.StringSliceFlag{Name: "compress", Usage: "compress with `a,b`, which serbench list shows", DefaultText: "zstd and zstd-dict unless -mode is given, and several for files"},
+		&cli.BoolFlag{Name: "reuse", Usage: "add the :reuse variant of each library that can reuse a buffer"},
 		&cli.StringFlag{Name: "dir", Usage: "write the files of file mode in `DIR`", DefaultText: "the temporary folder"},
-		&cli.BoolFlag{Name: "fsync", Usage: "time the wait for the disk as part of writing a file"},
-		&cli.StringFlag{Name: "redis-addr", Usage: "use the server at `HOST:PORT`, or at a redis:// or rediss:// URL", DefaultText: "a private server"},
-		&cli.StringFlag{Name: "redis-password", Usage: "its `PASSWORD`; $" + measure.PasswordVar + " keeps it off the command line"},
-		&cli.StringFlag{Name: "redis-db", Usage: "its database `N`", DefaultText: "0"},
-		&cli.StringFlag{Name: "redis-prefix", Usage: "start the keys with `TEXT`, if your user is confined to that"},
-		&cli.StringFlag{Name: "redis-room", Usage: "the `SIZE` that is free there, as in 200MB, if the server doesn't tell"},
+	}
+}
+
+func baselineFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{
+			Name: "baseline", Usage: "the `CODEC` that you use now, such as msgpack or json+gzip; the others are compared with it",
+			DefaultText: catalog.DefaultBaseline(nil).String() + ", or protobuf for a message",
+		},
+	}
+}
+
+func useFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringSliceFlag{Name: "for", Usage: "measure and advise only for these `USES`: " + strings.Join(advise.Uses(), ", "), DefaultText: "all"},
+	}
+}
+
+func sourceFlags() []cli.Flag {
+	return slices.Concat([]cli.Flag{
+		&cli.StringFlag{Name: "data", Usage: "take the values of a Go type or a message from a sample `FILE`, or from a function such as ./fixtures.Orders; for images, a folder", DefaultText: "made-up values"},
+		&cli.StringSliceFlag{Name: "count", Usage: "generate or sample `N` records; with a list, run once for each", DefaultText: "10000 from a file, 1000 made up, or the workload's own"},
+		&cli.StringFlag{Name: "seed", Usage: "use the seed `N` for the values and the order of timing", Value: "1"},
+		&cli.StringSliceFlag{Name: "proto-path", Usage: "look for a .proto file's imports in `DIR`; may be repeated", DefaultText: "its folder, and those above"},
+	}, tagFlags(), sampleFlags())
+}
+
+func tagFlags() []cli.Flag {
+	return []cli.Flag{&cli.StringFlag{Name: "tags", Usage: "build your code with the tags `a,b`", DefaultText: "those in GOFLAGS"}}
+}
+
+// sampleFlags returns those that say how to read a sample file.
+func sampleFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "records", Usage: "the `PATH` to the records inside a JSON document, such as data.items"},
+		&cli.StringFlag{Name: "encoding", Usage: "the `NAME` of a sample's text encoding, such as windows-1252", DefaultText: "utf-8"},
+		&cli.StringFlag{Name: "header", Usage: "the number of the `LINE` that names a table's columns, or none", DefaultText: "detected"},
+		&cli.StringFlag{Name: "separator", Usage: "the `CHAR` between a table's cells, or tab, or none", DefaultText: "detected"},
+		&cli.StringSliceFlag{Name: "null", Usage: "treat the cells `a,b` as having no value, in any column", DefaultText: "N/A and the like, except in columns of text"},
+		&cli.StringFlag{Name: "decimal", Usage: "the decimal `MARK` of a table's numbers: point or comma", DefaultText: "detected"},
+	}
+}
+
+func enumFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringSliceFlag{Name: "not-enums", Usage: "in export and compare, let the constants of these `TYPES` change, because they are limits or defaults"},
+	}
+}
+
+func adviceFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "bandwidth", Usage: "advise for a link or disk of this `RATE`, such as 100MB/s or 1Gbit/s", DefaultText: "125MB/s, or 50MB/s for an archive"},
+		&cli.StringFlag{Name: "reads", Usage: "advise for records that are each read `N` times", DefaultText: "1, or 10 for a cache"},
+	}
+}
+
+func requireFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringSliceFlag{Name: "require", Usage: "recommend only codecs with these `TRAITS`: " + strings.Join(printable.Strings(result.Traits()), ", ") + "; none clears those of a saved result"},
+	}
+}
+
+func outputFlags() []cli.Flag {
+	return []cli.Flag{&cli.StringFlag{Name: "output", Usage: "write into `DIR`", DefaultText: "./results; check saves nothing"}}
+}
+
+func keepFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "keep", Usage: "keep the generated module, schemas and encoded bytes in `DIR`, or in a new folder there if it has files"},
+	}
+}
+
+func printFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.BoolFlag{Name: "v", Usage: "print every table and finding"},
+		&cli.BoolFlag{Name: "json", Usage: "print the result as JSON"},
+		&cli.BoolFlag{Name: "show-values", Usage: "put examples from your records into saved files, JSON and Markdown, where they are otherwise masked"},
+	}
+}
+
+func timingFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringSliceFlag{Name: "cpu", Usage: "time with GOMAXPROCS set to `N`; with a list, time once for each", DefaultText: "Go's own"},
+		&cli.StringFlag{Name: "iterations", Usage: "time `N` independent rounds; a confidence interval needs 6", DefaultText: "6 to 30, by how long they take"},
+		&cli.DurationFlag{Name: "budget", Usage: "stop timing a codec that compresses or writes files after `TIME`", DefaultText: "10s, and more for large inputs"},
+		&cli.BoolFlag{Name: "fsync", Usage: "count the wait for the disk as part of writing a file"},
+	}
+}
+
+func profileFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "cpuprofile", Usage: "write a CPU profile of each codec into `DIR`"},
+		&cli.StringFlag{Name: "memprofile", Usage: "write an allocation profile of each codec into `DIR`"},
+	}
+}
+
+func limitFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.DurationFlag{Name: "timeout", Usage: "fail a codec that makes no progress for `TIME`", DefaultText: "1m, and more for large inputs"},
+		&cli.FloatFlag{Name: "memory", Usage: "fail a codec that takes more than `GB` of memory", DefaultText: "4, and more for large inputs"},
+	}
+}
+
+func redisFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "redis-addr", Usage: "measure with the server at `HOST:PORT`, or at a redis:// or rediss:// URL", DefaultText: "a private server"},
+		&cli.StringFlag{Name: "redis-password", Usage: "that server's `PASSWORD`; set $" + measure.PasswordVar + " to keep it off the command line"},
+		&cli.StringFlag{Name: "redis-db", Usage: "use that server's database `N`", DefaultText: "0"},
+		&cli.StringFlag{Name: "redis-prefix", Usage: "start the keys with `TEXT`, if your Redis user may only use such keys"},
+		&cli.StringFlag{Name: "redis-room", Usage: "the `SIZE` of the server's free memory, such as 200MB, if it does not report that"},
 		&cli.BoolFlag{Name: "skip-redis", Usage: "leave out the Redis modes"},
 	}
 }

@@ -59,13 +59,8 @@ func (a *App) report(_ context.Context, cmd *cli.Command) error {
 	if cmd.IsSet("baseline") {
 		return usage("a result keeps the baseline that it was run with, %s; run it again for another", d.Baseline)
 	}
-	if len(d.Advice) == 0 || slices.ContainsFunc([]string{"bandwidth", "reads", "require", "for"}, cmd.IsSet) {
-		if assume.Uses == nil { // those that the run was for
-			for _, a := range d.Advice {
-				assume.Uses = append(assume.Uses, a.Use)
-			}
-		}
-		d.Advice = advise.For(d, assume)
+	if !cmd.Bool("json") || len(d.Advice) == 0 || slices.ContainsFunc([]string{"bandwidth", "reads", "require", "for"}, cmd.IsSet) {
+		d.Advice = advise.Again(d, assume)
 	}
 
 	if cmd.Bool("json") {

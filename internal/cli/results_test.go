@@ -37,7 +37,7 @@ func save(t *testing.T, d *result.Document) string {
 
 func TestReportNeedsNoGo(t *testing.T) {
 	for format, want := range map[string]string{
-		"table": "Runner-up", "md": "| protobuf |", "csv": "protobuf,", "html": "<svg", "benchfmt": "codec=protobuf",
+		"table": "The next best library", "md": "| protobuf |", "csv": "protobuf,", "html": "<svg", "benchfmt": "codec=protobuf",
 	} {
 		if out := ok(t, "report", released, "-format", format); !strings.Contains(out, want) {
 			t.Errorf("no %q in the %s:\n%s", want, format, out)

@@ -33,7 +33,7 @@ func (f *flagReader) words(flag string) []string {
 	var words []string
 	for _, word := range f.cmd.StringSlice(flag) {
 		if flag == "codecs" {
-			word = rowName(word)
+			word = codecName(word)
 		}
 		words = append(words, strings.ToLower(strings.TrimSpace(word)))
 	}
@@ -62,7 +62,7 @@ func choose[T any](f *flagReader, flag, what string, known []T) []T {
 
 func (f *flagReader) duration(flag string) time.Duration {
 	if f.cmd.IsSet(flag) && f.cmd.Duration(flag) <= 0 {
-		f.fail("-%s must be positive, as in 30s", flag)
+		f.fail("-%s must be positive, such as 30s", flag)
 	}
 	return f.cmd.Duration(flag)
 }
@@ -70,7 +70,7 @@ func (f *flagReader) duration(flag string) time.Duration {
 func (f *flagReader) gigabytes(flag string) float64 {
 	gb := f.cmd.Float(flag)
 	if f.cmd.IsSet(flag) && !(gb >= 0.01 && gb <= 1e6) {
-		f.fail("-%s must be a number of GB, as in 8", flag)
+		f.fail("-%s must be a number of GB, such as 8", flag)
 	}
 	return gb
 }

@@ -9,6 +9,8 @@ import (
 
 	"serbench/internal/printable"
 	"serbench/internal/result"
+	"serbench/worker/bench"
+	"serbench/worker/finding"
 	"serbench/worker/unit"
 )
 
@@ -20,7 +22,7 @@ type Report struct {
 	Reason string `json:"reason"`
 	Rows   []Pair `json:"rows"`
 	// Findings are the reasons to fail a gate. Sizes and times are among them only after [Report.Limit].
-	Findings []Finding       `json:"findings"`
+	Findings []Regression    `json:"findings"`
 	Versions []VersionChange `json:"versions"`
 	Notes    []string        `json:"notes"`
 
@@ -41,15 +43,15 @@ type Pair struct {
 	old, current result.Row
 }
 
-// A Finding is one thing that has got worse.
-type Finding struct {
+// A Regression is one thing that has got worse: a new finding of a check, or growth in size or time.
+type Regression struct {
 	Row  string `json:"row,omitempty"`
 	Kind Kind   `json:"kind"`
 	Path string `json:"path,omitempty"`
 	Text string `json:"text"` // the whole of it, in words
 }
 
-// A Kind is a kind of finding.
+// A Kind is a kind of regression.
 type Kind string
 
 // The kinds.
@@ -68,7 +70,7 @@ const (
 )
 
 func (r *Report) find(row string, kind Kind, path, format string, args ...any) {
-	r.Findings = append(r.Findings, Finding{row, kind, path, strings.TrimSpace(row + " " + fmt.Sprintf(format, args...))})
+	r.Findings = append(r.Findings, Regression{row, kind, path, strings.TrimSpace(row + " " + fmt.Sprintf(format, args...))})
 }
 
 // gap reports that a codec was not compared. That fails the gate if the codec was asked for. Among
@@ -79,13 +81,13 @@ func (r *Report) gap(codec unit.Codec, format string, args ...any) {
 		if note := fmt.Sprintf("%s %s.", codec, text); !slices.Contains(r.Notes, note) {
 			r.Notes = append(r.Notes, note)
 		}
-	} else if !slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Row == codec.String() && f.Kind == NotCompared }) {
+	} else if !slices.ContainsFunc(r.Findings, func(f Regression) bool { return f.Row == codec.String() && f.Kind == NotCompared }) {
 		r.find(codec.String(), NotCompared, "", "%s", text)
 	}
 }
 
 func newReport(title string) Report {
-	return Report{Title: title, Rows: []Pair{}, Findings: []Finding{}, Versions: []VersionChange{}, Notes: []string{}}
+	return Report{Title: title, Rows: []Pair{}, Findings: []Regression{}, Versions: []VersionChange{}, Notes: []string{}}
 }
 
 // Results compares two saved results.
@@ -130,7 +132,7 @@ func (r *Report) match(before, after *result.Document) {
 		old, _ := counterpart(g, oldGroups, newGroups)
 		for _, row := range g.Rows {
 			if was, ok := old.Find(row.ID()); ok {
-				r.add(label(row.Row, newGroups), was, row.Row)
+				r.add(after, label(row.Row, newGroups), was, row.Row)
 				matched[fmt.Sprint(was.Name(), was.Setting)] = true
 			} else {
 				added = append(added, label(row.Row, newGroups))
@@ -143,7 +145,7 @@ func (r *Report) match(before, after *result.Document) {
 		case matched[fmt.Sprint(row.Name(), row.Setting)]:
 		case after.Replaces(row):
 			unneeded = append(unneeded, label(row, oldGroups))
-		case after.HadHeat && (row.Mode != unit.Message || row.ID().Compressed()) && slices.ContainsFunc(newGroups, func(g result.Group) bool { return g.Mode == row.Mode }):
+		case after.Screened && (row.Mode != bench.Message || row.ID().Compressed()) && slices.ContainsFunc(newGroups, func(g result.Group) bool { return g.Mode == row.Mode }):
 			notInFinal = append(notInFinal, label(row, oldGroups)) // which noise may have decided
 		default:
 			r.find(label(row, oldGroups), Missing, "", "is missing from the new result")
@@ -161,7 +163,7 @@ func (r *Report) match(before, after *result.Document) {
 	r.compareVersions(before, after)
 }
 
-func (r *Report) add(label string, was, is result.Row) {
+func (r *Report) add(after *result.Document, label string, was, is result.Row) {
 	row := Pair{Label: label, OldStatus: was.Status, NewStatus: is.Status, Size: 1, Ops: []Op{}, old: was, current: is}
 	if was.TotalBytes > 0 && is.TotalBytes > 0 {
 		row.Size = float64(is.TotalBytes) / float64(is.Records) / (float64(was.TotalBytes) / float64(was.Records))
@@ -180,22 +182,19 @@ func (r *Report) add(label string, was, is result.Row) {
 		return
 	case !is.Status.Works() && strings.HasPrefix(is.Reason, "does not compile: "):
 		text := fmt.Sprintf("The codec %q no longer compiles: %s", is.Codec, strings.TrimPrefix(is.Reason, "does not compile: "))
-		r.Findings = append(r.Findings, Finding{Row: label, Kind: Broken, Text: text})
+		r.Findings = append(r.Findings, Regression{Row: label, Kind: Broken, Text: text})
 	case !is.Status.Works():
 		r.find(label, Broken, "", "no longer works (%s): %s", is.Status, is.Reason)
-	case is.Unchecked != "" || was.Unchecked != "" && len(is.Exposes) > 0:
-		r.find(label, NotCompared, "", "could not be checked for hidden fields: %s", cmp.Or(is.Unchecked, was.Unchecked))
+	case is.Findings.Has(finding.Unchecked) || was.Findings.Has(finding.Unchecked) && is.Findings.Has(finding.Exposure):
+		r.find(label, NotCompared, "", "could not be checked for hidden fields: %s", slices.Concat(is.Findings, was.Findings).Of(finding.Unchecked)[0].Detail)
 	case was.Rounds() > 0 && is.Rounds() == 0:
 		r.find(label, Missing, "", "was not timed in the new result")
 	}
-	for _, c := range is.Changes {
-		if c.Lossy && !slices.ContainsFunc(was.Changes, func(o result.Change) bool { return o.Path == c.Path && o.Kind == c.Kind }) {
-			r.find(label, Lossy, c.Path, "now loses data at %s (%s)", c.Path, c.Kind)
-		}
-	}
-	for _, path := range is.Exposes {
-		if was.Exposes != nil && !slices.Contains(was.Exposes, path) { // nil if it wasn't looked for
-			r.find(label, Exposed, path, "now writes %s, which the baseline hides", path)
+	for _, f := range is.Findings.AtLeast(finding.Lossy) {
+		wasLookedFor := was.Inspected || f.Class().ByMode
+		if wasLookedFor && !was.Findings.HasLike(f) && is.Status.Works() && f.Kind != finding.Unchecked {
+			kind := cmp.Or(map[finding.Kind]Kind{finding.Loss: Lossy, finding.Exposure: Exposed}[f.Kind], Kind(f.Kind))
+			r.find(label, kind, f.Path, "now %s", after.Says(is, f))
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 
 	"serbench/internal/result"
 	"serbench/internal/result/resulttest"
+	"serbench/worker/finding"
 	"serbench/worker/protocol"
 	"serbench/worker/unit"
 )
@@ -22,7 +23,7 @@ func run(seed uint64, drift, slow float64) *result.Document {
 		resulttest.Timed{Codec: "msgp", Encode: 100 * drift, Decode: 200 * drift, Bytes: 300},
 	)
 	for i := range d.Rows {
-		d.Rows[i].YardstickNS, d.Rows[i].Exposes = slices.Repeat([]float64{50 * drift}, d.Rows[i].Rounds()), []string{}
+		d.Rows[i].ReferenceNS, d.Rows[i].Inspected = slices.Repeat([]float64{50 * drift}, d.Rows[i].Rounds()), true
 	}
 	return d
 }
@@ -38,7 +39,7 @@ func regressions(r Report, limit float64) (texts []string) {
 func TestWhatTheRowsShareIsNotTakenForDrift(t *testing.T) {
 	after := run(2, 1.4, 1)
 	for i := range after.Rows {
-		after.Rows[i].YardstickNS = run(2, 1, 1).Rows[i].YardstickNS
+		after.Rows[i].ReferenceNS = run(2, 1, 1).Rows[i].ReferenceNS
 	}
 	if worse := regressions(Results(run(1, 1, 1), after), 0.1); len(worse) != 6 {
 		t.Errorf("got %q", worse)
@@ -54,7 +55,7 @@ func TestManyRowsOfFewRoundsCanStillFail(t *testing.T) {
 			d.Rows = append(d.Rows, row)
 		}
 		for i, r := range d.Rows {
-			d.Rows[i].YardstickNS = r.YardstickNS[:6]
+			d.Rows[i].ReferenceNS = r.ReferenceNS[:6]
 			for name, op := range r.Ops {
 				op.SamplesNS = op.SamplesNS[:6]
 				r.Ops[name] = op
@@ -70,7 +71,7 @@ func TestManyRowsOfFewRoundsCanStillFail(t *testing.T) {
 func TestWithoutAYardstickNothingIsSubtracted(t *testing.T) {
 	before := run(1, 1, 1)
 	for i := range before.Rows {
-		before.Rows[i].YardstickNS = nil
+		before.Rows[i].ReferenceNS = nil
 	}
 	r := Results(before, run(2, 1.5, 1))
 	if ratio := r.Rows[0].Ops[0].Ratio; math.Abs(ratio-1.5) > 0.05 || !strings.Contains(strings.Join(r.Notes, ""), "nothing is subtracted") {
@@ -109,12 +110,12 @@ func TestDriftIsNotARegression(t *testing.T) {
 
 func TestRegressions(t *testing.T) {
 	for want, change := range map[string]func(d *result.Document){
-		"slower to decode":                    func(d *result.Document) { *d = *run(2, 0.8, 1.3) }, // hidden by a faster machine
-		"cbor message is missing":             func(d *result.Document) { d.Rows = slices.Delete(d.Rows, 1, 2) },
-		"cbor message now writes Secret":      func(d *result.Document) { d.Rows[1].Exposes = []string{"Secret"} },
-		"cbor message is 20% larger":          func(d *result.Document) { d.Rows[1].TotalBytes = 36000 },
-		"cbor message now loses data at Name": func(d *result.Document) { resulttest.Lose(&d.Rows[1], "Name") },
-		"cbor message no longer works":        func(d *result.Document) { d.Rows[1].Status, d.Rows[1].Ops = result.Failed, nil },
+		"slower to decode":                         func(d *result.Document) { *d = *run(2, 0.8, 1.3) }, // hidden by a faster machine
+		"cbor message is missing":                  func(d *result.Document) { d.Rows = slices.Delete(d.Rows, 1, 2) },
+		"cbor message now writes Secret":           func(d *result.Document) { d.Rows[1].Findings = finding.List{{Kind: finding.Exposure, Path: "Secret"}} },
+		"cbor message is 20% larger":               func(d *result.Document) { d.Rows[1].TotalBytes = 36000 },
+		"cbor message now drops the value of Name": func(d *result.Document) { resulttest.Lose(&d.Rows[1], "Name") },
+		"cbor message no longer works":             func(d *result.Document) { d.Rows[1].Status, d.Rows[1].Ops = result.Failed, nil },
 		"cbor message allocates 3.0 times to encode": func(d *result.Document) {
 			op := d.Rows[1].Ops[unit.Encode]
 			op.Allocs = 3
@@ -147,9 +148,9 @@ func TestUnlikeRunsAreFlagged(t *testing.T) {
 func TestARunForAdviceIsNoFalseAlarmAndNoHidingPlace(t *testing.T) {
 	before, after := run(1, 1, 1), run(2, 1, 3)
 	before.Rows = append(before.Rows, before.Rows[2])
-	before.Rows[3].Compression, after.HadHeat = "zstd", true
+	before.Rows[3].Compression, after.Screened = "zstd", true
 	cbor := &after.Rows[1]
-	cbor.Screened, cbor.YardstickNS = true, cbor.YardstickNS[:1]
+	cbor.Screened, cbor.ReferenceNS = true, cbor.ReferenceNS[:1]
 	for name, op := range cbor.Ops {
 		op.SamplesNS = op.SamplesNS[:1]
 		cbor.Ops[name] = op
@@ -161,9 +162,9 @@ func TestARunForAdviceIsNoFalseAlarmAndNoHidingPlace(t *testing.T) {
 
 // crossed returns two revisions whose codecs have all read each other's bytes.
 func crossed(before, after *result.Document) Revisions {
-	all := map[unit.Codec]protocol.Crossing{}
+	all := map[unit.Codec]protocol.Verdict{}
 	for _, c := range after.Codecs {
-		all[c.Name] = protocol.Crossing{Compared: 1}
+		all[c.Name] = protocol.Verdict{Comparison: protocol.Comparison{Compared: 1}}
 	}
 	return Revisions{Name: "main", Before: before, After: after, NewReadsOld: all, OldReadsNew: all}
 }
@@ -197,7 +198,9 @@ func TestAGateThatDidNotCompareDoesNotPass(t *testing.T) {
 			delete(v.NewReadsOld, cbor)
 			v.Named = []unit.Codec{cbor}
 		}, false},
-		"hidden fields could not be checked": {func(v *Revisions) { v.After.Rows[1].Unchecked = "it died" }, false},
+		"hidden fields could not be checked": {func(v *Revisions) {
+			v.After.Rows[1].Findings = finding.List{{Kind: finding.Unchecked, Detail: "it died"}}
+		}, false},
 		"a named codec was built at another version": {func(v *Revisions) {
 			v.Before.Rows[1].Library = "example.com/cbor"
 			v.Before.Rows[1].Upgrades = []result.Upgrade{{Module: "example.com/cbor", From: "v1.0.0", To: "v1.2.0"}}

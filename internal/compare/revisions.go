@@ -10,6 +10,7 @@ import (
 	"serbench/internal/redact"
 	"serbench/internal/result"
 	"serbench/internal/schema"
+	"serbench/worker/check/evolution"
 	"serbench/worker/protocol"
 	"serbench/worker/unit"
 )
@@ -24,16 +25,16 @@ type Revisions struct {
 	// Before and After are nil if the revision lacks the type.
 	Before, After *result.Document
 	// These say how each codec did with the other side's bytes.
-	NewReadsOld, OldReadsNew map[unit.Codec]protocol.Crossing
-	Unhidden                 []string // the paths of the fields that have lost their json:"-"
-	Renumbered               []string // says which named constants have another value
-	Bound                    *Finding // that a slice has become an array
+	NewReadsOld, OldReadsNew map[unit.Codec]protocol.Verdict
+	Unhidden                 []string    // the paths of the fields that have lost their json:"-"
+	Renumbered               []string    // says which named constants have another value
+	Bound                    *Regression // that a slice has become an array
 	Notes                    []string
 }
 
 // Redacted returns v without the user's values.
 func (v Revisions) Redacted() Revisions {
-	v.NewReadsOld, v.OldReadsNew = redact.Crossings(v.After, v.NewReadsOld), redact.Crossings(v.After, v.OldReadsNew)
+	v.NewReadsOld, v.OldReadsNew = redact.Verdicts(v.After, v.NewReadsOld), redact.Verdicts(v.After, v.OldReadsNew)
 	v.Before, v.After = redact.Document(v.Before), redact.Document(v.After)
 	return v
 }
@@ -51,7 +52,7 @@ func (v Revisions) Report(input string) Report {
 	r := newReport(Title(input, v.Name, v.Commit))
 	r.named, r.Notes = v.Named, append(r.Notes, v.Notes...)
 	for name, err := range v.Uncompiled {
-		r.Findings = append(r.Findings, Finding{Row: name, Kind: Broken, Text: fmt.Sprintf("The codec %q no longer compiles: %v", name, err)})
+		r.Findings = append(r.Findings, Regression{Row: name, Kind: Broken, Text: fmt.Sprintf("The codec %q no longer compiles: %v", name, err)})
 	}
 	if v.Uncompiled != nil {
 		return r
@@ -86,17 +87,17 @@ func (v Revisions) Report(input string) Report {
 // crossings adds what a codec did with the other side's bytes, or that it could not be given any.
 func (r *Report) crossings(codec unit.Codec, v Revisions) {
 	forward, backward := v.NewReadsOld[codec], v.OldReadsNew[codec]
-	for _, d := range forward.Differences {
-		r.find(codec.String(), OldBytes, d.Path, "misreads the old code's bytes: %s", d.AsStored())
+	for _, d := range forward.Findings {
+		r.find(codec.String(), OldBytes, d.Path, "misreads the old code's bytes: %s", evolution.Describe(d))
 	}
-	for _, d := range backward.Differences {
-		r.find(codec.String(), NewBytes, d.Path, "writes bytes that the old code misreads: %s", d.AsStored())
+	for _, d := range backward.Findings {
+		r.find(codec.String(), NewBytes, d.Path, "writes bytes that the old code misreads: %s", evolution.Describe(d))
 	}
 	i := slices.IndexFunc(v.Before.Rows, func(row result.Row) bool { return row.Codec == codec })
 	switch {
 	case forward.Compared > 0 && backward.Compared > 0:
 		r.crossed = true
-	case i < 0 || !v.After.Works(codec) || len(forward.Differences)+len(backward.Differences) > 0: // it is new, or has been reported
+	case i < 0 || !v.After.Works(codec) || len(forward.Findings)+len(backward.Findings) > 0: // it is new, or has been reported
 	case v.Before.Works(codec):
 		r.find(codec.String(), NotCompared, "", "was not compared: one side wrote no bytes that it could read back itself")
 	case v.Before.Rows[i].Status == result.Failed:

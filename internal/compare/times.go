@@ -37,8 +37,8 @@ const (
 // alpha is the chance of an error that it may take.
 func (r *Report) eachOp(judge func(op *Op, row Pair, before, after []float64, alpha float64)) {
 	timed := func(row Pair) (names []unit.Op) {
-		encode, decode := row.current.Mode.Ops()
-		return slices.DeleteFunc([]unit.Op{encode, decode}, func(name unit.Op) bool {
+		spec := row.current.Spec()
+		return slices.DeleteFunc([]unit.Op{spec.Encode, spec.Decode}, func(name unit.Op) bool {
 			return len(row.old.Ops[name].SamplesNS) == 0 || len(row.current.Ops[name].SamplesNS) == 0
 		})
 	}
@@ -84,7 +84,7 @@ func (r *Report) timeInTurns() {
 }
 
 // timeApart compares rows of two runs. The machine's drift between them is taken from the
-// yardstick alone: what the rows have in common may well be the user's change.
+// reference benchmark alone: what the rows have in common may well be the user's change.
 func (r *Report) timeApart() {
 	var drifts []float64
 	var unsure []string
@@ -92,9 +92,9 @@ func (r *Report) timeApart() {
 	r.eachOp(func(op *Op, row Pair, before, after []float64, alpha float64) {
 		alpha = attainable(alpha, func(alpha float64) bool { return stats.CanDiffer(len(before), len(after), alpha) })
 		doubt := luck
-		if hasYardstick(row.old) && hasYardstick(row.current) {
-			before, after = stats.Ratios(before, row.old.YardstickNS), stats.Ratios(after, row.current.YardstickNS)
-			drift := stats.Median(row.current.YardstickNS).Median / stats.Median(row.old.YardstickNS).Median
+		if hasReference(row.old) && hasReference(row.current) {
+			before, after = stats.Ratios(before, row.old.ReferenceNS), stats.Ratios(after, row.current.ReferenceNS)
+			drift := stats.Median(row.current.ReferenceNS).Median / stats.Median(row.old.ReferenceNS).Median
 			drifts = append(drifts, drift)
 			// Load doesn't slow all code alike, so the correction may be off by a part of itself.
 			doubt *= math.Cbrt(max(drift, 1/drift))
@@ -117,16 +117,16 @@ func (r *Report) timeApart() {
 	})
 	r.noteTooFew(unsure)
 	if lacking {
-		r.Notes = append(r.Notes, "A result has no yardstick, so nothing is subtracted: a change in the machine's speed shows as a change in the rows.")
+		r.Notes = append(r.Notes, "A result has no reference benchmark, so nothing is subtracted: a change in the machine's speed shows as a change in the codecs.")
 	} else if len(drifts) > 0 {
 		if drift := stats.Median(drifts).Median; math.Abs(drift-1) >= 0.03 {
-			r.Notes = append(r.Notes, fmt.Sprintf("The yardstick's time changed by %+.0f%%. That is the machine's drift, and is left out.", 100*(drift-1)))
+			r.Notes = append(r.Notes, fmt.Sprintf("The reference benchmark's time changed by %+.0f%%. That is the machine's drift, and is left out.", 100*(drift-1)))
 		}
 	}
 }
 
-func hasYardstick(r result.Row) bool {
-	return len(r.YardstickNS) == r.Rounds() && !slices.ContainsFunc(r.YardstickNS, func(ns float64) bool { return ns <= 0 })
+func hasReference(r result.Row) bool {
+	return len(r.ReferenceNS) == r.Rounds() && !slices.ContainsFunc(r.ReferenceNS, func(ns float64) bool { return ns <= 0 })
 }
 
 func (r *Report) noteTooFew(rows []string) {

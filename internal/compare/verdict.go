@@ -16,8 +16,8 @@ func Failed(title string, cause error) Report {
 }
 
 // Worse returns the findings that show a change for the worse, as opposed to a gap in the comparison.
-func (r Report) Worse() []Finding {
-	return slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool { return f.Kind == NotCompared })
+func (r Report) Worse() []Regression {
+	return slices.DeleteFunc(slices.Clone(r.Findings), func(f Regression) bool { return f.Kind == NotCompared })
 }
 
 // Conclude sets the verdict, once all the findings are in. limit is the one that was given to

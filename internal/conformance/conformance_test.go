@@ -66,14 +66,14 @@ func TestShapes(t *testing.T) {
 	err = measure.Verify(ctx, run, job, func(u unit.Unit, v protocol.Verdict) {
 		var row result.Row
 		if strings.HasPrefix(string(u.Probe), "truncated_") && strings.Contains(u.Codec.Library, "proto") {
-			v.Changes = nil // protobuf cut between two fields is a valid message
+			v.Findings = nil // protobuf cut between two fields is a valid message
 		}
 		measure.Judge(&row, v)
 		if row.Status == result.Exact || row.Status == result.Equivalent {
 			return
 		}
 		why := []string{strings.Replace(row.Reason, "unable to", "cannot", 1)} // jsonv2 varies this on purpose
-		for _, c := range row.Changes {
+		for _, c := range row.Released().Changes {
 			if c.Lossy {
 				why = append(why, c.Path+" "+c.Kind)
 			}

@@ -14,6 +14,7 @@ import (
 	"serbench/internal/emit/proto"
 	"serbench/internal/schema"
 	"serbench/support/guard/memory"
+	"serbench/worker/bench"
 	"serbench/worker/protocol"
 	"serbench/worker/unit"
 	"serbench/worker/wireformat"
@@ -65,7 +66,7 @@ type api struct {
 
 	Generations    int
 	GenerationFile string
-	Snapshot       string // the function that takes one
+	Model          string // the values.Model of a record
 }
 
 type rootAPI struct {
@@ -98,8 +99,8 @@ func (d *draft) newAPI(proof *protocol.Proof, generations int) api {
 		Generations:    generations,
 		GenerationFile: generationFile,
 	}
-	if a.Snapshot = "snapshot.Take"; d.input.Type.Message != nil {
-		a.Snapshot = schema.Qualify(serbench.SupportPath("values/snapshot/protosnap"), "Take")
+	if a.Model = schema.Qualify(serbench.SupportPath("values"), "Model") + "{}"; d.input.Type.Message != nil {
+		a.Model = schema.Qualify(serbench.SupportPath("values/protovalues"), "Model") + "()"
 	}
 	for _, tag := range e.Traits().ShapeTags() {
 		a.Tags += ", " + strconv.Quote(tag)
@@ -124,7 +125,7 @@ func (d *draft) newAPI(proof *protocol.Proof, generations int) api {
 			a.Compressor = fmt.Sprintf("func() %s { return %s() }", schema.Qualify(serbench.SupportPath("compress"), "Compressor"), z.ConstructorWith("Dictionary"))
 		}
 	}
-	switch own := e.OwnCompressions(unit.File); {
+	switch own := e.OwnCompressions(bench.File); {
 	case own == nil && a.Compressor != "":
 		a.PacksFile, a.ReadsEmpty = true, d.readsEmpty
 	case slices.Contains(own, d.Compression):

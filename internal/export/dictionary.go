@@ -7,6 +7,7 @@ import (
 
 	"serbench/internal/plan"
 	"serbench/internal/run"
+	"serbench/worker/bench"
 	"serbench/worker/records/scrub"
 	"serbench/worker/unit"
 )
@@ -29,7 +30,7 @@ func (x *exporter) loadDictionary(ctx context.Context) ([]byte, error) {
 	}
 	c := run.Config{
 		Source:   x.Source,
-		Plan:     plan.Config{Codecs: []unit.Codec{x.Entry.Codec}, Modes: []unit.Mode{unit.Message}, Compressions: []unit.Compression{unit.Dictionary}},
+		Plan:     plan.Config{Codecs: []unit.Codec{x.Entry.Codec}, Modes: []unit.Mode{bench.Message}, Compressions: []unit.Compression{unit.Dictionary}},
 		Timeout:  x.Timeout,
 		MemoryGB: x.MemoryGB,
 	}

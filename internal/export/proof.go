@@ -15,6 +15,9 @@ import (
 	"serbench/internal/enums"
 	"serbench/internal/measure"
 	"serbench/internal/printable"
+	"serbench/worker/bench"
+	"serbench/worker/check/evolution"
+	"serbench/worker/finding"
 	"serbench/worker/protocol"
 	"serbench/worker/unit"
 )
@@ -53,7 +56,7 @@ func (x *exporter) prove(ctx context.Context, d *draft, proving protocol.Proving
 	job := protocol.Job{
 		Task:    protocol.Prove,
 		Input:   protocol.Input{Count: fakeCount, Seed: fakeSeed},
-		Units:   []unit.Unit{d.row().In(unit.Message)},
+		Units:   []unit.Unit{d.row().In(bench.Message)},
 		Proving: proving,
 	}
 	var verdict protocol.Verdict
@@ -80,11 +83,11 @@ func stranded(row unit.Choice, why string) error {
 	return fmt.Errorf("%s would not read the bytes of an earlier export correctly: %s; export to a new folder for a new version of the format", row, why)
 }
 
-func brokenWords(broken []protocol.Difference) []string {
+func brokenWords(broken finding.List) []string {
 	var parts []string
 	for i, d := range broken { // each generation may show the same
-		if slices.IndexFunc(broken, func(o protocol.Difference) bool { return o.Path == d.Path }) == i {
-			parts = append(parts, d.AsStored())
+		if slices.IndexFunc(broken, func(o finding.Finding) bool { return o.Path == d.Path }) == i {
+			parts = append(parts, evolution.Describe(d))
 		}
 	}
 	return parts

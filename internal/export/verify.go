@@ -14,7 +14,8 @@ import (
 	"serbench/internal/run"
 	"serbench/support/readback"
 	"serbench/support/values/differ"
-	"serbench/worker/inspect"
+	"serbench/worker/bench"
+	"serbench/worker/finding"
 	"serbench/worker/unit"
 )
 
@@ -28,19 +29,19 @@ const (
 func (x *exporter) runConfig() run.Config {
 	c := run.Config{
 		Source:   x.Source,
-		Plan:     plan.Config{Codecs: []unit.Codec{x.Entry.Codec}, Modes: []unit.Mode{unit.Message, unit.Batch}},
+		Plan:     plan.Config{Codecs: []unit.Codec{x.Entry.Codec}, Modes: []unit.Mode{bench.Message, bench.Batch}},
 		Timeout:  x.Timeout,
 		MemoryGB: x.MemoryGB,
 	}
 	c.Source.Counts, c.Source.Seed = []int{fakeCount}, fakeSeed
 	if x.Entry.IsTable() {
-		c.Plan.Modes, c.Plan.Compressions = []unit.Mode{unit.File}, []unit.Compression{x.Compression}
+		c.Plan.Modes, c.Plan.Compressions = []unit.Mode{bench.File}, []unit.Compression{x.Compression}
 	}
 	return c
 }
 
 // verify sends fakes through the codec. It returns what that loses.
-func (x *exporter) verify(ctx context.Context) (c choice, losses []result.Change, err error) {
+func (x *exporter) verify(ctx context.Context) (c choice, losses finding.List, err error) {
 	config := x.runConfig()
 	if x.Baseline != (unit.Codec{}) && !x.isBaseline() {
 		config.Plan.Baseline = x.Baseline.Uncompressed()
@@ -51,10 +52,8 @@ func (x *exporter) verify(ctx context.Context) (c choice, losses []result.Change
 	}
 	c = choice{Entry: x.Entry, Compression: x.Compression}
 	for _, row := range d.Rows {
-		for _, change := range row.Changes {
-			if row.Codec == d.Baseline.Codec && change.Lossy {
-				x.baselineLoses = append(x.baselineLoses, change.Path)
-			}
+		if row.Codec == d.Baseline.Codec {
+			x.baselineLoses = append(x.baselineLoses, row.Findings.Of(finding.Loss).Paths()...)
 		}
 		if row.Codec != x.Entry.Codec {
 			continue
@@ -63,29 +62,29 @@ func (x *exporter) verify(ctx context.Context) (c choice, losses []result.Change
 			return c, nil, err
 		}
 		c.InputCopied = c.InputCopied || row.InputCopied
-		losses = append(losses, slices.DeleteFunc(slices.Clone(row.Changes), func(c result.Change) bool { return !c.Lossy })...)
+		losses = append(losses, row.Findings.Of(finding.Loss)...)
 	}
 	x.comparedWith = d.Baseline.Codec
 	return c, losses, nil
 }
 
 // judge refuses a codec that drops a field which the baseline writes. It returns warnings of other losses.
-func (x *exporter) judge(losses []result.Change, rules readback.Rules, l layout.Layout) (warnings []string, err error) {
+func (x *exporter) judge(losses finding.List, rules readback.Rules, l layout.Layout) (warnings []string, err error) {
 	// Refusing a package that is in use already would only keep it from getting fixes.
 	inUse := x.isBaseline() || x.folder.last.Shapes != nil && l.Unchanged && (x.folder.isUnversioned() || x.folder.last.Codec == x.row().String())
 	// The package's adapter need not be the one that was verified, and its trials fill every field.
 	for _, known := range rules.Known {
 		path, kind, _ := strings.Cut(known, " ")
-		losses = append(losses, result.Change{Path: path, Kind: kind})
+		losses = append(losses, finding.Finding{Kind: finding.Loss, Path: path, Cause: kind})
 	}
 	var dropped []string
 	for _, loss := range losses {
-		isKnown := slices.Contains(rules.Known, loss.Path+" "+loss.Kind)
-		isDropped := loss.Kind == inspect.LeftOut || loss.Kind == differ.Dropped && isKnown && !slices.Contains(x.baselineLoses, loss.Path)
+		isKnown := slices.Contains(rules.Known, loss.Path+" "+loss.Cause)
+		isDropped := loss.Cause == finding.LeftOut || loss.Cause == differ.Dropped && isKnown && !slices.Contains(x.baselineLoses, loss.Path)
 		if isDropped && !inUse && !slices.Contains(dropped, loss.Path) {
 			dropped = append(dropped, loss.Path)
 		}
-		if text := fmt.Sprintf("warning: %s loses data at %s (%s)", x.Entry.Codec, loss.Path, loss.Kind); !slices.Contains(warnings, text) {
+		if text := fmt.Sprintf("warning: %s loses data at %s (%s)", x.Entry.Codec, loss.Path, loss.Cause); !slices.Contains(warnings, text) {
 			warnings = append(warnings, text)
 		}
 	}
@@ -114,11 +113,11 @@ func (x *exporter) refusal(row result.Row, baseline unit.Codec) error {
 		return fmt.Errorf("%s is %s: %s", row.Codec, row.Status, row.Reason)
 	case x.isBaseline():
 		return nil
-	case row.Unchecked != "":
-		return fmt.Errorf("%s could not be checked for hidden fields: %s", row.Codec, row.Unchecked)
-	case len(row.Exposes) > 0:
+	case row.Findings.Has(finding.Unchecked):
+		return fmt.Errorf("%s could not be checked for hidden fields: %s", row.Codec, row.Findings.Of(finding.Unchecked)[0].Detail)
+	case row.Findings.Has(finding.Exposure):
 		return fmt.Errorf("%s would write %s, which %s hides. %s; or, if %[1]s is what you run now, say so with -baseline %[1]s",
-			row.Codec, printable.List(row.Exposes, 6), hider, x.remedy())
+			row.Codec, printable.List(row.Findings.Of(finding.Exposure).Paths(), 6), hider, x.remedy())
 	}
 	return nil
 }
@@ -133,7 +132,7 @@ func (x *exporter) isBaseline() bool {
 // remedy says how to keep a hidden field out of the row's bytes.
 func (x *exporter) remedy() string {
 	e := x.Entry
-	text := "Make it an unexported field, or export a row that goes by json tags"
+	text := "Make it an unexported field, or export a codec that reads json tags"
 	if e.Tag() != "" {
 		text = fmt.Sprintf(`Tag it %s:"-"`, e.Tag())
 	}

@@ -131,7 +131,7 @@ func (s Spec) loadFile(ctx context.Context, in *Input, o Options) error {
 		if read.IsBinary {
 			load = "FromBinary"
 		}
-		in.Source = asMessages(t, schema.Qualify(serbench.WorkerPath("message"), load)+"["+t.Go+"]")
+		in.Source = asMessages(t, schema.Qualify(serbench.WorkerPath("records/protorecords"), load)+"["+t.Go+"]")
 		in.IsJSON = false // protojson is not for encoding/json to read
 	}
 	in.Notes = append(in.Notes, read.Notes...)

@@ -12,6 +12,7 @@ import (
 	"serbench/internal/input/gotype"
 	"serbench/internal/input/sample"
 	"serbench/internal/suggest"
+	"serbench/worker/bench"
 	"serbench/worker/unit"
 )
 
@@ -53,7 +54,7 @@ func Parse(arg, data string, commands []string) (Spec, error) {
 }
 
 func parse(arg, data string, commands []string) (Spec, error) {
-	s := Spec{Name: arg, Defaults: Defaults{Counts: []int{sampleCount}, Modes: []unit.Mode{unit.Message, unit.Batch, unit.Redis}}}
+	s := Spec{Name: arg, Defaults: Defaults{Counts: []int{sampleCount}, Modes: []unit.Mode{bench.Message, bench.Batch, bench.Redis}}}
 	var known []string
 	for _, w := range Workloads() {
 		if known = append(known, w.Name); w.Name == arg {

@@ -128,7 +128,7 @@ func asMessages(t *schema.Type, source string) string {
 	if t.Message == nil {
 		return source
 	}
-	return fmt.Sprintf("%s[%s](%s)", schema.Qualify(serbench.WorkerPath("message"), "Source"), t.Go, source)
+	return fmt.Sprintf("%s[%s](%s)", schema.Qualify(serbench.WorkerPath("records/protorecords"), "Source"), t.Go, source)
 }
 
 // readType sets the input's codecs, its type if one is named, and its source if a function

@@ -4,6 +4,7 @@ import (
 	"serbench"
 	"serbench/internal/input/gotype"
 	"serbench/internal/schema"
+	"serbench/worker/bench"
 	"serbench/worker/unit"
 	"serbench/workloads/images"
 )
@@ -27,23 +28,29 @@ type Defaults struct {
 	Reuse  bool
 	// CompareFiles runs only the catalog's comparison of file formats.
 	CompareFiles bool
+	// Advised, if set, has the modes of a run that no flag shapes. That run measures only what its
+	// advice needs, and the catalog's comparison of whole slices.
+	Advised []unit.Mode
 	// Type is that of the records, once it is known.
 	Type *schema.Type
 }
 
 // Workloads returns the built-in inputs, the default first.
 func Workloads() []Workload {
-	message := []unit.Mode{unit.Message}
+	message := []unit.Mode{bench.Message}
 	spans := Defaults{Counts: []int{1000}, Modes: message}
 	return []Workload{
 		{
 			Name: "users", About: "user accounts with nested structs, lists, maps and a time",
-			Defaults: Defaults{Counts: []int{10_000}, Modes: []unit.Mode{unit.Message, unit.Batch, unit.Redis, unit.RedisBatch}},
-			pkg:      "users", typ: "User", generate: "Generate",
+			Defaults: Defaults{
+				Counts: []int{10_000}, Modes: []unit.Mode{bench.Message, bench.Batch, bench.Redis, bench.RedisBatch},
+				Advised: []unit.Mode{bench.Message, bench.Batch, bench.RedisBatch},
+			},
+			pkg: "users", typ: "User", generate: "Generate",
 		},
 		{
 			Name: "records", About: "flat rows, written to files with each compressor",
-			Defaults: Defaults{Counts: []int{100_000}, Modes: []unit.Mode{unit.File}, CompareFiles: true},
+			Defaults: Defaults{Counts: []int{100_000}, Modes: []unit.Mode{bench.File}, CompareFiles: true},
 			pkg:      "records", typ: "Record", generate: "Generate",
 		},
 		{
@@ -53,7 +60,7 @@ func Workloads() []Workload {
 		},
 		{
 			Name: "images", About: "JPEGs of about 20 kB, or with -data DIR your own files",
-			Defaults: Defaults{Counts: []int{4, 10, 20, 50, 100, 150}, Modes: []unit.Mode{unit.Batch}},
+			Defaults: Defaults{Counts: []int{4, 10, 20, 50, 100, 150}, Modes: []unit.Mode{bench.Batch}},
 			pkg:      "images", typ: "Image", generate: "Generate",
 			checkFolder: func(dir string) error { _, err := images.Files(dir); return err },
 		},

@@ -7,59 +7,51 @@ import (
 	"serbench/internal/result"
 	"serbench/support/values"
 	"serbench/worker/check/compat"
+	"serbench/worker/finding"
 	"serbench/worker/protocol"
 )
 
-// Inspected gives a row what an inspection found. A field that it leaves out is a loss.
-func Inspected(row *result.Row, v protocol.Verdict) {
-	found := v.Inspection
-	if found == nil {
-		row.Unchecked = shorten(cmp.Or(v.Err, "the baseline could not be inspected"))
+// Inspected gives a row what an inspection found, if that ran. A field that the codec leaves out is a
+// loss, unless a round trip has shown that already.
+func Inspected(row *result.Row, v protocol.Verdict, ran bool) {
+	if row.Inspected = ran && v.Err == ""; !row.Inspected {
+		row.Findings = append(row.Findings, finding.Finding{Kind: finding.Unchecked, Detail: shorten(cmp.Or(v.Err, "the baseline could not be inspected"))})
 		return
 	}
-	row.Exposes = append([]string{}, found.Exposes...)
-	row.NotPortable = shorten(found.NotPortable)
-	row.InvalidText = shorten(found.InvalidText)
-	row.GoNames = found.GoNames
-	row.Deterministic = new(found.NotDeterministic == "")
-
-	var losses []result.Change
-	for _, omitted := range found.LeftOut {
-		shown := slices.ContainsFunc(row.Changes, func(c result.Change) bool {
-			return c.Lossy && (values.Within(omitted.Path, c.Path) || values.Within(c.Path, omitted.Path))
-		})
-		if !shown {
-			losses = append(losses, result.Change(omitted))
+	lost := row.Findings.Of(finding.Loss).Paths()
+	for _, f := range v.Findings {
+		if f.Kind == finding.Loss {
+			if slices.ContainsFunc(lost, func(path string) bool { return values.Within(f.Path, path) || values.Within(path, f.Path) }) {
+				continue
+			}
 			row.Status = result.Lossy
 		}
+		f.Detail = shorten(f.Detail)
+		row.Findings = append(row.Findings, f)
 	}
-	row.Changes = slices.Insert(row.Changes, 0, losses...)
+	row.Findings = row.Findings.WorstFirst()
 }
 
-// Switch returns the verdict on a codec that was crossed with the baseline, or nil if
-// that could not be done.
-func Switch(records, edges protocol.Verdict) *result.Switch {
-	crash := func(v protocol.Verdict, edge bool) result.Difference {
-		return result.Difference{
-			Path: values.Path(""), Kind: "error", Edge: edge, Records: 1,
-			Step: protocol.Reading, Effect: protocol.Crash, Was: "no error", Got: shorten(v.Err),
-		}
+// Compared returns the verdict on a codec that was compared with the baseline, and its differences. The
+// verdict is nil if that could not be done. triedEdges says whether edges is a verdict at all.
+func Compared(records, edges protocol.Verdict, triedEdges bool) (*result.Switch, finding.List) {
+	crash := func(v protocol.Verdict, edgeCase string) finding.List {
+		return finding.List{{
+			Kind: finding.Crash, Path: values.WholeRecord, Cause: finding.Error, Records: 1, Step: finding.Reading, EdgeCase: edgeCase,
+			Example: finding.Example{Was: "no error", Got: shorten(v.Err)},
+		}}
 	}
 	if records.Err != "" {
-		return result.NewSwitch(true, []result.Difference{crash(records, false)})
+		return result.NewSwitch(true, crash(records, "")), crash(records, "")
 	}
-	if records.Crossing == nil || records.Crossing.Compared == 0 && len(records.Crossing.Differences) == 0 {
-		return nil
+	if records.Compared == 0 && len(records.Findings) == 0 {
+		return nil, nil
 	}
-	found := slices.Clone(records.Crossing.Differences)
+	onEdges := compat.Beyond(records.Findings, edges.Findings)
 	if edges.Err != "" {
-		d := crash(edges, true)
-		d.Input = "an edge input"
-		found = append(found, d)
-	} else if edges.Crossing != nil {
-		found = append(found, compat.Beyond(found, slices.Clone(edges.Crossing.Differences))...)
+		onEdges = crash(edges, "one of the edge cases")
 	}
-	s := result.NewSwitch(records.Crossing.OtherBytes, found)
-	s.EdgesTried = edges.Err != "" || edges.Crossing != nil
-	return s
+	s := result.NewSwitch(records.OtherBytes, records.Findings)
+	s.EdgesTried = triedEdges
+	return s, slices.Concat(records.Findings, onEdges)
 }

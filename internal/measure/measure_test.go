@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"serbench/internal/result"
+	"serbench/worker/bench"
 	"serbench/worker/protocol"
 	"serbench/worker/unit"
 )
@@ -38,7 +39,7 @@ func TestADeathIsPinnedOnlyOnAUnitThatCausesIt(t *testing.T) {
 
 func TestLanesKeepTheirKeysApartAndRedisFollowsItsProof(t *testing.T) {
 	lane := func(codec string) (units []unit.Unit) {
-		for _, mode := range []unit.Mode{unit.Message, unit.Batch, unit.Redis, unit.RedisBatch} {
+		for _, mode := range []unit.Mode{bench.Message, bench.Batch, bench.Redis, bench.RedisBatch} {
 			units = append(units, unit.Unit{Codec: unit.ParseCodec(codec), Mode: mode})
 		}
 		return units
@@ -63,7 +64,7 @@ func TestLanesKeepTheirKeysApartAndRedisFollowsItsProof(t *testing.T) {
 func rows(codecs ...string) []result.Row {
 	var rows []result.Row
 	for _, c := range codecs {
-		rows = append(rows, result.Row{Codec: unit.ParseCodec(c), Compression: unit.None, Setting: result.Setting{Mode: unit.Message}})
+		rows = append(rows, result.Row{Codec: unit.ParseCodec(c), Compression: unit.None, Setting: result.Setting{Mode: bench.Message}})
 		Judge(&rows[len(rows)-1], protocol.Verdict{})
 	}
 	return rows
@@ -88,7 +89,7 @@ func timer(before func(job protocol.Job) error) Timer {
 
 func TestARowThatDiesWhileTimedFailsAlone(t *testing.T) {
 	all := rows("base", "twofolds", "dies")
-	dies := unit.ParseChoice("dies").In(unit.Message)
+	dies := unit.ParseChoice("dies").In(bench.Message)
 	err := timer(func(job protocol.Job) error {
 		if job.Round == 3 && slices.Contains(job.Units, dies) {
 			return &Death{Unit: dies, Reason: "timed out"}
@@ -125,29 +126,29 @@ func TestFinishedRoundsOutliveAnInterruption(t *testing.T) {
 
 func TestEachModeGetsTheRoundsThatFitItsTime(t *testing.T) {
 	all := rows("a", "a", "a", "a", "a")
-	for i, mode := range []unit.Mode{unit.Message, unit.Batch, unit.RedisBatch, unit.Redis, unit.File} {
+	for i, mode := range []unit.Mode{bench.Message, bench.Batch, bench.RedisBatch, bench.Redis, bench.File} {
 		all[i].Mode = mode
 	}
-	takes := map[unit.Mode]time.Duration{unit.Message: time.Second / 10, unit.Batch: 2 * time.Second, unit.Redis: time.Second / 4, unit.File: time.Hour}
+	takes := map[unit.Mode]time.Duration{bench.Message: time.Second / 10, bench.Batch: 2 * time.Second, bench.Redis: time.Second / 4, bench.File: time.Hour}
 	schedule, got := Timer{}.groups(all), map[unit.Mode]int{}
 	for g := next(schedule); g != nil; g = next(schedule) {
-		if g.finish(takes[g.Mode]); g.Mode == unit.File && g.done == 4 && (got[unit.Message] < 15 || got[unit.Message] > 20) {
-			t.Errorf("after half of the file rounds, message has had %d of 30", got[unit.Message])
+		if g.finish(takes[g.Mode]); g.Mode == bench.File && g.done == 4 && (got[bench.Message] < 15 || got[bench.Message] > 20) {
+			t.Errorf("after half of the file rounds, message has had %d of 30", got[bench.Message])
 		}
 		got[g.Mode]++
 	}
-	if want := map[unit.Mode]int{unit.Message: 30, unit.Batch: 7, unit.Redis: 10, unit.File: 6}; !maps.Equal(got, want) {
+	if want := map[unit.Mode]int{bench.Message: 30, bench.Batch: 7, bench.Redis: 10, bench.File: 6}; !maps.Equal(got, want) {
 		t.Errorf("got %v", got)
 	}
 	alone := Timer{}.groups(all[1:3])[0]
-	if alone.finish(takes[unit.Batch]); alone.rounds() != 12 {
+	if alone.finish(takes[bench.Batch]); alone.rounds() != 12 {
 		t.Errorf("alone, batch gets %d rounds", alone.rounds())
 	}
 }
 
 func TestABatchOutlivesItsFailureInRedis(t *testing.T) {
 	all := rows("base", "base")
-	all[0].Mode, all[1].Mode = unit.Batch, unit.RedisBatch
+	all[0].Mode, all[1].Mode = bench.Batch, bench.RedisBatch
 	timer := timer(func(protocol.Job) error { return nil })
 	healthy := timer.Run
 	timer.Run = func(ctx context.Context, job protocol.Job, cpu int, each func(protocol.Event)) error {
@@ -235,7 +236,7 @@ func TestAWorkloadsBatchHasTwoRoundsBeforeItIsScreened(t *testing.T) {
 	for brisk, want := range map[bool]int{true: 1, false: 2} {
 		all := rows("base", "ab", "abc", "fives", "twofolds")
 		for i := range all {
-			all[i].Mode = unit.Batch
+			all[i].Mode = bench.Batch
 		}
 		timer := screening()
 		timer.Brisk = brisk

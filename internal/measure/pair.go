@@ -67,7 +67,7 @@ func roundInStep(ctx context.Context, timers [2]Timer, pair [2]*group) error {
 		}
 		both.Go(func() error {
 			defer b.leave(side)
-			pair[side].rowTime = pairedRowTime
+			pair[side].TimeEach = pairedRowTime
 			err := t.round(ctx, pair[side])
 			pair[side].done++
 			return err
@@ -120,8 +120,7 @@ func (t Timer) wantsAnother(pair [2]*group, spent time.Duration) bool {
 
 // settled reports whether more rounds would tell nothing new of a row on two sides.
 func settled(a, b *benchmark) bool {
-	encode, decode := a.Mode.Ops()
-	for _, op := range []unit.Op{encode, decode} {
+	for _, op := range []unit.Op{a.Spec().Encode, a.Spec().Decode} {
 		// Whichever side asks, the answer has to be the same.
 		for _, r := range []stats.Estimate{stats.Ratio(a.samples(op), b.samples(op)), stats.Ratio(b.samples(op), a.samples(op))} {
 			if r.High-r.Low > 2*closeEnough*r.Median && (r.Low < 1-noChange || r.High > 1+noChange) {

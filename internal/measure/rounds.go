@@ -24,8 +24,8 @@ type Timer struct {
 	// Budget is the time in all for a row that compresses or writes a file, or 0 to
 	// choose. A row that would overrun it sits out the remaining rounds.
 	Budget time.Duration
-	// RowTime is what a round spends on a row, or 0 to choose.
-	RowTime time.Duration
+	// TimeEach is what a round spends on a row, or 0 to choose.
+	TimeEach time.Duration
 	// Brisk shortens the time for each mode, as only a few rows will use it.
 	Brisk bool
 	// Wanted, if set, is asked after some early rounds which rows are to have more. It is to keep
@@ -72,8 +72,8 @@ func (t Timer) Time(ctx context.Context, rows []result.Row) error {
 // screen retires the rows that could not win, by a margin that narrows as the rounds tell more.
 func (t Timer) screen(g *group) {
 	margin, due := map[int]float64{1: 1.8, 2: 1.45, stats.MinRounds: 1.2}[g.done]
-	// A workload's tables show every row, so each gets more than one reading.
-	if !due || g.done == 1 && g.oneReading && !t.Brisk {
+	// A workload's tables show every row, and a pass over a batch or a file gives only one reading.
+	if !due || g.done == 1 && !g.Spec().PerRecord && !t.Brisk {
 		return
 	}
 	summarizeAll(g.benchmarks, t.Baseline, g.drift())
@@ -100,11 +100,11 @@ func (t Timer) screen(g *group) {
 func (t Timer) round(ctx context.Context, g *group) error {
 	for {
 		job := t.job(protocol.Time, g.Records)
-		job.Round, job.RowTime, job.PeakHeap = g.done, g.rowTime, g.peakHeap
+		job.Round, job.TimeEach, job.PeakHeap = g.done, g.TimeEach, g.peakHeap
 		running := map[unit.Unit]*benchmark{}
 		for _, b := range g.benchmarks {
 			if b.Status.Works() && len(b.rounds) == g.done && !b.retired && t.withinBudget(b) {
-				known := protocol.Known{Steady: b.steady, Baseline: b.ID() == t.Baseline && g.baselineTurns}
+				known := protocol.Known{Steady: b.steady, Baseline: b.ID() == t.Baseline && g.FavoursBaseline}
 				running[addRow(&job, *b.Row, known)] = b
 			}
 		}
@@ -136,7 +136,7 @@ func (t Timer) round(ctx context.Context, g *group) error {
 		for _, event := range timed {
 			b := running[event.Unit]
 			b.rounds = append(b.rounds, event.Timings)
-			b.yardstick = append(b.yardstick, event.YardstickNS)
+			b.reference = append(b.reference, event.ReferenceNS)
 			b.steady = event.Steady
 			b.spent += event.Spent
 		}
@@ -150,7 +150,7 @@ func (t Timer) withinBudget(b *benchmark) bool {
 	if budget == 0 {
 		budget = time.Duration(max(t.Rounds, 10))*time.Second + time.Duration(b.Records)*5*time.Microsecond
 	}
-	limited := b.Mode == unit.File || b.ID().Compressed()
+	limited := b.Spec().WritesFile || b.ID().Compressed()
 	return !limited || len(b.rounds) == 0 || b.spent+b.spent/time.Duration(len(b.rounds)) <= budget
 }
 

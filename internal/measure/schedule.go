@@ -7,6 +7,7 @@ import (
 
 	"serbench/internal/result"
 	"serbench/internal/stats"
+	"serbench/worker/bench"
 	"serbench/worker/protocol"
 	"serbench/worker/unit"
 )
@@ -18,7 +19,7 @@ const mostRounds = 30
 type benchmark struct {
 	*result.Row
 	rounds    [][]protocol.Timing // by round, then by operation
-	yardstick []float64
+	reference []float64
 	steady    []unit.Op
 	spent     time.Duration
 	// retired is set once it is to sit out the remaining rounds.
@@ -34,13 +35,13 @@ func (b *benchmark) samples(op unit.Op) []float64 {
 	return ns
 }
 
-// A group is the rows that share a process: those of one setting, or of batch and
-// redis-batch together.
+// A group is the rows that share a process: those of one setting, and of the modes that are timed with it.
 type group struct {
 	result.Setting
 	benchmarks []*benchmark
 	fixed      int // the number of rounds that was asked for, or 0
-	pace
+	bench.Pace
+	modeTime time.Duration // within which it gets rounds beyond the fewest
 
 	peakHeap uint64 // of the first round, which has every row
 	done     int
@@ -54,28 +55,26 @@ func (t Timer) groups(rows []result.Row) []*group {
 		if !row.Status.Works() {
 			continue
 		}
-		if row.Mode == unit.RedisBatch {
-			row.Mode = unit.Batch
-		}
+		row.Mode = cmp.Or(row.Spec().TimedWith, row.Mode)
 		at := slices.IndexFunc(all, func(g *group) bool { return g.Setting == row.Setting })
 		if at < 0 {
-			at, all = len(all), append(all, &group{Setting: row.Setting, fixed: t.Rounds, pace: paceOf(row.Mode)})
+			at, all = len(all), append(all, &group{Setting: row.Setting, fixed: t.Rounds, Pace: row.Spec().Pace})
 		}
 		g := all[at]
 		g.benchmarks = append(g.benchmarks, &benchmark{Row: &rows[i]})
-		if row.Mode.PerRecord() {
-			g.each += g.rowTime
+		if row.Spec().PerRecord {
+			g.each += g.TimeEach
 		} else {
 			const perByte = 15 // nanoseconds to encode and decode, for a middling library
-			g.each += max(g.rowTime, time.Duration(max(row.TotalBytes, row.RawBytes))*perByte)
+			g.each += max(g.TimeEach, time.Duration(max(row.TotalBytes, row.RawBytes))*perByte)
 		}
 	}
 	for _, g := range all {
-		g.rowTime = cmp.Or(t.RowTime, g.rowTime)
+		g.TimeEach, g.modeTime = cmp.Or(t.TimeEach, g.TimeEach), g.Alone
 		if t.Brisk {
-			g.modeTime = g.briskTime
+			g.modeTime = g.Brisk
 		} else if len(all) > 1 {
-			g.modeTime = g.sharedTime
+			g.modeTime = g.Shared
 		}
 	}
 	return all

@@ -19,8 +19,8 @@ const fewestForDrift = 4
 func (g *group) drift() []float64 {
 	var series [][]float64
 	for _, b := range g.benchmarks {
-		if encode, decode := b.Mode.Ops(); b.Status.Works() && len(b.rounds) == g.done && g.done > 0 {
-			series = append(series, b.samples(encode), b.samples(decode))
+		if b.Status.Works() && len(b.rounds) == g.done && g.done > 0 {
+			series = append(series, b.samples(b.Spec().Encode), b.samples(b.Spec().Decode))
 		}
 	}
 	if len(series) < 2*fewestForDrift {
@@ -31,10 +31,10 @@ func (g *group) drift() []float64 {
 
 // without returns a row's rounds with the drift taken out, and puts that in the row.
 func (b *benchmark) without(drift []float64) [][]protocol.Timing {
-	b.Drift, b.YardstickNS = drift[:min(len(drift), len(b.rounds))], slices.Clone(b.yardstick)
+	b.Drift, b.ReferenceNS = drift[:min(len(drift), len(b.rounds))], slices.Clone(b.reference)
 	rounds := slices.Clone(b.rounds)
 	for i, slowness := range b.Drift {
-		b.YardstickNS[i] /= slowness
+		b.ReferenceNS[i] /= slowness
 		rounds[i] = slices.Clone(rounds[i])
 		for op := range rounds[i] {
 			rounds[i][op].NS /= slowness
@@ -50,7 +50,7 @@ func summarizeAll(benchmarks []*benchmark, baseline unit.Choice, drift []float64
 	for _, b := range benchmarks {
 		if b.Status.Works() {
 			for op, rounds := range byOp(b.without(drift)) {
-				b.Ops[op] = summarize(rounds, b.Mode == unit.Redis)
+				b.Ops[op] = summarize(rounds, b.Spec().UsesRedis && b.Spec().PerRecord)
 			}
 		}
 		if b.ID() == baseline {

@@ -17,6 +17,8 @@ import (
 	"serbench/internal/result"
 	"serbench/internal/schema"
 	"serbench/support/values/differ"
+	"serbench/worker/bench"
+	"serbench/worker/finding"
 	"serbench/worker/protocol"
 	"serbench/worker/unit"
 )
@@ -51,11 +53,14 @@ func VerifyLanes(ctx context.Context, run Executor, job protocol.Job, lanes [][]
 	return group.Wait()
 }
 
-// pairUp moves each Redis unit behind its mode in memory, whose work it can share.
+// pairUp moves each unit behind the one whose bytes it stores, so that they share their work.
 func pairUp(units []unit.Unit) []unit.Unit {
 	place := func(u unit.Unit) int {
-		if twin := slices.Index(units, u.In(u.Mode.WithoutRedis())); twin >= 0 && units[twin] != u {
-			return 2*twin + 1
+		if u.Mode == "" { // a check or a probe
+			return 2 * slices.Index(units, u)
+		}
+		if stored := slices.Index(units, u.In(bench.SpecOf(u.Mode).Stores)); stored >= 0 {
+			return 2*stored + 1
 		}
 		return 2 * slices.Index(units, u)
 	}
@@ -100,18 +105,15 @@ func Judge(row *result.Row, v protocol.Verdict) {
 	if row.Dictionaries = v.Dictionaries; v.Dictionaries != nil {
 		row.DictionaryBytes = len(v.Dictionaries[0])
 	}
-	row.Changes, row.Ops = []result.Change{}, map[unit.Op]result.Timing{}
-	for _, c := range v.Changes {
-		row.Changes = append(row.Changes, result.Change(c))
-	}
+	row.Findings, row.Inspected, row.Switch, row.Ops = slices.Clone(v.Findings), false, nil, map[unit.Op]result.Timing{}
 	switch {
 	case v.Unsupported:
 		row.Status = result.Unsupported
 	case v.Err != "":
 		row.Status = result.Failed
-	case slices.ContainsFunc(v.Changes, func(c protocol.Change) bool { return c.Lossy }):
+	case v.Findings.Has(finding.Loss):
 		row.Status = result.Lossy
-	case len(v.Changes) > 0:
+	case len(v.Findings) > 0:
 		row.Status = result.Equivalent
 	}
 }
@@ -133,11 +135,11 @@ func Probe(u unit.Unit, v protocol.Verdict) result.Probe {
 		p.Verdict, p.Detail = result.NotRun, v.Err
 	case v.Err != "":
 		p.Verdict, p.Detail = result.Error, shorten(v.Err)
-	case len(v.Changes) > 0:
-		c := v.Changes[0]
+	case len(v.Findings) > 0:
+		c := v.Findings[0]
 		p.Detail = fmt.Sprintf("%s became %s", c.Was, c.Got)
 		// No format carries a zone's name; the probe is about its offset.
-		if len(v.Changes) > 1 || c.Kind != differ.ZoneName {
+		if len(v.Findings) > 1 || c.Cause != differ.ZoneName {
 			p.Verdict = result.Changed
 		}
 	}

@@ -13,9 +13,9 @@ func (p Plan) Checks(e catalog.Entry, jsonSample bool) []unit.Unit {
 	switch {
 	case e.IsTable(): // it shares its format with no other codec
 	case e.Format.Name == p.BaselineEntry.Format.Name:
-		checks = append(checks, unit.CrossRecords, unit.CrossEdges)
+		checks = append(checks, unit.CompareRecords, unit.CompareEdgeCases)
 	case jsonSample && e.Format.Syntax == wireformat.JSON:
-		checks = append(checks, unit.CrossRecords)
+		checks = append(checks, unit.CompareRecords)
 	}
 	var units []unit.Unit
 	for _, check := range checks {

@@ -11,23 +11,24 @@ import (
 	"serbench/internal/catalog"
 	"serbench/internal/input"
 	"serbench/internal/printable"
+	"serbench/worker/bench"
 	"serbench/worker/unit"
 )
 
-// A Config is the rows and modes that were asked for. Its zero value asks for the
+// A Config is the codecs and modes that were asked for. Its zero value asks for the
 // input's defaults.
 type Config struct {
 	Codecs       []unit.Codec
 	AllCodecs    bool // all that need no request, besides Codecs
 	Modes        []unit.Mode
 	Compressions []unit.Compression
-	Reuse        *bool // whether to add each library's reuse row
+	Reuse        *bool // whether to add each library's reuse variant
 	SkipRedis    bool
-	// Baseline is what the team runs today. If it is given, it is added to the rows.
+	// Baseline is what the team uses now. If it is given, it is added to the codecs.
 	Baseline unit.Choice
-	Sorted   bool // whether to add each library's row that sorts maps
+	Sorted   bool // whether to add each library's variant that sorts maps
 	// Weigh makes it a run for advice, in the modes that it names unless Modes is set. Every
-	// codec has a row in message mode. Those that could win get the other modes, and compression.
+	// codec is timed in message mode. Those that could win get the other modes, and compression.
 	Weigh []unit.Mode
 }
 
@@ -47,15 +48,17 @@ type Plan struct {
 	Baseline      unit.Choice
 	BaselineEntry catalog.Entry
 
-	config       Config
-	compareFiles bool
+	config        Config
+	compareFiles  bool
+	compareSlices bool
 }
 
 // New returns the plan for an input with the given defaults.
 func New(c Config, defaults input.Defaults, entries []catalog.Entry) (Plan, error) {
 	p := Plan{Baseline: cmp.Or(c.Baseline, catalog.DefaultBaseline(defaults.Type)), Modes: c.Modes, config: c, compareFiles: defaults.CompareFiles}
+	p.compareSlices = defaults.Advised != nil && slices.Equal(c.Weigh, defaults.Advised)
 	p.BaselineEntry, _ = catalog.Find(entries, p.Baseline.Codec)
-	if why := (Task{p.Baseline.In(unit.Message), p.BaselineEntry}).Refusal(); why != "" {
+	if why := (Task{p.Baseline.In(bench.Message), p.BaselineEntry}).Refusal(); why != "" {
 		return p, &Error{why}
 	}
 	if len(c.Modes) == 0 {
@@ -86,7 +89,7 @@ func New(c Config, defaults input.Defaults, entries []catalog.Entry) (Plan, erro
 		return p, err
 	}
 	p.Codecs = slices.DeleteFunc(p.Codecs, func(e catalog.Entry) bool { return !p.runs(e) })
-	if slices.Equal(c.Compressions, []unit.Compression{unit.Dictionary}) && !slices.ContainsFunc(p.Modes, unit.Mode.PerRecord) {
+	if slices.Equal(c.Compressions, []unit.Compression{unit.Dictionary}) && !slices.ContainsFunc(p.Modes, bench.IsPerRecord) {
 		return p, &Error{fmt.Sprintf("%s is for one record at a time, in -mode message or redis", unit.Dictionary)}
 	}
 	return p, nil
@@ -118,7 +121,7 @@ func (p *Plan) fitModes() error {
 		switch {
 		case p.runs(e) || !p.named(e.Codec):
 		case e.IsTable() && len(p.config.Modes) == 0:
-			p.Modes = append(slices.Clip(p.Modes), unit.File) // the only one it has
+			p.Modes = append(slices.Clip(p.Modes), bench.File) // the only one it has
 		default:
 			return &Error{fmt.Sprintf("%s does not run in -mode %s", e.Codec, strings.Join(printable.Strings(p.Modes), ","))}
 		}
@@ -126,12 +129,17 @@ func (p *Plan) fitModes() error {
 	return nil
 }
 
+// HasMode reports whether one of the plan's modes is of some kind.
+func (p Plan) HasMode(is func(bench.Spec) bool) bool {
+	return slices.ContainsFunc(p.Modes, func(m unit.Mode) bool { return is(bench.SpecOf(m)) })
+}
+
 // UsesRedis reports whether the plan needs a server.
-func (p Plan) UsesRedis() bool { return slices.ContainsFunc(p.Modes, unit.Mode.UsesRedis) }
+func (p Plan) UsesRedis() bool { return slices.ContainsFunc(p.Modes, bench.UsesRedis) }
 
 // WithoutRedis returns the plan less its Redis modes.
 func (p Plan) WithoutRedis() Plan {
-	p.Modes = slices.DeleteFunc(slices.Clone(p.Modes), unit.Mode.UsesRedis)
+	p.Modes = slices.DeleteFunc(slices.Clone(p.Modes), bench.UsesRedis)
 	return p
 }
 
@@ -160,7 +168,7 @@ func (p Plan) Linked() []catalog.Entry {
 }
 
 // OnTrial returns the variants that nobody asked for. Each stays only if it does better
-// on the input than its plain row.
+// on the input than its plain codec.
 func (p Plan) OnTrial() []unit.Codec {
 	var codecs []unit.Codec
 	for _, e := range p.Codecs {
@@ -172,7 +180,7 @@ func (p Plan) OnTrial() []unit.Codec {
 	return codecs
 }
 
-// Probed returns the codecs to probe. A reuse row would only repeat the plain one.
+// Probed returns the codecs to probe. A reuse variant would only repeat the plain one.
 func (p Plan) Probed() []unit.Codec {
 	var codecs []unit.Codec
 	for _, e := range p.Codecs {

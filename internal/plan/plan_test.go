@@ -10,6 +10,7 @@ import (
 
 	"serbench/internal/catalog"
 	"serbench/internal/input"
+	"serbench/worker/bench"
 	"serbench/worker/unit"
 )
 
@@ -32,7 +33,7 @@ func modes(m ...unit.Mode) []unit.Mode { return m }
 func newPlan(t *testing.T, c Config, defaults input.Defaults) Plan {
 	t.Helper()
 	if defaults.Modes == nil {
-		defaults.Modes = modes(unit.Message)
+		defaults.Modes = modes(bench.Message)
 	}
 	p, err := New(c, defaults, entries())
 	if err != nil {
@@ -56,7 +57,7 @@ func describe(p Plan) string {
 }
 
 func TestTasks(t *testing.T) {
-	files, xz := modes(unit.File), []unit.Compression{unit.None, "xz"}
+	files, xz := modes(bench.File), []unit.Compression{unit.None, "xz"}
 	for name, c := range map[string]struct {
 		config   Config
 		defaults input.Defaults
@@ -71,7 +72,7 @@ func TestTasks(t *testing.T) {
 		"names overrule reuse":    {Config{Codecs: codecs("json")}, input.Defaults{Reuse: true}, "[message] json"},
 		"no reuse row for files":  {config: Config{Codecs: codecs("json"), Reuse: new(true), Modes: files}, want: "[file] json json+lz4 json+zstd json+gzip"},
 		"a table brings its mode": {config: Config{Codecs: codecs("arrow")}, want: "[message] [file] arrow arrow+zstd"},
-		"Redis skipped":           {Config{Codecs: codecs("gob"), SkipRedis: true}, input.Defaults{Modes: modes(unit.Redis, unit.Batch)}, "[batch] gob"},
+		"Redis skipped":           {Config{Codecs: codecs("gob"), SkipRedis: true}, input.Defaults{Modes: modes(bench.Redis, bench.Batch)}, "[batch] gob"},
 		"files compared": {
 			defaults: input.Defaults{Modes: files, CompareFiles: true},
 			want:     "[file] json json+lz4 json+zstd json+zstd-fastest json+gzip json+brotli json+xz arrow",
@@ -90,10 +91,10 @@ func TestTasks(t *testing.T) {
 
 func TestTheImpossibleIsRefused(t *testing.T) {
 	for want, c := range map[string]Config{
-		"arrow does not run in -mode batch":     {Codecs: codecs("arrow"), Modes: modes(unit.Batch)},
-		"json:reuse does not run in -mode file": {Codecs: codecs("json:reuse"), Modes: modes(unit.File)},
+		"arrow does not run in -mode batch":     {Codecs: codecs("arrow"), Modes: modes(bench.Batch)},
+		"json:reuse does not run in -mode file": {Codecs: codecs("json:reuse"), Modes: modes(bench.File)},
 		"arrow compresses its own files":        {Baseline: unit.ParseChoice("arrow+xz")},
-		"no mode is left":                       {Modes: modes(unit.Redis), SkipRedis: true},
+		"no mode is left":                       {Modes: modes(bench.Redis), SkipRedis: true},
 	} {
 		if _, err := New(c, input.Defaults{}, entries()); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
@@ -121,7 +122,7 @@ func TestWhatIsOnTrialAndWhatIsProbed(t *testing.T) {
 }
 
 func TestKeptFilesNeverClash(t *testing.T) {
-	c := Config{Codecs: codecs("json", "json:safe", "arrow"), Modes: modes(unit.Batch, unit.File), Compressions: []unit.Compression{unit.None, "zstd"}}
+	c := Config{Codecs: codecs("json", "json:safe", "arrow"), Modes: modes(bench.Batch, bench.File), Compressions: []unit.Compression{unit.None, "zstd"}}
 	got := slices.Sorted(maps.Values(newPlan(t, c, input.Defaults{}).KeptFiles("")))
 	want := strings.Fields(filepath.FromSlash(`encoded/json-safe.batch encoded/json-safe.batch.zstd encoded/json.batch encoded/json.batch.zstd
 		records.arrow records.json-safe.none.jsonl records.json-safe.zstd.jsonl.zst records.jsonl records.jsonl.zst records.zstd.arrow`))
@@ -142,25 +143,25 @@ func TestALibraryStaysInOneLaneAndLanesAreEven(t *testing.T) {
 }
 
 func TestWeighingKeepsToWhatWasNamed(t *testing.T) {
-	weigh := modes(unit.Message, unit.File)
+	weigh := modes(bench.Message, bench.File)
 	p := newPlan(t, Config{Weigh: weigh, Codecs: codecs("gob")}, input.Defaults{})
-	if got := describe(p); got != "[message] gob gob+zstd gob+zstd-dict [file] gob gob+zstd" || p.HasHeat() {
+	if got := describe(p); got != "[message] gob gob+zstd gob+zstd-dict [file] gob gob+zstd" || p.Screens() {
 		t.Errorf("got %s", got)
 	}
-	if p.MayScreen(unit.ParseChoice("gob"), unit.Message) || !p.MayScreen(unit.ParseChoice("gob+zstd"), unit.Message) {
+	if p.MayScreen(unit.ParseChoice("gob"), bench.Message) || !p.MayScreen(unit.ParseChoice("gob+zstd"), bench.Message) {
 		t.Error("only a row that nobody asked for may lose rounds")
 	}
-	if got := describe(newPlan(t, Config{Weigh: weigh, Codecs: codecs("gob"), Modes: modes(unit.Batch)}, input.Defaults{})); got != "[batch] gob" {
+	if got := describe(newPlan(t, Config{Weigh: weigh, Codecs: codecs("gob"), Modes: modes(bench.Batch)}, input.Defaults{})); got != "[batch] gob" {
 		t.Errorf("got %s", got)
 	}
-	if _, err := New(Config{Modes: modes(unit.File), Compressions: []unit.Compression{unit.Dictionary}}, input.Defaults{}, entries()); err == nil {
+	if _, err := New(Config{Modes: modes(bench.File), Compressions: []unit.Compression{unit.Dictionary}}, input.Defaults{}, entries()); err == nil {
 		t.Error("a file is given a dictionary")
 	}
 }
 
 func TestAWorkloadsComparisonKeepsItsRounds(t *testing.T) {
 	p := newPlan(t, Config{}, input.Defaults{})
-	for mode, want := range map[unit.Mode]bool{unit.Message: false, unit.File: false, unit.Batch: true, unit.Redis: true, unit.RedisBatch: true} {
+	for mode, want := range map[unit.Mode]bool{bench.Message: false, bench.File: false, bench.Batch: true, bench.Redis: true, bench.RedisBatch: true} {
 		if p.MayScreen(unit.ParseChoice("json:safe"), mode) != want || p.MayScreen(unit.ParseChoice("gob"), mode) {
 			t.Errorf("in %s a variant may lose rounds: %v; and a plain row never", mode, want)
 		}

@@ -3,48 +3,57 @@ package plan
 import (
 	"slices"
 
+	"serbench/internal/catalog"
+	"serbench/worker/bench"
 	"serbench/worker/unit"
 )
 
-// A run for advice has too many rows to verify and time them all. So it has a heat, of each codec
-// alone in message mode, and then a final of the rest for those that could win.
+// A run for advice has too many combinations to verify and time them all. So it first screens each codec
+// alone in message mode. Only the finalists, which could win, get the other modes and compression.
 
-// HasHeat reports whether some codecs are to be chosen for the final. Named ones are all in it.
-func (p Plan) HasHeat() bool {
+// Screens reports whether finalists are to be chosen. Codecs that were named are all finalists.
+func (p Plan) Screens() bool {
 	return p.config.Weigh != nil && (p.config.AllCodecs || len(p.config.Codecs) == 0)
 }
 
-// FirstTasks returns those of the heat, or all if there is none. A table can't be in it, and
-// goes straight to the final.
+// FirstTasks returns those of the screening, or all if there is none. A columnar format has no
+// message mode, so it is always a finalist.
 func (p Plan) FirstTasks() []Task {
-	if !p.HasHeat() {
+	if !p.Screens() {
 		return p.Tasks()
 	}
 	var tasks []Task
 	for _, e := range p.Codecs {
 		if !e.IsTable() {
-			tasks = append(tasks, Task{e.Codec.Uncompressed().In(unit.Message), e})
+			tasks = append(tasks, Task{e.Codec.Uncompressed().In(bench.Message), e})
 		}
 	}
 	return append(tasks, slices.DeleteFunc(p.Tasks(), func(t Task) bool { return !t.Entry.IsTable() })...)
 }
 
-// FinalTasks returns the other tasks of some codecs, and of those that were named.
+// FinalTasks returns the other tasks of some codecs, and those that were asked for.
 func (p Plan) FinalTasks(finalists []unit.Codec) []Task {
 	first := p.FirstTasks()
 	return slices.DeleteFunc(p.Tasks(), func(t Task) bool {
 		isDone := slices.ContainsFunc(first, func(o Task) bool { return o.Unit == t.Unit })
-		return isDone || !slices.Contains(finalists, t.Codec) && !p.named(t.Codec)
+		return isDone || !slices.Contains(finalists, t.Codec) && !p.named(t.Codec) && !p.isCompared(t.Unit)
 	})
 }
 
-// MayScreen reports whether a row may lose its later rounds, if it cannot win. One that was asked
+// isCompared reports whether a unit is in the comparison of whole slices that the CSV files hold.
+func (p Plan) isCompared(u unit.Unit) bool {
+	e, _ := catalog.Find(p.Codecs, u.Codec)
+	isListed := e.InSliceComparison && u.Codec.Variant == unit.Plain || u.Codec == p.Baseline.Codec
+	return p.compareSlices && isListed && !u.Choice().Compressed() && bench.SpecOf(u.Mode).IsBatch()
+}
+
+// MayScreen reports whether a codec may lose its later rounds, if it cannot win. One that was asked
 // for may not. Nor may one of a workload's comparison, but a variant is no part of that, and
 // is slow to time in a batch or through Redis.
-func (p Plan) MayScreen(row unit.Choice, mode unit.Mode) bool {
+func (p Plan) MayScreen(choice unit.Choice, mode unit.Mode) bool {
 	c := p.config
 	if c.Weigh == nil {
-		return !c.Named() && len(c.Modes) == 0 && c.Reuse == nil && mode != unit.Message && mode != unit.File && row.Codec.Variant != unit.Plain && !p.named(row.Codec)
+		return !c.Named() && len(c.Modes) == 0 && c.Reuse == nil && mode != bench.Message && mode != bench.File && choice.Codec.Variant != unit.Plain && !p.named(choice.Codec)
 	}
-	return !p.named(row.Codec) || row.Compressed() && len(c.Compressions) == 0
+	return !p.isCompared(choice.In(mode)) && (!p.named(choice.Codec) || choice.Compressed() && len(c.Compressions) == 0)
 }

@@ -9,6 +9,7 @@ import (
 
 	"serbench/internal/catalog"
 	"serbench/internal/printable"
+	"serbench/worker/bench"
 	"serbench/worker/unit"
 )
 
@@ -31,7 +32,7 @@ func (p Plan) Tasks() []Task {
 	var tasks []Task
 	for _, e := range p.Codecs {
 		for _, mode := range p.Modes {
-			if !e.Suits(mode) {
+			if !e.Suits(mode) || p.compareSlices && bench.UsesRedis(mode) && !p.isCompared(e.Codec.Uncompressed().In(mode)) {
 				continue
 			}
 			for _, compression := range p.compressions(e, mode) {
@@ -49,9 +50,11 @@ func (p Plan) compressions(e catalog.Entry, mode unit.Mode) []unit.Compression {
 	strict := len(wanted) > 0 && p.config.Named()
 	switch {
 	case len(wanted) > 0:
-	case p.config.Weigh != nil && mode.WithoutRedis() != unit.Batch:
+	case p.compareSlices && mode == bench.Batch:
 		wanted = e.WeighedCompressions()
-	case mode != unit.File:
+	case p.config.Weigh != nil && !bench.SpecOf(mode).IsBatch():
+		wanted = e.WeighedCompressions()
+	case !bench.SpecOf(mode).WritesFile:
 		wanted = []unit.Compression{unit.None}
 	case p.compareFiles && e.FileComparison != nil:
 		wanted = e.FileComparison
@@ -64,7 +67,7 @@ func (p Plan) compressions(e catalog.Entry, mode unit.Mode) []unit.Compression {
 	}
 	own := e.OwnCompressions(mode)
 	return slices.DeleteFunc(catalog.Compressions(), func(c unit.Compression) bool {
-		return !slices.Contains(wanted, c) || c == unit.Dictionary && !mode.PerRecord() || !strict && own != nil && !slices.Contains(own, c)
+		return !slices.Contains(wanted, c) || c == unit.Dictionary && !bench.IsPerRecord(mode) || !strict && own != nil && !slices.Contains(own, c)
 	})
 }
 
@@ -86,7 +89,7 @@ func (p Plan) KeptFiles(dir string) map[unit.Unit]string {
 	taken := map[string]bool{}
 	for _, t := range p.Tasks() {
 		name := EncodedFile(t.Unit)
-		if t.Mode == unit.File {
+		if bench.SpecOf(t.Mode).WritesFile {
 			name = t.recordsFile(taken)
 		}
 		taken[name] = true
@@ -109,7 +112,7 @@ func EncodedFile(u unit.Unit) string {
 
 func (t Task) recordsFile(taken map[string]bool) string {
 	compressor, _ := t.Entry.Compressor(t.Compression)
-	extension, inside := cmp.Or(t.Entry.Format.Extension, ".bin"), t.Entry.OwnCompressions(unit.File) != nil
+	extension, inside := cmp.Or(t.Entry.Format.Extension, ".bin"), t.Entry.OwnCompressions(bench.File) != nil
 	if !inside {
 		extension += compressor.Extension
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"serbench/internal/result"
+	"serbench/worker/finding"
 	"serbench/worker/protocol"
 	"serbench/worker/unit"
 )
@@ -28,20 +29,21 @@ func Document(d *result.Document) *result.Document {
 			c.Notes[i] = note[:from] + m.message(note[from:to]) + note[to:]
 		}
 	}
+	c.Complete()
 	return &c
 }
 
 // quotingNote matches the part of a note that has a table's cell, or an error.
-var quotingNote = regexp.MustCompile(`(?s) stays text: (.*) on line |(?:^The run ended early: |^A part of the switch check .*? itself )(.*)`)
+var quotingNote = regexp.MustCompile(`(?s) stays text: (.*) on line |(?:^The run ended early: |^A part of the (?:switch|compatibility) check .*? itself )(.*)`)
 
-// Crossings does so for what codecs found in bytes that were written from d's records.
-func Crossings(d *result.Document, all map[unit.Codec]protocol.Crossing) map[unit.Codec]protocol.Crossing {
+// Verdicts does so for what codecs found in bytes that were written from d's records.
+func Verdicts(d *result.Document, all map[unit.Codec]protocol.Verdict) map[unit.Codec]protocol.Verdict {
 	if d == nil || d.Input.MadeUp {
 		return all
 	}
-	m, masked := maskerFor(d), map[unit.Codec]protocol.Crossing{}
+	m, masked := maskerFor(d), map[unit.Codec]protocol.Verdict{}
 	for codec, c := range all {
-		c.Differences = m.differences(c.Differences)
+		c.Findings = m.findings(c.Findings)
 		masked[codec] = c
 	}
 	return masked
@@ -63,29 +65,24 @@ func (m masker) row(r *result.Row) {
 	if r.Status == result.Failed && !strings.HasPrefix(r.Reason, "does not compile: ") || r.Status == result.Unsupported && ranCodec.MatchString(r.Reason) {
 		r.Reason = m.message(r.Reason)
 	}
-	r.Unchecked, r.NotPortable, r.InvalidText = m.message(r.Unchecked), m.message(r.NotPortable), m.message(r.InvalidText)
-	r.Changes = slices.Clone(r.Changes)
-	for i, c := range r.Changes {
-		r.Changes[i].Was, r.Changes[i].Got = m.value(c.Was), m.value(c.Got)
-	}
-	if r.Switch != nil {
-		r.Switch = new(*r.Switch)
-		r.Switch.Differences = m.differences(r.Switch.Differences)
-	}
+	r.Findings = m.findings(r.Findings)
 }
 
 var ranCodec = regexp.MustCompile(`^(encode|decode|write|read)\b`)
 
-func (m masker) differences(all []protocol.Difference) []protocol.Difference {
+func (m masker) findings(all finding.List) finding.List {
 	all = slices.Clone(all)
-	for i, d := range all {
+	for i, f := range all {
 		switch {
-		case d.Kind == protocol.DoesNotFit: // Got is a type
-			all[i].Was = m.value(d.Was)
-		case d.Effect == protocol.Silent && d.Kind != "invalid-bytes":
-			all[i].Was, all[i].Got = m.value(d.Was), m.value(d.Got)
+		case f.Cause == finding.DoesNotFit: // Got is a type
+			all[i].Was = m.value(f.Was)
+		case f.Class().HasValues && f.Cause != finding.InvalidBytes:
+			all[i].Was, all[i].Got = m.value(f.Was), m.value(f.Got)
 		default:
-			all[i].Was, all[i].Got = m.message(d.Was), m.message(d.Got)
+			all[i].Was, all[i].Got = m.message(f.Was), m.message(f.Got)
+		}
+		if f.Kind != finding.GoNames { // whose detail has only keys from the type
+			all[i].Detail = m.message(f.Detail)
 		}
 	}
 	return all

@@ -9,138 +9,88 @@ import (
 	"serbench/internal/advise"
 	"serbench/internal/printable"
 	"serbench/internal/result"
-	"serbench/worker/unit"
 )
 
 // BriefLines is the most that [Brief] takes.
-const BriefLines = 60
+const BriefLines = 80
 
-// A measure is how much of each part a brief has.
-type measure struct {
-	allModes bool // and not only those that advice is drawn from
-	rows     int  // in a table, besides those that the advice names
-	breaks   int
-	notes    int
-	topics   advise.Topic // the last that is given
-	columns  int          // at which a break, a note or a line of advice is cut
+// An extent is how much of each part a brief has.
+type extent struct {
+	topics        advise.Topic // the last that is given
+	breaks, notes int
+	columns       int // at which a paragraph is cut
 }
 
-// Brief renders the answer, in at most [BriefLines]: the leading rows and the baseline, what
-// would break, and the advice. It gives as much as fits.
+// Brief renders the answer in at most [BriefLines]: the advice, what would break, and a line for each
+// library. It gives as much as fits.
 func Brief(d *result.Document, o Options) string {
 	text := Table(d, o)
-	for _, m := range []measure{
-		{true, 12, 8, 6, advise.PassedOver, 6 * Width},
-		{true, 3, 6, 4, advise.PassedOver, 4 * Width},
-		{false, 5, 6, 4, advise.PassedOver, 4 * Width},
-		{false, 3, 4, 3, advise.RunnerUp, 3 * Width},
-		{false, 1, 3, 2, advise.RunnerUp, 3 * Width},
-		{false, 1, 3, 2, advise.LeastMemory, 3 * Width},
-		{false, 0, 2, 1, advise.LeastMemory, 2*Width - 20},
-		{false, 0, 1, 1, advise.LeastMemory, Width - 10},
+	for _, e := range []extent{
+		{advise.Versions, 12, 6, 8 * Width},
+		{advise.Versions, 8, 3, 8 * Width},
+		{advise.RunnerUp, 7, 3, 8 * Width},
+		{advise.LeastMemory, 7, 2, 8 * Width},
+		{advise.LeastMemory, 5, 2, 8 * Width},
+		{advise.LeastMemory, 4, 1, 8 * Width},
+		{advise.LeastMemory, 3, 1, 6 * Width},
+		{advise.DropIn, 2, 1, 4 * Width},
+		{advise.DropIn, 2, 1, 2*Width - 20},
+		{advise.Drawbacks, 1, 1, Width - 10},
 	} {
 		if strings.Count(text, "\n") <= BriefLines {
 			break
 		}
 		p := &page{color: o.Color}
-		p.brief(d, m)
+		p.brief(d, e)
 		text = p.out.String()
 	}
 	return text
 }
 
-func (p *page) brief(d *result.Document, m measure) {
+func (p *page) brief(d *result.Document, e extent) {
 	p.opening(d)
-	all := d.Groups()
-	var shown []result.Group
-	for _, g := range all {
-		advised := slices.ContainsFunc(d.Advice, func(a result.Advice) bool { return a.Setting == g.Setting })
-		if g.Rounds() > 0 && (advised || m.allModes) {
-			leaders := leading(d, g, m.rows)
-			if len(leaders.Rows) < len(g.Rows) {
-				p.heading("%s: %d of %d rows", Title(g, all), len(leaders.Rows), len(g.Rows))
-			} else {
-				p.heading("%s", Title(g, all))
-			}
-			p.grid(briefCells(d, leaders))
-			shown = append(shown, leaders)
-		}
-	}
-	p.belowTables(d, shown)
-
-	p.list("What would break", breaks(d, shown), m.breaks, m.columns)
-	p.list("Notes", notesOn(d, shown), m.notes, m.columns)
-	said := map[string]string{} // the use that each was said of
+	var said []string
 	for _, a := range d.Advice {
-		var lines []string
-		for _, point := range advise.Points(d, a) {
-			switch {
-			case point.Topic > m.topics:
-			case point.Topic == advise.Price && said[point.Text] != "":
-				lines = append(lines, "It costs you the same as for "+said[point.Text]+".")
-			case point.Topic == advise.Pick || said[point.Text] == "":
-				lines, said[point.Text] = append(lines, columns.Truncate(point.Text, m.columns, "…")), a.Use
-			}
-		}
-		p.advice(d, a, lines)
+		p.advice(d, a, briefAdvice(d, a, e, &said))
 	}
 	p.remedy(d)
+	p.list("What would break", breaks(d), e.breaks, e.columns)
+	p.libraries(d)
+	p.list("Notes", notesOnAdvice(d), e.notes, e.columns)
 	p.out.WriteString("\n")
-	p.paragraph(faint, 0, "The saved page, `serbench report` on the saved result, and -v show every row and finding.")
+	p.paragraph(faint, 0, "For every variant, mode and finding, add -v or open the saved HTML report.")
 }
 
-// briefCells is [groupCells], less the columns that no decision rests on.
-func briefCells(d *result.Document, g result.Group) (string, [][]cell) {
-	align, rows := groupCells(d, g)
-	for c, heading := range rows[0] {
-		for _, row := range rows[1:] {
-			if c < len(row) && slices.Contains([]string{"cpu", "ratio", "allocs", "records/s", ""}, heading.text) {
-				row[c].text = ""
-			}
+// briefAdvice returns the lines of one use's advice that fit, less those that an earlier use has said.
+func briefAdvice(d *result.Document, a result.Advice, e extent, said *[]string) (lines []string) {
+	for _, point := range advise.Points(d, a) {
+		switch isNew := !slices.Contains(*said, point.Text); {
+		case point.Topic > e.topics:
+		case isNew || point.Topic == advise.Pick:
+			lines, *said = append(lines, columns.Truncate(point.Text, e.columns, "…")), append(*said, point.Text)
+		case point.Topic == advise.Drawbacks:
+			lines = append(lines, "It has the same drawbacks as above.")
 		}
 	}
-	return align, rows
+	return lines
 }
 
-// leading returns a group with only the baseline, the rows that the advice names, and some more:
-// for each use the cheapest that can be recommended, and then the fastest.
-func leading(d *result.Document, g result.Group, more int) result.Group {
-	named := []unit.Choice{d.Baseline}
-	var next []unit.Choice
-	advice := slices.DeleteFunc(slices.Clone(d.Advice), func(a result.Advice) bool { return a.Setting != g.Setting })
-	for _, a := range advice {
-		named = append(named, unit.Choice{Codec: a.Codec, Compression: a.Compression}, a.DropIn, a.LeastMemory)
-	}
-	for i := range g.Rows {
-		for _, a := range advice {
-			next = append(next, a.Ranking[min(i, len(a.Ranking)):min(i+1, len(a.Ranking))]...)
-		}
-	}
-	for _, r := range g.Rows {
-		next = append(next, r.ID())
-	}
-	for _, id := range next {
-		if more > 0 && !slices.Contains(named, id) {
-			named, more = append(named, id), more-1
-		}
-	}
-	g.Rows = slices.DeleteFunc(slices.Clone(g.Rows), func(r result.Ranked) bool { return !slices.Contains(named, r.ID()) })
-	return g
-}
-
-// notesOn returns the notes, less those that start by naming a library which isn't shown.
-func notesOn(d *result.Document, shown []result.Group) []string {
+// notesOnAdvice returns the notes, less those that start by naming a library which no advice names.
+func notesOnAdvice(d *result.Document) []string {
 	return slices.DeleteFunc(slices.Clone(d.Notes), func(note string) bool {
 		subject, _, _ := strings.Cut(note, " ")
-		isIt := func(r result.Row) bool { return r.Codec.Library == subject }
-		return slices.ContainsFunc(d.Rows, isIt) && !anyShown(shown, isIt)
+		isLibrary := slices.ContainsFunc(d.Codecs, func(c result.Codec) bool { return c.Name.Library == subject })
+		return isLibrary && !slices.Contains(advisedLibraries(d), subject)
 	})
 }
 
-func anyShown(shown []result.Group, is func(result.Row) bool) bool {
-	return slices.ContainsFunc(shown, func(g result.Group) bool {
-		return slices.ContainsFunc(g.Rows, func(r result.Ranked) bool { return is(r.Row) })
-	})
+// advisedLibraries returns that of the baseline, and those that the advice names.
+func advisedLibraries(d *result.Document) []string {
+	libraries := []string{d.Baseline.Codec.Library}
+	for _, a := range d.Advice {
+		libraries = append(libraries, a.Codec.Library, a.DropIn.Codec.Library)
+	}
+	return libraries
 }
 
 func (p *page) list(title string, items []string, most, width int) {
@@ -148,7 +98,7 @@ func (p *page) list(title string, items []string, most, width int) {
 		return
 	}
 	if len(items) > most {
-		title = fmt.Sprintf("%s: %d of %d", title, most, len(items))
+		title = fmt.Sprintf("%s (%d of %d)", title, most, len(items))
 	}
 	p.heading("%s", title)
 	for _, item := range items[:min(len(items), most)] {
@@ -156,64 +106,81 @@ func (p *page) list(title string, items []string, most, width int) {
 	}
 }
 
-// breaks words the harm that rows would do, the worst of each. Those of the rows that are shown
-// come first, and then losses and leaks before refusals.
-func breaks(d *result.Document, shown []result.Group) []string {
-	type item struct {
-		rank int
-		text string
+// libraries writes a table with a line for each library: its variant that the first advice prefers.
+func (p *page) libraries(d *result.Document) {
+	if len(d.Advice) == 0 {
+		return
 	}
-	var items []item
-	add := func(rank int, covers func(result.Row) bool, text string) {
-		if anyShown(shown, covers) {
-			rank = 0
+	a := d.Advice[0]
+	ranked := advise.Rank(d, a)
+	baseline := slices.IndexFunc(ranked, func(c advise.Candidate) bool { return c.IsBaseline })
+	rows := [][]cell{cells(faint, "codec", "format", "encode", "decode", "size", "total time", "verdict")}
+	for _, c := range ranked {
+		if !isShown(c, ranked, a) {
+			continue
 		}
-		items = append(items, item{rank, text})
-	}
-	for _, f := range Findings(d) {
-		who, remedy := printable.List(f.names(d), 4), ""
-		if f.Mender != "" {
-			remedy = " " + f.Mender + " mends it."
+		total := ""
+		if baseline >= 0 {
+			total = fmt.Sprintf("%.0f%%", 100*c.Cost/ranked[baseline].Cost)
 		}
-		if f.Status == result.Lossy {
-			c, others, _ := result.WorstLoss(f.Changes)
-			add(1, f.Covers, fmt.Sprintf("%s: loses data at %s in %s%s, as in %s → %s.%s", who, c.Path, printable.Count(c.Records, "record"), result.AndOthers(others), c.Was, c.Got+inRecord(c.Record), remedy))
-		} else if !f.Status.Works() {
-			add(3, f.Covers, fmt.Sprintf("%s: %s: %s.%s", who, f.Status, f.Reason, remedy))
-		}
+		row := cells(plain, columns.Truncate(c.Name(), 28, "…"), columns.Truncate(c.Traits.Format, 12, "…"),
+			Duration(c.Encoding().MedianNS), Duration(c.Decoding().MedianNS), Size(c.Bytes), total)
+		rows = append(rows, append(row, verdictCell(c, a)))
 	}
-	rows := checked(d)
-	among := func(r Remark) func(result.Row) bool {
-		return func(row result.Row) bool { return slices.Contains(r.Codecs, row.Codec) }
+	p.heading("The best variant of each library for %s, per record", a.Use)
+	p.grid("llrrrrl", rows)
+	text := "A variant such as :safe adds options or input validation."
+	if baseline >= 0 {
+		text = "The total time includes the transfer, and is relative to " + d.Baseline.String() + ". " + text
 	}
-	for _, r := range share(rows, func(r result.Row) []string { return nonEmpty(printable.List(r.Exposes, 3)) }) {
-		add(1, among(r), fmt.Sprintf("%s: writes %s, which %s leaves out.", printable.List(printable.Strings(r.Codecs), 4), r.Points[0], d.Baseline.Codec))
+	if missing := untimedLibraries(d, ranked); missing != nil {
+		text += " These have no times here: " + printable.List(missing, 8) + "."
 	}
-	for _, r := range share(rows, func(r result.Row) []string {
-		if r.Switch == nil || r.Switch.Verdict != result.Differs {
-			return nil
-		}
-		return differences(r.Switch, d.Baseline.Codec, false)[:1]
-	}) {
-		add(2, among(r), fmt.Sprintf("%s: differs from %s at %s.", printable.List(printable.Strings(r.Codecs), 4), d.Baseline.Codec, r.Points[0]))
-	}
-	var onEdges []string
-	for _, r := range rows {
-		if r.Switch != nil && r.Switch.Verdict.Rank() <= result.Compatible.Rank() && len(r.Switch.Unnoticed()) > 0 {
-			onEdges = append(onEdges, r.Codec.String())
-		}
-	}
-	if onEdges != nil {
-		items = append(items, item{4, fmt.Sprintf("%s: the same as %s on your records, but silently not on some edge input; see `serbench check`.", printable.List(onEdges, 6), d.Baseline.Codec)})
-	}
-	if items == nil {
-		return []string{"No row loses or exposes anything in these records."}
-	}
+	p.paragraph(faint, 0, "%s", text)
+}
 
-	slices.SortStableFunc(items, func(a, b item) int { return cmp.Compare(a.rank, b.rank) })
-	var texts []string
-	for _, it := range items {
-		texts = append(texts, it.text)
+// isShown reports whether a candidate stands for its library. The baseline always has a line too.
+func isShown(c advise.Candidate, ranked []advise.Candidate, a result.Advice) bool {
+	preference := func(c advise.Candidate) int {
+		switch _, excluded := c.Exclusion(a.Require); {
+		case c.Codec == a.Codec && c.Compression == a.Compression:
+			return 0
+		case c.ID() == a.DropIn:
+			return 1
+		case !excluded:
+			return 2
+		case len(c.Objections) == 0 || c.Objections[0].Finding == nil || c.Objections[0].Finding.FixedBy == "":
+			return 3 // no other variant would do better
+		}
+		return 4
 	}
-	return texts
+	own := slices.DeleteFunc(slices.Clone(ranked), func(o advise.Candidate) bool { return o.Codec.Library != c.Codec.Library })
+	best := slices.MinFunc(own, func(x, y advise.Candidate) int { return cmp.Compare(preference(x), preference(y)) })
+	return c.IsBaseline || c.ID() == best.ID()
+}
+
+func verdictCell(c advise.Candidate, a result.Advice) cell {
+	objection, excluded := c.Exclusion(a.Require)
+	switch {
+	case c.Codec == a.Codec && c.Compression == a.Compression:
+		return cell{"recommended", green}
+	case c.IsBaseline:
+		return cell{"baseline (what you use now)", plain}
+	case excluded && c.ID() != a.DropIn:
+		return cell{objection.Label, yellow}
+	case c.IsDropIn:
+		return cell{"drop-in replacement", green}
+	case c.HasBaselinesFormat():
+		return cell{verdict(c.Row), plain}
+	}
+	return cell{"keeps your data", plain}
+}
+
+func untimedLibraries(d *result.Document, ranked []advise.Candidate) (names []string) {
+	for _, c := range d.Codecs {
+		if !slices.ContainsFunc(ranked, func(o advise.Candidate) bool { return o.Codec.Library == c.Name.Library }) {
+			names = appendNew(names, c.Name.Library)
+		}
+	}
+	return names
 }

@@ -9,7 +9,7 @@ import (
 	"serbench/internal/printable"
 )
 
-const comparisonLegend = "~ is no change, or for a time none that is significant, allowing for the number of comparisons."
+const comparisonLegend = "~ means no change. For a time, it means no significant change, allowing for the number of comparisons."
 
 // comparisonCells returns the table. In a file or Redis, encoding includes the write, and
 // decoding the read.
@@ -24,7 +24,7 @@ func comparisonCells(r compare.Report) [][]cell {
 			return cell{text, green}
 		}
 	}
-	rows := [][]cell{cells(faint, "row", "status", "size", "encode", "decode", "encode allocs", "decode allocs")}
+	rows := [][]cell{cells(faint, "codec", "status", "size", "encode", "decode", "encode allocs", "decode allocs")}
 	for _, row := range r.Rows {
 		status := statusCell(row.NewStatus)
 		if row.OldStatus != row.NewStatus {

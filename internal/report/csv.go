@@ -2,6 +2,7 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"fmt"
 	"maps"
@@ -11,6 +12,8 @@ import (
 
 	"serbench/internal/printable"
 	"serbench/internal/result"
+	"serbench/worker/bench"
+	"serbench/worker/finding"
 	"serbench/worker/unit"
 )
 
@@ -25,7 +28,7 @@ func SerializationCSV(d *result.Document) []byte {
 		MarshalAvg_ms MarshalMedian_ms UnmarshalAvg_ms UnmarshalMedian_ms
 		Status Records CPU Rounds`)}
 	for _, r := range d.Rows {
-		if r.Mode != unit.Batch || r.Compression != unit.None || r.Rounds() == 0 {
+		if r.Mode != bench.Batch || r.Compression != unit.None || r.Rounds() == 0 {
 			continue
 		}
 		rows = append(rows, slices.Concat(
@@ -43,7 +46,7 @@ func RedisCSV(d *result.Document) []byte {
 		IOSetAvg_ns IOSetMedian_ns IOGetAvg_ns IOGetMedian_ns IOSetAvg_ms IOSetMedian_ms IOGetAvg_ms IOGetMedian_ms
 		Status Records CPU Rounds`)}
 	for _, r := range d.Rows {
-		if r.Mode == unit.RedisBatch && r.Compression == unit.None && r.Rounds() > 0 {
+		if r.Mode == bench.RedisBatch && r.Compression == unit.None && r.Rounds() > 0 {
 			rows = append(rows, slices.Concat([]string{d.Codec(r.Codec).Label}, times(r, unit.Set, unit.Get), times(r, unit.SetIO, unit.GetIO), trailer(r)))
 		}
 	}
@@ -88,7 +91,7 @@ func SymmetryCSV(d *result.Document) []byte {
 // CSV returns every row of a result, with a line for each operation.
 func CSV(d *result.Document) []byte {
 	rows := [][]string{strings.Fields(`input codec compression mode records cpu status reason losses total_bytes
-		op rounds median_ns mean_ns low_ns high_ns cpu_ns allocs alloc_bytes switch exposes not_portable`)}
+		op rounds median_ns mean_ns low_ns high_ns cpu_ns allocs alloc_bytes switch exposes not_portable findings`)}
 	number := func(x *float64) string {
 		if x == nil {
 			return ""
@@ -96,17 +99,18 @@ func CSV(d *result.Document) []byte {
 		return strconv.FormatFloat(round2(*x), 'f', -1, 64)
 	}
 	for _, r := range d.Rows {
-		var losses []string
-		for _, c := range r.Changes {
-			if c.Lossy {
-				losses = append(losses, c.Path+" "+c.Kind)
+		var losses, all []string
+		for _, f := range r.Findings {
+			if f.Kind == finding.Loss {
+				losses = append(losses, f.Path+" "+f.Cause)
 			}
+			all = appendNew(all, strings.TrimSpace(string(f.Kind)+" "+cmp.Or(f.EdgeCase, f.Path)))
 		}
 		lead := []string{
 			d.Input.Name, r.Codec.String(), string(r.Compression), string(r.Mode), strconv.Itoa(r.Records), strconv.Itoa(r.CPU),
 			string(r.Status), r.Reason, strings.Join(losses, "; "), strconv.FormatInt(r.TotalBytes, 10),
 		}
-		findings := []string{"", strings.Join(r.Exposes, "; "), r.NotPortable}
+		findings := []string{"", strings.Join(r.Released().Exposes, "; "), r.Released().NotPortable, strings.Join(all, "; ")}
 		if r.Switch != nil {
 			findings[0] = string(r.Switch.Verdict)
 		}

@@ -43,12 +43,12 @@ func leadCells(r result.Ranked) []cell {
 
 // groupCells returns a group's table, as [page.grid] takes it.
 func groupCells(d *result.Document, g result.Group) (align string, rows [][]cell) {
-	switch g.Mode {
-	case unit.File:
+	switch spec := g.Spec(); {
+	case spec.WritesFile:
 		return fileTable(g, d.Baseline)
-	case unit.Redis:
+	case spec.UsesRedis && spec.PerRecord:
 		return redisTable(g)
-	case unit.RedisBatch:
+	case spec.UsesRedis:
 		return redisBatchTable(g)
 	}
 	return memoryTable(g, d.Baseline)
@@ -81,7 +81,7 @@ func memoryTable(g result.Group, baseline unit.Choice) (string, [][]cell) {
 	versus := "×" + baseline.String()
 	base, _ := g.Find(baseline)
 	sizeHeading, per := "size", float64(g.Records)
-	if g.Mode == unit.Batch {
+	if !g.Spec().PerRecord {
 		sizeHeading, per = "total", 1
 	}
 

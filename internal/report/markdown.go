@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"serbench/internal/advise"
 	"serbench/internal/printable"
 	"serbench/internal/result"
 )
@@ -16,12 +17,14 @@ func Markdown(d *result.Document) []byte {
 	line("## serbench: %s\n", literal(d.Input.Name))
 	line("%s, %s. %s.\n", printable.Count(d.Input.Records, "record"), literal(d.Input.Values), literal(Machine(env)))
 	for _, a := range d.Advice {
-		line("**%s** (%s)\n", literal(a.Use), literal(Assumptions(a)))
+		line("**%s**\n", literal(AdviceTitle(a)))
 		for _, text := range a.Lines {
 			line("- %s", literal(text))
 		}
 		if a.Command != "" {
-			line("- Next: %s", literal(a.Command))
+			line("- Next, run: %s", literal(a.Command))
+		} else if next := advise.Adoption(d, a); next != "" {
+			line("- Next, %s", literal(next))
 		}
 		line("")
 	}
@@ -38,31 +41,18 @@ func Markdown(d *result.Document) []byte {
 		line("%s", literal(text))
 	}
 
-	if findings := Findings(d); len(findings) > 0 {
-		line("\n<details><summary>What changed</summary>\n")
-		for _, f := range findings {
-			line("- **%s** %s", literal(f.Who), literal(f.Reason))
-			for _, c := range f.Changes[:min(len(f.Changes), 10)] {
-				line("  - %s", literal(fmt.Sprintf("%s: %s in %s, as in %s → %s%s", c.Path, c.Kind, printable.Count(c.Records, "record"), c.Was, c.Got, inRecord(c.Record))))
-			}
-			if len(f.Changes) > 10 {
-				line("  - and %d more", len(f.Changes)-10)
+	if c := Compatible(d); c != nil {
+		line("\n### %s\n\n%s\n%s", literal(c.Title), markdownTable(c.Table), literal(strings.TrimSpace(c.Legend+" "+c.Others)))
+	}
+	for _, s := range Sections(d) {
+		line("\n<details><summary>%s</summary>\n", literal(s.Title))
+		for _, remark := range s.Remarks {
+			line("- **%s**", literal(remark.Who()))
+			for _, sentence := range remark.Sentences(d, 12) {
+				line("  - %s", literal(sentence))
 			}
 		}
 		line("\n</details>")
-	}
-	if s := Switches(d, true); s != nil {
-		line("\n### %s\n\n%s\n%s", literal(s.Title), markdownTable(s.Table), literal(s.Others))
-		for _, topic := range s.Topics {
-			line("\n<details><summary>%s</summary>\n", literal(topic.Title))
-			for _, remark := range topic.Remarks {
-				line("- **%s**", literal(remark.Who()))
-				for _, point := range remark.Points {
-					line("  - %s", literal(point))
-				}
-			}
-			line("\n</details>")
-		}
 	}
 	for _, note := range d.Notes {
 		line("\n%s", literal(note))

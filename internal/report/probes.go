@@ -42,8 +42,8 @@ func (p *page) allProbes(d *result.Document) {
 	if len(d.Probes) == 0 {
 		return
 	}
-	p.nilProbes(d, "Do nil and empty survive?")
-	p.heading("Probes: what each library does to awkward values")
+	p.nilProbes(d, "Does a round trip keep nil apart from empty?")
+	p.heading("Probes: what each library does to unusual values")
 	var names []unit.Probe
 	for _, probe := range d.Probes {
 		if !slices.Contains(names, probe.Probe) {
@@ -52,7 +52,7 @@ func (p *page) allProbes(d *result.Document) {
 	}
 	untried := unprobed(d)
 	if untried != nil {
-		p.paragraph(plain, 0, "Not run for %s: the probes have types of their own. What follows is of the other rows.", strings.Join(untried, ", "))
+		p.paragraph(plain, 0, "The probes have types of their own, so they could not be run for %s.", strings.Join(untried, ", "))
 	}
 	if len(untried) == len(d.Codecs) {
 		return

@@ -11,6 +11,8 @@ import (
 	"serbench/internal/report"
 	"serbench/internal/report/html"
 	"serbench/internal/result"
+	"serbench/worker/bench"
+	"serbench/worker/finding"
 	"serbench/worker/unit"
 )
 
@@ -25,7 +27,7 @@ func document(t *testing.T) *result.Document {
 	if err != nil {
 		t.Fatal(err)
 	}
-	d.Rows = slices.DeleteFunc(d.Rows, func(r result.Row) bool { return r.ID().Compressed() && r.Mode != unit.File })
+	d.Rows = slices.DeleteFunc(d.Rows, func(r result.Row) bool { return r.ID().Compressed() && r.Mode != bench.File })
 	return d
 }
 
@@ -57,7 +59,7 @@ func TestFormats(t *testing.T) {
 			return []byte(report.Comparison(changes, false))
 		},
 		"page.html": func(d *result.Document) []byte {
-			d.Rows = slices.DeleteFunc(d.Rows, func(r result.Row) bool { return r.Mode != unit.Message && r.Mode != unit.File })
+			d.Rows = slices.DeleteFunc(d.Rows, func(r result.Row) bool { return r.Mode != bench.Message && r.Mode != bench.File })
 			d.Probes = slices.DeleteFunc(d.Probes, func(p result.Probe) bool { return !slices.Contains(unit.NilProbes(), p.Probe) })
 			page, err := html.Render(d)
 			if err != nil {
@@ -77,8 +79,8 @@ func TestABriefFitsWhateverThereIsToSay(t *testing.T) {
 	for i := range d.Rows {
 		r := &d.Rows[i]
 		d.Notes = append(d.Notes, long)
-		if r.Changes = append(r.Changes, result.Change{Path: long + r.Name(), Kind: "empty-to-nil", Records: 1}); i%3 == 0 {
-			r.Exposes = []string{long}
+		if r.Findings = append(r.Findings, finding.Finding{Kind: finding.Loss, Path: long + r.Name(), Records: 1}); i%3 == 0 {
+			r.Findings = append(r.Findings, finding.Finding{Kind: finding.Exposure, Path: long})
 		}
 	}
 	if text := report.Brief(d, report.Options{}); strings.Count(text, "\n") > report.BriefLines || !strings.Contains(text, "For archive") {
@@ -92,6 +94,7 @@ func TestIfNoRowWorksThereIsSomethingToTry(t *testing.T) {
 	for i, r := range d.Rows {
 		d.Rows[i] = result.Row{Codec: r.Codec, Compression: r.Compression, Setting: r.Setting, Status: result.Unsupported, Reason: "Done: chan int is a channel"}
 	}
+	d.Complete()
 	text := report.Brief(d, report.Options{})
 	if !strings.Contains(text, "is a channel") || !strings.Contains(text, "What to try") || strings.Contains(text, "interval") {
 		t.Error(text)

@@ -27,11 +27,11 @@ func fileTable(g result.Group, baseline unit.Choice) (string, [][]cell) {
 				place++
 			}
 		}
-		return []cell{{format(figure(r)), plain}, {fmt.Sprint("#", place), faint}}
+		return []cell{{format(figure(r)), plain}, {fmt.Sprint(place), faint}}
 	}
 
 	base, _ := g.Find(baseline)
-	rows := [][]cell{cells(faint, "#", "codec", "status", "size", "", "ratio", "write", "", "read", "", "total", "±", "×"+baseline.String(), "records/s")}
+	rows := [][]cell{cells(faint, "#", "codec", "status", "size", "rank", "ratio", "write", "rank", "read", "rank", "total", "±", "×"+baseline.String(), "records/s")}
 	for _, r := range g.Rows {
 		row := slices.Concat(leadCells(r), ranked(r.Row, bytes, Size), cells(plain, ratio(r.Row)),
 			ranked(r.Row, whole(unit.Write), Duration), ranked(r.Row, whole(unit.Read), Duration))
@@ -44,7 +44,7 @@ func fileTable(g result.Group, baseline unit.Choice) (string, [][]cell) {
 		}
 		rows = append(rows, row)
 	}
-	return "rllrlRrlrlrrRr", rows
+	return "rllrRRrRrRrrRr", rows
 }
 
 // redisTable returns the table of a key for each record.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"serbench/internal/advise"
 	"serbench/internal/printable"
 	"serbench/internal/result"
 	"serbench/worker/unit"
@@ -32,13 +33,13 @@ func Table(d *result.Document, o Options) string {
 		p.extras(g, d.Input.AccessField)
 	}
 	p.belowTables(d, groups)
+	p.compatibility(Compatible(d))
 	p.findings(d, o.Full)
-	p.switching(Switches(d, o.Full))
 	p.options(d)
 	if o.Full {
 		p.allProbes(d)
 	} else {
-		p.nilProbes(d, "Do nil and empty survive? (`serbench check` shows every probe)")
+		p.nilProbes(d, "Does a round trip keep nil apart from empty? (`serbench check` shows every probe)")
 	}
 	if len(d.Notes) > 0 {
 		p.heading("Notes")
@@ -60,43 +61,28 @@ func (p *page) opening(d *result.Document) {
 		machine += "; " + d.Environment.Redis
 	}
 	p.paragraph(faint, 0, "%s", machine)
+	if d.Interrupted {
+		p.paragraph(yellow, 0, "The run was interrupted, so these results are incomplete.")
+	}
 }
 
 func (p *page) belowTables(d *result.Document, groups []result.Group) {
 	if lines := legend(d, groups, p.headings); lines != nil {
 		p.paragraph(faint, 0, "%s", strings.Join(lines, " "))
 	}
-	if d.Interrupted {
-		p.heading("The run was interrupted; this is what had been finished.")
-	}
 }
 
 // advice writes some lines of it, and then what to do next.
 func (p *page) advice(d *result.Document, a result.Advice, lines []string) {
-	p.heading("For %s (%s)", a.Use, Assumptions(a))
+	p.heading("%s", AdviceTitle(a))
 	for _, line := range lines {
 		p.paragraph(plain, 2, "%s", line)
 	}
-	pick := unit.Choice{Codec: a.Codec, Compression: a.Compression}
 	if a.Command != "" { // which is not wrapped, so that it can be copied
-		p.out.WriteString("  Next: " + p.paint(bold, printable.Line(a.Command)) + "\n")
-	} else if next := Adoption(d, pick); next != "" {
-		p.paragraph(plain, 2, "Next: %s", next)
+		p.out.WriteString("  Next, run: " + p.paint(bold, printable.Line(a.Command)) + "\n")
+	} else if next := advise.Adoption(d, a); next != "" {
+		p.paragraph(plain, 2, "Next, %s", next)
 	}
-}
-
-// Adoption says how to start using a row that export doesn't write, or returns "".
-func Adoption(d *result.Document, row unit.Choice) string {
-	how := d.Codec(row.Codec).Adopt
-	switch {
-	case how == "" || row == d.Baseline:
-		return ""
-	case row.Compression == unit.Dictionary && d.Codec(row.Codec).Own:
-		how += ", and compress with zstd and the dictionary that a run with -keep DIR saves"
-	case row.Compressed() && d.Codec(row.Codec).Own:
-		how += ", and compress with " + string(row.Compression)
-	}
-	return how + "."
 }
 
 func (p *page) remedy(d *result.Document) {
@@ -111,32 +97,30 @@ func (p *page) cutShort(g result.Group) {
 	var cut []string
 	for _, r := range g.Rows {
 		if r.Rounds() > 0 && r.Rounds() < g.Rounds() && !r.Screened {
-			cut = append(cut, fmt.Sprint(r.Name(), " after ", r.Rounds()))
+			cut = append(cut, fmt.Sprintf("%s (%d)", r.Name(), r.Rounds()))
 		}
 	}
 	if len(cut) > 0 {
-		p.paragraph(plain, 0, "Rounds were cut to keep slow rows within their time (see -budget): %s.", strings.Join(cut, ", "))
+		p.paragraph(plain, 0, "These slow codecs got fewer rounds, to stay within -budget: %s.", strings.Join(cut, ", "))
 	}
 }
 
 // dictionaries gives their size, which is not in the rows'.
 func (p *page) dictionaries(g result.Group) {
 	largest := slices.MaxFunc(g.Rows, func(a, b result.Ranked) int { return a.DictionaryBytes - b.DictionaryBytes }).DictionaryBytes
-	if largest > 0 && g.Mode == unit.Message {
-		p.paragraph(faint, 0, "Each dictionary takes up to %s besides, and was trained on other records than it is measured on.", Size(float64(largest)))
+	if largest > 0 && !g.Spec().UsesRedis {
+		p.paragraph(faint, 0, "The sizes leave out the dictionary, which takes up to %s. No dictionary was measured on the records that it was trained on.", Size(float64(largest)))
 	}
 }
 
-// extras writes the operations that are not the whole job, apart from those that are.
+// extras writes the partial operations, apart from the whole ones.
 func (p *page) extras(g result.Group, field string) {
-	rows := [][]cell{cells(faint, "not the whole job", "encode native", "decode native", "access "+columns.Truncate(field, 40, "…"))}
+	rows := [][]cell{cells(faint, "partial operations", "encode native", "decode native", "access "+columns.Truncate(field, 40, "…"))}
 	for _, r := range g.Rows {
 		row := cells(plain, r.Name())
 		for _, name := range []unit.Op{unit.EncodeNative, unit.DecodeNative, unit.Access} {
 			op := r.Ops[name]
-			if g.Mode == unit.File {
-				op.MedianNS *= float64(r.Records)
-			}
+			op.MedianNS *= ShownFor(g.Setting)
 			row = append(row, opCells(op)[0])
 		}
 		if row[1].text+row[3].text != "" {
@@ -169,6 +153,6 @@ func (p *page) options(d *result.Document) {
 	}
 	if len(guarded) > 0 {
 		heading()
-		p.paragraph(plain, 0, "These check their bytes before decoding them, as every export of their libraries does: %s.", strings.Join(guarded, ", "))
+		p.paragraph(plain, 0, "These validate their input before they decode it, as every exported package for their libraries does: %s.", strings.Join(guarded, ", "))
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"serbench/worker/bench"
 	"serbench/worker/unit"
 )
 
@@ -32,7 +33,14 @@ func Parse(data []byte) (*Document, error) {
 		if !slices.ContainsFunc(d.Codecs, func(c Codec) bool { return c.Name == r.Codec }) {
 			d.Codecs = append(d.Codecs, Codec{Name: r.Codec, Label: r.Codec.String()})
 		}
+		if r.Findings == nil {
+			d.migrate(&d.Rows[i])
+		}
+		if d.Rows[i].ReleasedFields = (ReleasedFields{}); r.Switch != nil {
+			r.Switch.Differences = nil
+		}
 	}
+	d.Complete()
 	return d, nil
 }
 
@@ -40,6 +48,8 @@ func (r Row) check() error {
 	switch {
 	case r.Codec.Library == "" || r.Mode == "" || r.Records < 1 || r.TotalBytes < 0:
 		return errors.New("lacks a codec, a mode, records or a size")
+	case !slices.Contains(bench.Modes(), r.Mode):
+		return fmt.Errorf("has the mode %q, which this serbench does not know", r.Mode)
 	case !r.Status.Works() && r.Status != Unsupported && r.Status != Failed:
 		return fmt.Errorf("has the status %q", r.Status)
 	case !r.Status.Works() && len(r.Ops) > 0:
@@ -69,4 +79,13 @@ func (d *Document) Probe(codec unit.Codec, name unit.Probe) (Probe, bool) {
 		return Probe{}, false
 	}
 	return d.Probes[i], true
+}
+
+// probeOf is [Document.Probe] for one that could apply. A :reuse variant shares the plain codec's.
+func (d *Document) probeOf(codec unit.Codec, name unit.Probe) (Probe, bool) {
+	p, found := d.Probe(codec, name)
+	if !found {
+		p, found = d.Probe(codec.Wire(), name)
+	}
+	return p, found && p.Verdict != NotRun
 }

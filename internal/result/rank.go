@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"serbench/internal/stats"
+	"serbench/worker/bench"
 	"serbench/worker/unit"
 )
 
@@ -75,6 +76,9 @@ func (d *Document) SetPlaces() {
 	}
 }
 
+// Spec describes the setting's mode.
+func (s Setting) Spec() bench.Spec { return bench.SpecOf(s.Mode) }
+
 // ID returns the row's codec and compression.
 func (r Row) ID() unit.Choice { return unit.Choice{Codec: r.Codec, Compression: r.Compression} }
 
@@ -83,14 +87,18 @@ func (r Row) Name() string { return r.ID().String() }
 
 // Encoding returns the timing of the operation that stores or sends a record in the row's mode.
 func (r Row) Encoding() Timing {
-	encode, _ := r.Mode.Ops()
-	return r.Ops[encode]
+	if len(r.Ops) == 0 { // it may be the zero Row, which has no mode
+		return Timing{}
+	}
+	return r.Ops[r.Spec().Encode]
 }
 
 // Decoding returns the timing of the operation that gets a record back.
 func (r Row) Decoding() Timing {
-	_, decode := r.Mode.Ops()
-	return r.Ops[decode]
+	if len(r.Ops) == 0 {
+		return Timing{}
+	}
+	return r.Ops[r.Spec().Decode]
 }
 
 // Rounds returns the number of rounds in which the row was timed.

@@ -5,9 +5,9 @@
 package result
 
 import (
-	"encoding/json"
 	"time"
 
+	"serbench/worker/finding"
 	"serbench/worker/unit"
 )
 
@@ -27,20 +27,14 @@ type Document struct {
 	Interrupted bool        `json:"interrupted,omitempty"`
 	// Redacted is set if examples and errors show only the shapes of the user's values.
 	Redacted bool `json:"redacted,omitempty"`
-	// HadHeat is set if only the codecs that did well alone in message mode have other rows.
-	HadHeat  bool        `json:"had_heat,omitempty"`
+	// Screened is set if only the codecs that did well alone in message mode have other rows.
+	Screened bool        `json:"had_heat,omitempty"`
 	Baseline unit.Choice `json:"baseline"` // the row that ratios are taken to
 	Codecs   []Codec     `json:"codecs"`
 	Rows     []Row       `json:"rows"`
 	Probes   []Probe     `json:"probes"`
 	Advice   []Advice    `json:"advice"`
 	Notes    []string    `json:"notes,omitempty"`
-}
-
-// JSON returns the document as it is saved.
-func (d *Document) JSON() ([]byte, error) {
-	text, err := json.MarshalIndent(d, "", "  ")
-	return append(text, '\n'), err
 }
 
 // Input says what was measured.
@@ -83,17 +77,21 @@ type Codec struct {
 	Format  string       `json:"format"`
 	Variant unit.Variant `json:"variant,omitempty"`
 	Options string       `json:"options,omitempty"` // those of a variant, as Go source
+	Tag     string       `json:"tag,omitempty"`     // the struct tag that it reads first
 	Guarded bool         `json:"guarded,omitempty"` // its bytes are checked before the library decodes them
 
 	Generated      bool   `json:"needs_generated_code"`
 	CrossLanguage  bool   `json:"cross_language"`
 	SelfDescribing bool   `json:"self_describing"`
 	Deprecated     string `json:"deprecated,omitempty"` // the evidence
-	Reference      bool   `json:"reference,omitempty"`  // a yardstick, not a library to adopt
+	Reference      bool   `json:"reference,omitempty"`  // a point of comparison, not a library to adopt
 
 	Own           bool `json:"own,omitempty"`            // it is the user's, and not in the catalog
 	UnknownFormat bool `json:"unknown_format,omitempty"` // so CrossLanguage and SelfDescribing are unknown too
 	ViaMirror     bool `json:"via_twin,omitempty"`       // it carries a copy of a message, without oneofs
+	// Untried lists the variants of its library that have options, and that the run did not try. It is
+	// nil in a result that does not say.
+	Untried []unit.Codec `json:"untried_variants,omitzero"`
 	// Adopt says how to start using it, if that isn't by export.
 	Adopt string `json:"adopt,omitempty"`
 }
@@ -122,18 +120,16 @@ type Row struct {
 	// Upgrades is what adopting the row would raise in the user's go.mod.
 	Upgrades []Upgrade `json:"upgrades,omitempty"`
 	Setting
-	Status  Status   `json:"status"`
-	Reason  string   `json:"reason"`
-	Changes []Change `json:"changes"`
-
-	// What the switch check found. A row that doesn't work has none of these.
-	Switch        *Switch  `json:"switch,omitempty"`
-	Exposes       []string `json:"exposes,omitzero"`       // the fields that it writes, and the baseline leaves out
-	NotPortable   string   `json:"not_portable,omitempty"` // what another language would refuse, or get as a blob
-	InvalidText   string   `json:"invalid_text,omitempty"` // how an ordinary string spoils its bytes
-	GoNames       string   `json:"go_names,omitempty"`     // a key that isn't the json one
-	Deterministic *bool    `json:"deterministic,omitempty"`
-	Unchecked     string   `json:"unchecked,omitempty"` // why all but Switch are unknown
+	// Status sums up the round trips, and Reason says why there were none.
+	Status Status `json:"status"`
+	Reason string `json:"reason"`
+	// Findings is all that the checks found. Advice, gates and reports go by it alone.
+	Findings finding.List `json:"findings"`
+	// Inspected is set if the checks of what the codec writes have run, so that no finding means a pass.
+	Inspected bool `json:"inspected,omitempty"`
+	// Switch sums up the compatibility check. It is nil if that did not run.
+	Switch *Switch `json:"switch,omitempty"`
+	ReleasedFields
 
 	// InputCopied is set if decoding includes a copy of the input, which the library
 	// would otherwise keep or overwrite.
@@ -152,8 +148,8 @@ type Row struct {
 	Screened bool `json:"screened,omitempty"`
 	// Drift has, for each round, how slow the machine was. The samples have been divided by it.
 	Drift []float64 `json:"drift,omitempty"`
-	// YardstickNS has, for each round, the time of a fixed piece of work that took turns with the rows.
-	YardstickNS []float64 `json:"yardstick_ns,omitempty"`
+	// ReferenceNS has, for each round, the time of a fixed piece of work that alternated with the codecs.
+	ReferenceNS []float64 `json:"yardstick_ns,omitempty"`
 }
 
 // A Setting is what rows must share to be compared.
@@ -161,17 +157,6 @@ type Setting struct {
 	Mode    unit.Mode `json:"mode"`
 	CPU     int       `json:"cpu"`
 	Records int       `json:"records"`
-}
-
-// A Change is one way in which decoded values differed from the originals.
-type Change struct {
-	Path    string `json:"path"`
-	Kind    string `json:"kind"`
-	Lossy   bool   `json:"lossy"`
-	Records int    `json:"records"`
-	Was     string `json:"was"`
-	Got     string `json:"got"`
-	Record  int    `json:"record,omitempty"` // the number of the one that the example is from
 }
 
 // A Timing is the cost of one operation, per record.
@@ -251,7 +236,8 @@ const (
 	NoCodegen     Trait = "no-codegen"
 	ExactValues   Trait = "exact"
 	Deterministic Trait = "deterministic"
+	DropIn        Trait = "drop-in"
 )
 
 // Traits returns them all.
-func Traits() []Trait { return []Trait{CrossLanguage, NoCodegen, ExactValues, Deterministic} }
+func Traits() []Trait { return []Trait{CrossLanguage, NoCodegen, ExactValues, Deterministic, DropIn} }

@@ -12,11 +12,12 @@ import (
 	"serbench/internal/measure"
 	"serbench/internal/plan"
 	"serbench/internal/result"
+	"serbench/worker/finding"
 	"serbench/worker/protocol"
 	"serbench/worker/unit"
 )
 
-// check holds every codec that works against the baseline, on the most records that the
+// check compares every codec that works with the baseline, on the most records that the
 // run has, and gives each of its rows the findings.
 func (s *session) check(ctx context.Context, worker *build.Worker) error {
 	baseline := s.plan.BaselineEntry
@@ -30,17 +31,17 @@ func (s *session) check(ctx context.Context, worker *build.Worker) error {
 	var units []unit.Unit
 	for _, e := range s.plan.Linked() {
 		job.Checking.Codecs[e.Codec] = e.Traits()
-		// The baseline is held against itself too, to tell its own crashes from the others'.
+		// The baseline is compared with itself too, to tell its own crashes from the others'.
 		if e.Codec == baseline.Codec && !noBaseline || s.doc.Works(e.Codec) {
 			units = append(units, s.plan.Checks(e, s.input.IsJSON)...)
 		}
 	}
 	if noBaseline {
-		s.note(fmt.Sprintf("No row could be held against %s, which could not be built for the type: %s", baseline.Codec, failure.Reason))
+		s.note(fmt.Sprintf("No codec could be compared with %s, which could not be built for the type: %s", baseline.Codec, failure.Reason))
 		units = slices.DeleteFunc(units, func(u unit.Unit) bool { return u.Check != unit.Inspect })
 	}
 
-	stage := s.Progress.Start("checking the switch from "+baseline.Name(), time.Second*time.Duration(1+s.doc.Input.Records*len(units)/200_000))
+	stage := s.Progress.Start("checking compatibility with "+baseline.Name(), time.Second*time.Duration(1+s.doc.Input.Records*len(units)/200_000))
 	defer stage.End()
 	verdicts := map[unit.Unit]protocol.Verdict{}
 	err := measure.VerifyLanes(ctx, s.executor(worker), job, plan.Lanes(units, s.lanes), func(u unit.Unit, v protocol.Verdict) {
@@ -52,7 +53,7 @@ func (s *session) check(ctx context.Context, worker *build.Worker) error {
 	}
 	for _, u := range s.plan.Checks(baseline, s.input.IsJSON) {
 		if death := verdicts[u].Err; death != "" {
-			s.note(fmt.Sprintf("A part of the switch check is missing, because %s itself %s", baseline.Codec, death))
+			s.note(fmt.Sprintf("A part of the compatibility check is missing, because %s itself %s", baseline.Codec, death))
 			maps.DeleteFunc(verdicts, func(other unit.Unit, _ protocol.Verdict) bool { return other.Check == u.Check })
 		}
 	}
@@ -68,36 +69,36 @@ func (s *session) addFindings(row *result.Row) {
 		return
 	}
 	e, _ := catalog.Find(s.plan.Codecs, row.Codec)
-	of := func(check unit.Check) protocol.Verdict { return s.checked[unit.Unit{Codec: row.Codec, Check: check}] }
-	measure.Inspected(row, of(unit.Inspect))
-	if e.VariesByBuild && row.Deterministic != nil {
-		row.Deterministic = new(false)
+	of := func(check unit.Check) (protocol.Verdict, bool) {
+		v, ran := s.checked[unit.Unit{Codec: row.Codec, Check: check}]
+		return v, ran
+	}
+	inspection, inspected := of(unit.Inspect)
+	measure.Inspected(row, inspection, inspected)
+	if e.VariesByBuild && !row.Findings.Has(finding.NotDeterministic) {
+		row.Findings = append(row.Findings, finding.Finding{Kind: finding.NotDeterministic})
 	}
 	if !e.Format.CrossLanguage && !e.Format.Unknown {
-		row.NotPortable = "no other language has a library for " + e.Format.Name
+		row.Findings = append(row.Findings, finding.Finding{Kind: finding.NotPortable, Cause: finding.NoLibraries, Detail: "no other language has a library for " + e.Format.Name})
 	}
-
-	row.Switch = measure.Switch(of(unit.CrossRecords), of(unit.CrossEdges))
+	onRecords, _ := of(unit.CompareRecords)
+	onEdges, triedEdges := of(unit.CompareEdgeCases)
+	var differences finding.List
+	row.Switch, differences = measure.Compared(onRecords, onEdges, triedEdges)
 	if row.Switch != nil && !e.Format.Syntax.SelfDescribing() { // only the baseline can read its document
 		row.Switch.SameDocument = row.Switch.SameDocument && row.Switch.BaselineReads
 	}
 	switch {
 	case !s.plan.SameFormat(e, row.Compression):
-		row.Switch = otherFormat(row.Switch, e.Format.Name == s.plan.BaselineEntry.Format.Name)
+		// What a JSON codec did with the sample's bytes stays, unless its uncompressed row has that to say.
+		if row.Switch = (&result.Switch{Verdict: result.OtherFormat}); e.Format.Name == s.plan.BaselineEntry.Format.Name {
+			differences = nil
+		}
 	case row.Codec == s.plan.Baseline.Codec:
-		row.Switch = result.NewSwitch(false, nil)
+		row.Switch, differences = result.NewSwitch(false, nil), nil
 	}
+	row.Findings = append(row.Findings, differences...)
 	if row.Switch != nil && row.Switch.Verdict == result.Identical && row.Compression != s.plan.Baseline.Compression {
 		row.Switch.Verdict, row.Switch.SameBytes = result.Compatible, false // one compressor at another setting
 	}
-}
-
-// otherFormat returns the verdict on a row in another format. It keeps what a JSON row did
-// with the sample's bytes, unless the row's uncompressed twin has that to say.
-func otherFormat(crossed *result.Switch, onlyByCompression bool) *result.Switch {
-	s := &result.Switch{Verdict: result.OtherFormat, Differences: []result.Difference{}}
-	if crossed != nil && !onlyByCompression {
-		s.Differences = crossed.Differences
-	}
-	return s
 }

@@ -18,6 +18,7 @@ import (
 	"serbench/internal/printable"
 	"serbench/internal/result"
 	"serbench/internal/schema"
+	"serbench/worker/bench"
 	"serbench/worker/protocol"
 	"serbench/worker/unit"
 )
@@ -41,13 +42,13 @@ func (s *session) startDocument(worker *build.Worker) {
 		Seed:        s.config.Source.Seed,
 		Fsync:       s.config.Fsync,
 		Baseline:    s.plan.Baseline,
-		HadHeat:     s.plan.HasHeat(),
+		Screened:    s.plan.Screens(),
 		Probes:      []result.Probe{},
 	}
 	s.doc.Input.BaselineArg, s.doc.Input.Names = s.config.BaselineArg, schema.Names(s.input.Type)
 	s.doc.Input.HasHidden = slices.ContainsFunc(schema.Reachable(s.input.Type), func(t *schema.Type) bool { return len(t.Ignored) > 0 })
 	for _, e := range s.plan.Codecs {
-		s.doc.Codecs = append(s.doc.Codecs, describeCodec(e))
+		s.doc.Codecs = append(s.doc.Codecs, s.describeCodec(e))
 		if e.HiddenCaveat != "" && s.doc.Input.HasHidden {
 			s.note(e.HiddenCaveat)
 		}
@@ -90,13 +91,22 @@ func (s *session) environment(worker *build.Worker) result.Environment {
 	return e
 }
 
-func describeCodec(e catalog.Entry) result.Codec {
+func (s *session) describeCodec(e catalog.Entry) result.Codec {
+	untried := []unit.Codec{}
+	for _, v := range s.Catalog {
+		_, isTried := catalog.Find(s.plan.Codecs, v.Codec)
+		if v.Codec.Library == e.Codec.Library && v.Options != "" && v.Codec.Variant != unit.Sorted && !isTried {
+			untried = append(untried, v.Codec)
+		}
+	}
 	return result.Codec{
 		Name:           e.Codec,
 		Label:          e.Label,
 		Format:         e.Format.Name,
 		Variant:        e.Codec.Variant,
 		Options:        e.Options,
+		Tag:            e.Tag(),
+		Untried:        untried,
 		Guarded:        e.Guarded,
 		Generated:      e.Generated(),
 		CrossLanguage:  e.Format.CrossLanguage,
@@ -148,10 +158,10 @@ func (s *session) noteAdapters() {
 			mirrored = append(mirrored, e.Name())
 		}
 	}
-	if inBatch != nil && (slices.Contains(s.plan.Modes, unit.Batch) || slices.Contains(s.plan.Modes, unit.RedisBatch)) {
+	if inBatch != nil && s.plan.HasMode(bench.Spec.IsBatch) {
 		s.note("In a batch, these encode one record at a time, each behind a varint length prefix: " + strings.Join(inBatch, ", ") + ".")
 	}
-	if inFile != nil && slices.Contains(s.plan.Modes, unit.File) {
+	if inFile != nil && s.plan.HasMode(func(m bench.Spec) bool { return m.WritesFile }) {
 		s.note("In a file, these put each record behind a varint length prefix: " + strings.Join(inFile, ", ") + ".")
 	}
 	if mirrored != nil {

@@ -16,6 +16,8 @@ import (
 	"serbench/internal/input/gotype"
 	"serbench/internal/layout"
 	"serbench/internal/measure"
+	"serbench/support/values"
+	"serbench/worker/finding"
 	"serbench/worker/protocol"
 	"serbench/worker/unit"
 )
@@ -67,7 +69,7 @@ func (r Runner) Beside(ctx context.Context, c Config, earlier Earlier) (compare.
 	found.Unhidden = compare.Unhidden(old.input.Type, current.input.Type)
 	_, found.Renumbered = enums.Renumbered(old.input.Constants, current.input.Constants)
 	if bound := layout.Bound(old.input.Type, current.input.Type); bound != nil {
-		found.Bound = &compare.Finding{Kind: compare.OldBytes, Path: bound.Path, Text: bound.Error() + ", so longer stored values would be cut or refused"}
+		found.Bound = &compare.Regression{Kind: compare.OldBytes, Path: bound.Path, Text: bound.Error() + ", so longer stored values would be cut or refused"}
 	}
 	// A codec that fails on some of the records may still have stored the others.
 	written := func(codec unit.Codec) bool {
@@ -106,6 +108,7 @@ func verifyBoth(ctx context.Context, old, current *side) error {
 		if err := s.check(ctx, s.worker); err != nil {
 			return err
 		}
+		s.doc.Complete()
 	}
 	return nil
 }
@@ -140,8 +143,8 @@ func shareValues(old, current *side) error {
 }
 
 // exchange has reader read the bytes of writer, for the codecs that both have and that are wanted.
-func exchange(ctx context.Context, writer, reader *side, extremes bool, wanted func(unit.Codec) bool) (map[unit.Codec]protocol.Crossing, error) {
-	found := map[unit.Codec]protocol.Crossing{}
+func exchange(ctx context.Context, writer, reader *side, extremes bool, wanted func(unit.Codec) bool) (map[unit.Codec]protocol.Verdict, error) {
+	found := map[unit.Codec]protocol.Verdict{}
 	run := func(s, other *side, task protocol.Task) error {
 		job := protocol.Job{
 			Task:     task,
@@ -160,11 +163,11 @@ func exchange(ctx context.Context, writer, reader *side, extremes bool, wanted f
 		return measure.Verify(ctx, s.executor(s.worker), job, func(u unit.Unit, v protocol.Verdict) {
 			switch {
 			case v.Err != "" && s == writer && !s.doc.Works(u.Codec): // it has nothing to be read
-				found[u.Codec] = protocol.Crossing{}
+				found[u.Codec] = protocol.Verdict{}
 			case v.Err != "":
-				found[u.Codec] = protocol.Crossing{Differences: []protocol.Difference{{Path: "(record)", Effect: protocol.Crash, Got: v.Err}}}
-			case v.Crossing != nil:
-				found[u.Codec] = *v.Crossing
+				found[u.Codec] = protocol.Verdict{Findings: finding.List{{Kind: finding.Crash, Path: values.WholeRecord, Example: finding.Example{Got: v.Err}}}}
+			case s == reader:
+				found[u.Codec] = v
 			}
 		})
 	}

@@ -1,5 +1,5 @@
 // Package run takes a [Config] to a result document: it loads the input, builds the
-// workers, verifies, checks the switch, probes, times and advises. It knows nothing of flags, and prints
+// workers, verifies, checks compatibility, probes, times and advises. It knows nothing of flags, and prints
 // nothing but progress.
 package run
 
@@ -100,7 +100,7 @@ type session struct {
 
 	inputs    map[int]protocol.Input         // by the number of records that each gives
 	described []protocol.Description         // for each of those
-	checked   map[unit.Unit]protocol.Verdict // by the switch check
+	checked   map[unit.Unit]protocol.Verdict // by the compatibility check
 	lanes     int                            // how many processes may work on the records at once
 	filesDir  *scratchdir.Dir
 	keptDir   string
@@ -169,13 +169,14 @@ func (s *session) stages(ctx context.Context) error {
 	if err := s.check(ctx, worker); err != nil {
 		return err
 	}
-	s.dropIdleVariants(unit.Compat, unit.Sorted) // what they mend, only the check shows
+	s.dropIdleVariants(unit.Compat, unit.Sorted) // what they fix, only the check shows
 	if prober != nil {
 		if err := s.probe(ctx, prober); err != nil {
 			return err
 		}
 	}
-	if s.plan.HasHeat() {
+	s.doc.Complete() // screening goes by the advice
+	if s.plan.Screens() {
 		if err := s.addFinalists(ctx, worker); err != nil {
 			return err
 		}
@@ -250,6 +251,7 @@ func (s *session) finish(err error) (*result.Document, error) {
 	if err != nil && !errors.Is(err, context.Canceled) {
 		s.note("The run ended early: " + err.Error())
 	}
+	s.doc.Complete()
 	s.doc.SetPlaces()
 	s.doc.Advice = advise.For(s.doc, s.config.Advice)
 	if s.keptDir != "" && !strings.HasPrefix(s.keptDir, s.Temp+string(filepath.Separator)) {

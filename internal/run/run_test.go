@@ -15,6 +15,8 @@ import (
 	"serbench/internal/plan"
 	"serbench/internal/progress"
 	"serbench/internal/result"
+	"serbench/worker/bench"
+	"serbench/worker/finding"
 	"serbench/worker/protocol"
 	"serbench/worker/unit"
 )
@@ -61,17 +63,17 @@ func (w fakeWorker) run(_ context.Context, job protocol.Job, _ int, each func(pr
 		case protocol.Time:
 			event.Timings = []protocol.Timing{{Op: unit.Encode, NS: float64(len(name))}, {Op: unit.Decode, NS: float64(len(name))}}
 		case protocol.Check:
-			event.Verdict = &protocol.Verdict{Inspection: &protocol.Inspection{}, Crossing: &protocol.Crossing{Compared: 2}}
-			if slices.Contains(w.exposing, name) {
-				event.Verdict.Inspection.Exposes = []string{"Secret"}
+			event.Verdict = &protocol.Verdict{Comparison: protocol.Comparison{Compared: 2}}
+			if slices.Contains(w.exposing, name) && u.Check == unit.Inspect {
+				event.Verdict.Findings = finding.List{{Kind: finding.Exposure, Path: "Secret"}}
 			}
-			if slices.Contains(w.crashing, name) && u.Check == unit.CrossEdges {
+			if slices.Contains(w.crashing, name) && u.Check == unit.CompareEdgeCases {
 				return &measure.Death{Unit: u, Reason: "died: stack overflow"}
 			}
 		default:
 			event.Verdict = &protocol.Verdict{Bytes: int64(len(name))}
 			if u.Mode != "" && slices.Contains(w.lossy, name) {
-				event.Verdict.Changes = []protocol.Change{{Path: "A", Kind: "dropped", Lossy: true}}
+				event.Verdict.Findings = finding.List{{Kind: finding.Loss, Path: "A", Cause: "dropped"}}
 			}
 		}
 		each(event)
@@ -95,7 +97,7 @@ func config(t *testing.T, codecs ...string) Config {
 	if err != nil {
 		t.Fatal(err)
 	}
-	c := Config{Source: Source{Spec: spec}, Plan: plan.Config{Modes: []unit.Mode{unit.Message}}, Timed: true, Probed: true, Rounds: 6}
+	c := Config{Source: Source{Spec: spec}, Plan: plan.Config{Modes: []unit.Mode{bench.Message}}, Timed: true, Probed: true, Rounds: 6}
 	for _, name := range codecs {
 		c.Plan.Codecs = append(c.Plan.Codecs, unit.ParseCodec(name))
 	}
@@ -141,8 +143,8 @@ func TestACrashIsBlamedOnTheBaselineIfItHasItToo(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if s := d.Rows[0].Switch; s.Verdict != result.Identical || len(s.With(protocol.Crash)) != crashes || s.DropsIn() {
-			t.Errorf("%s crash: %+v", crashing, s)
+		if r := d.Rows[0]; r.Switch.Verdict != result.Identical || len(r.Findings.Of(finding.Crash)) != crashes || r.IsCompatible() {
+			t.Errorf("%s crash: %+v", crashing, r)
 		}
 	}
 }
@@ -167,7 +169,7 @@ func TestCountsPastTheRecordsRunOnce(t *testing.T) {
 func TestARunForAdviceCompressesOnlyItsFinalists(t *testing.T) {
 	for _, rounds := range []int{0, 3} {
 		c := config(t)
-		c.Plan, c.Rounds = plan.Config{Weigh: []unit.Mode{unit.Message}}, rounds
+		c.Plan, c.Rounds = plan.Config{Weigh: []unit.Mode{bench.Message}}, rounds
 		d, err := fakeWorker{}.runner(t, fakeBuilder{}).Run(t.Context(), c)
 		if err != nil {
 			t.Fatal(err)

@@ -10,12 +10,13 @@ import (
 	"serbench/internal/build"
 	"serbench/internal/plan"
 	"serbench/internal/result"
+	"serbench/worker/bench"
 	"serbench/worker/unit"
 )
 
-// addFinalists times the heat, and adds the other rows of the codecs that could win.
+// addFinalists screens the codecs, and adds the other rows of the codecs that could win.
 func (s *session) addFinalists(ctx context.Context, worker *build.Worker) error {
-	finalists, err := s.heat(ctx, worker)
+	finalists, err := s.finalists(ctx, worker)
 	if err != nil {
 		return err
 	}
@@ -29,7 +30,8 @@ func (s *session) addFinalists(ctx context.Context, worker *build.Worker) error 
 		s.addFindings(&s.doc.Rows[i])
 	}
 
-	// The heat's rows stay only if they were wanted. One that failed still has to say why.
+	s.doc.Complete()
+	// The screening's rows stay only if they were wanted. One that failed still has to say why.
 	tasks := s.plan.Tasks()
 	s.doc.Rows = slices.DeleteFunc(s.doc.Rows, func(r result.Row) bool {
 		return r.Status.Works() && !slices.ContainsFunc(tasks, func(t plan.Task) bool { return t.Unit == r.ID().In(r.Mode) })
@@ -38,38 +40,38 @@ func (s *session) addFinalists(ctx context.Context, worker *build.Worker) error 
 		return !slices.ContainsFunc(s.doc.Rows, func(r result.Row) bool { return r.Codec == c.Name })
 	})
 	slices.SortStableFunc(s.doc.Rows, func(a, b result.Row) int {
-		return cmp.Or(cmp.Compare(a.Records, b.Records), slices.Index(unit.Modes(), a.Mode)-slices.Index(unit.Modes(), b.Mode), cmp.Compare(a.CPU, b.CPU))
+		return cmp.Or(cmp.Compare(a.Records, b.Records), slices.Index(bench.Modes(), a.Mode)-slices.Index(bench.Modes(), b.Mode), cmp.Compare(a.CPU, b.CPU))
 	})
 	return nil
 }
 
-// heat returns the finalists. Its times go no further, since a row's rounds must be those of
+// finalists times each codec briefly, and returns those that could win. The times go no further, since a row's rounds must be those of
 // the rows that it is held against.
-func (s *session) heat(ctx context.Context, worker *build.Worker) ([]unit.Codec, error) {
-	heat := *s.doc
-	heat.Rows = nil
+func (s *session) finalists(ctx context.Context, worker *build.Worker) ([]unit.Codec, error) {
+	screening := *s.doc
+	screening.Rows = nil
 	for _, g := range s.doc.Groups() {
-		if g.Mode != unit.Message {
+		if g.Mode != bench.Message {
 			continue
 		}
-		heat.Rows = nil // of a sweep, the last
+		screening.Rows = nil // of a sweep, the last
 		for _, r := range g.Rows {
 			r.Ops = map[unit.Op]result.Timing{}
-			heat.Rows = append(heat.Rows, r.Row)
+			screening.Rows = append(screening.Rows, r.Row)
 		}
 	}
 	stage := s.Progress.Start("screening", 2*time.Second)
 	defer stage.End()
 	timer := s.timer(worker)
-	timer.Rounds, timer.RowTime, timer.Progress = heatRounds, heatRowTime, stage.Set
-	err := timer.Time(ctx, heat.Rows)
-	return advise.Finalists(&heat, s.config.Advice), err
+	timer.Rounds, timer.TimeEach, timer.Progress = screeningRounds, screeningTimeEach, stage.Set
+	err := timer.Time(ctx, screening.Rows)
+	return advise.Finalists(&screening, s.config.Advice), err
 }
 
 // One short round can be off by a third. The median of three seldom is.
 const (
-	heatRounds  = 3
-	heatRowTime = time.Millisecond // which is to say one pass
+	screeningRounds   = 3
+	screeningTimeEach = time.Millisecond // which is to say one pass
 )
 
 // wanted returns the rows of a setting that are to have more rounds.

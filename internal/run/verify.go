@@ -13,6 +13,7 @@ import (
 	"serbench/internal/measure"
 	"serbench/internal/plan"
 	"serbench/internal/result"
+	"serbench/worker/bench"
 	"serbench/worker/protocol"
 	"serbench/worker/unit"
 )
@@ -115,7 +116,7 @@ func (s *session) addRows(worker *build.Worker, d protocol.Description, tasks []
 	if len(cpus) == 0 {
 		cpus = []int{d.CPU}
 	}
-	for _, mode := range unit.Modes() {
+	for _, mode := range bench.Modes() {
 		for _, cpu := range cpus {
 			for _, t := range tasks {
 				v, verified := verdicts[t.Unit]

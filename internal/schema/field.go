@@ -4,6 +4,8 @@ import (
 	"reflect"
 	"strings"
 	"unicode"
+
+	"serbench/support/values/fieldnames"
 )
 
 // A Field is a field of a struct. The fields of an unexported embedded struct
@@ -18,8 +20,7 @@ type Field struct {
 // Key returns the name that a struct tag gives the field, or "", and the tag's
 // options.
 func (f Field) Key(tag string) (name string, options []string) {
-	parts := strings.Split(f.Tag.Get(tag), ",")
-	return parts[0], parts[1:]
+	return fieldnames.Split(f.Tag, tag)
 }
 
 // FitsTag reports whether every library would read key, as the name in a struct

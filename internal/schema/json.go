@@ -1,8 +1,9 @@
 package schema
 
 import (
-	"cmp"
 	"slices"
+
+	"serbench/support/values/fieldnames"
 )
 
 // A JSONField is a member of the object that encoding/json makes of a struct.
@@ -13,55 +14,39 @@ type JSONField struct {
 
 	OmitEmpty, OmitZero bool
 	Quoted              bool // the ",string" option
-
-	tagged bool
 }
 
 // Type returns the field's type.
 func (f JSONField) Type() *Type { return f.Path[len(f.Path)-1].Type }
 
-// JSONFields returns the members of a struct's object, by encoding/json's rules:
-// embedded structs are flattened, and of fields with one key the shallowest wins,
-// then the tagged one, or else none.
-func JSONFields(t *Type) []JSONField {
-	var all []JSONField
-	var collect func(t *Type, path []Field, open []string)
-	collect = func(t *Type, path []Field, open []string) {
-		for _, f := range t.Fields {
-			key, options := f.Key("json")
-			path, inner := append(slices.Clip(path), f), f.Type
-			if inner.Kind == Optional {
-				inner = inner.Elem
-			}
-			if f.Embedded && key == "" && inner.Kind == Struct {
-				if !slices.Contains(open, inner.Go) {
-					collect(inner, path, append(open, inner.Go))
-				}
-				continue
-			}
-			all = append(all, JSONField{
-				Key: cmp.Or(key, f.Name), Path: path, tagged: key != "",
-				OmitEmpty: slices.Contains(options, "omitempty"), OmitZero: slices.Contains(options, "omitzero"),
-				Quoted: slices.Contains(options, "string") && inner.IsNumeric() && !inner.Methods.Has(JSONMethods|TextMethods),
-			})
-		}
-	}
-	collect(t, nil, []string{t.Go})
-
-	byKey := map[string][]int{}
-	for i, f := range all {
-		byKey[f.Key] = append(byKey[f.Key], i)
-	}
-	var fields []JSONField
-	for i, f := range all {
-		if !slices.ContainsFunc(byKey[f.Key], func(j int) bool {
-			rival := all[j]
-			return j != i && (len(rival.Path) < len(f.Path) || len(rival.Path) == len(f.Path) && (rival.tagged || !f.tagged))
-		}) {
-			fields = append(fields, f)
-		}
+// JSONFields returns the members of a struct's object, by encoding/json's rules.
+func JSONFields(t *Type) (fields []JSONField) {
+	for _, m := range fieldnames.JSON(t.Go, t.Fields, describe) {
+		inner := withoutPointer(m.Path[len(m.Path)-1].Type)
+		fields = append(fields, JSONField{
+			Key:       m.Key,
+			Path:      m.Path,
+			OmitEmpty: slices.Contains(m.Options, "omitempty"),
+			OmitZero:  slices.Contains(m.Options, "omitzero"),
+			Quoted:    slices.Contains(m.Options, "string") && inner.IsNumeric() && !inner.Methods.Has(JSONMethods|TextMethods),
+		})
 	}
 	return fields
+}
+
+func describe(f Field) fieldnames.Field[Field] {
+	described := fieldnames.Field[Field]{Name: f.Name, Tag: f.Tag}
+	if inner := withoutPointer(f.Type); f.Embedded && inner.Kind == Struct {
+		described.Embeds, described.Inner = inner.Go, inner.Fields
+	}
+	return described
+}
+
+func withoutPointer(t *Type) *Type {
+	if t.Kind == Optional {
+		return t.Elem
+	}
+	return t
 }
 
 // AccessPath returns the field that the "access" operation reads in records of

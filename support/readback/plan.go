@@ -125,12 +125,12 @@ func (p planner) fill(n *node, t reflect.Type) bool {
 		n.elem, n.elements = p.node(t.Elem()), p.wanted&elementHazards(t.Elem())
 		return is(list, n.elements)
 	case kind == reflect.Struct:
-		for f := range values.AllFields(t) {
-			if !p.rules.writes(f) {
+		for _, f := range (values.Model{}).Fields(t) {
+			if !p.rules.writes(f.StructField) {
 				continue
 			}
 			if inner := p.node(f.Type); inner != nil {
-				n.fields = append(n.fields, field{f.Index[0], values.Step(f), inner})
+				n.fields = append(n.fields, field{f.Index[0], f.Step, inner})
 			}
 		}
 		return is(structure, 0)

@@ -8,6 +8,7 @@ import (
 
 	"serbench/support/values"
 	"serbench/support/values/differ"
+	"serbench/support/values/fieldnames"
 )
 
 // Rules are what is known of one codec, for one type.
@@ -72,7 +73,7 @@ func (r Rules) writes(f reflect.StructField) bool {
 	if i := slices.IndexFunc(r.Tags, func(tag string) bool { return f.Tag.Get(tag) != "" }); i >= 0 && f.Tag.Get(r.Tags[i]) == "-" {
 		return false
 	}
-	return values.IsData(f) || !r.Generated || values.IsKept(f.Tag, r.Tags)
+	return values.IsData(f) || !r.Generated || fieldnames.IsKept(f.Tag, r.Tags)
 }
 
 func (r Rules) delegates(t reflect.Type) bool {

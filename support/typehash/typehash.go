@@ -1,4 +1,7 @@
-// Package typehash tells whether a type is still the one that code was written for.
+// Package typehash tells whether a type is still the one that code was generated for.
+//
+// Generated code ignores a field that was added later, and may write one that has been hidden since. So an
+// exported package compares a digest of its type when it starts, and refuses to write if that has changed.
 package typehash
 
 import (
@@ -11,6 +14,7 @@ import (
 	"slices"
 
 	"serbench/support/values"
+	"serbench/support/values/fieldnames"
 )
 
 // Of returns a digest of all that decides how a type is encoded: its exported fields, with
@@ -57,21 +61,17 @@ func describe(w io.Writer, t reflect.Type, tags []string, seen map[reflect.Type]
 			for _, tag := range tags {
 				fmt.Fprintf(w, "%q", f.Tag.Get(tag))
 			}
-			isKept := f.Tag.Get("serbench") == "keep"
+			isKept := fieldnames.IsKept(f.Tag, nil)
 			if isKept {
 				fmt.Fprint(w, "keep")
 			}
-			if f.Tag.Get("json") != "-" || isKept || hasKey(f, tags) { // or it may be of any library's type, which changes with that
+			isWritten := slices.ContainsFunc(tags, func(tag string) bool { return fieldnames.Writes(f.Tag, tag) })
+			if !fieldnames.Hides(f.Tag, "json") || isKept || isWritten { // or it may be of any library's type, which changes with that
 				describe(w, f.Type, tags, seen)
 			}
 		}
 	}
 	fmt.Fprint(w, "}")
-}
-
-// hasKey reports whether a tag other than json's has the field written.
-func hasKey(f reflect.StructField, tags []string) bool {
-	return slices.ContainsFunc(tags, func(tag string) bool { return f.Tag.Get(tag) != "" && f.Tag.Get(tag) != "-" })
 }
 
 // Marshalers names the types in t whose own method for JSON or text could hide a field or mask a string.
@@ -89,7 +89,7 @@ func Marshalers(t reflect.Type) (names []string) {
 			visit(t.Elem())
 		case reflect.Struct:
 			for i := range t.NumField() {
-				if f := t.Field(i); (f.IsExported() || f.Anonymous) && f.Tag.Get("json") != "-" {
+				if f := t.Field(i); (f.IsExported() || f.Anonymous) && !fieldnames.Hides(f.Tag, "json") {
 					hasData = true
 					visit(f.Type)
 				}

@@ -1,36 +1,92 @@
-// Package values inspects and copies Go values of any type. It holds the rules
-// on which parts of a value are data, which the type model shares.
 package values
 
 import (
-	"encoding"
-	"encoding/gob"
-	"encoding/json"
 	"iter"
 	"reflect"
+	"slices"
+	"strings"
 	"sync"
-	"time"
+
+	"serbench/support/values/fieldnames"
 )
 
-// IsData reports whether a struct field is meant to be serialized: it is
-// exported, or embeds a struct that may have exported fields, and it is not
-// tagged json:"-".
-func IsData(f reflect.StructField) bool {
-	if f.Tag.Get("json") == "-" {
-		return false
-	}
-	t := f.Type
-	if t.Kind() == reflect.Pointer {
-		t = t.Elem()
-	}
-	return f.IsExported() || f.Anonymous && t.Kind() == reflect.Struct
+// A Field is a field of a struct or of a message.
+type Field struct {
+	// For a message's field, Type is that of the values that [Field.Get] returns. Name and Tag are
+	// those of the generated Go field, if there is one.
+	reflect.StructField
+	// Step is its part of a path, such as ".Price".
+	Step   string
+	IsData bool
+
+	// These are set only for a message's field.
+	Accessor
+	ProtoName string
+	IsExtra   bool // it is an extension or the unknown fields, which the message does not declare
 }
 
-// IsKept reports whether a field that JSON hides is tagged to be stored all the same: for every
-// codec, or with a key for the one that reads these tags.
-func IsKept(field reflect.StructTag, tags []string) bool {
-	return field.Get("serbench") == "keep" || len(tags) > 0 && field.Get(tags[0]) != "" && field.Get(tags[0]) != "-"
+// An Accessor reads and writes one field of an addressable message.
+type Accessor interface {
+	Has(message reflect.Value) bool
+	// Load returns the field as a Go value, which is zero if the field is not set.
+	Load(message reflect.Value) reflect.Value
+	Store(message, value reflect.Value)
 }
+
+// Get returns the field of the struct v. Only [Field.Update] may change it.
+func (f *Field) Get(v reflect.Value) reflect.Value {
+	if f.Accessor != nil {
+		return f.Load(Addressable(v))
+	}
+	return v.Field(f.Index[0])
+}
+
+// IsUnset reports whether v is a message that lacks the field. A Go struct has all its fields.
+func (f *Field) IsUnset(v reflect.Value) bool { return f.Accessor != nil && !f.Has(Addressable(v)) }
+
+// Update lets change set the field of the addressable v, even if the field is unexported.
+func (f *Field) Update(v reflect.Value, change func(field reflect.Value)) {
+	if f.Accessor == nil {
+		change(Settable(v.Field(f.Index[0])))
+		return
+	}
+	field := ShallowCopy(f.Load(v))
+	change(field)
+	f.Store(v, field)
+}
+
+// goFields holds views of one struct type's fields.
+type goFields struct {
+	all, data []Field
+	// stored is data, except that for a closed message it has the private fields that hold its data.
+	stored []Field
+}
+
+var goFieldsByType sync.Map // from a reflect.Type to its *goFields
+
+func goFieldsOf(t reflect.Type) *goFields {
+	if known, ok := goFieldsByType.Load(t); ok {
+		return known.(*goFields)
+	}
+	fields := new(goFields)
+	for f := range AllFields(t) {
+		field := Field{StructField: f, Step: Model{}.Step(f), IsData: IsData(f)}
+		if fields.all = append(fields.all, field); field.IsData {
+			fields.data = append(fields.data, field)
+		}
+		if name, ok := strings.CutPrefix(f.Name, ClosedFieldPrefix); ok {
+			fields.stored = append(fields.stored, Field{StructField: f, Step: "." + name, IsData: true})
+		}
+	}
+	if !IsClosedMessage(t) {
+		fields.stored = fields.data
+	}
+	goFieldsByType.Store(t, fields)
+	return fields
+}
+
+// DataFields returns the Go fields of a struct type that hold data. The caller must not change the slice.
+func DataFields(t reflect.Type) []Field { return goFieldsOf(t).data }
 
 // AllFields yields every field of a struct type. It stands in for [reflect.Type.Fields], because
 // an exported package must build with Go 1.24.
@@ -44,112 +100,54 @@ func AllFields(t reflect.Type) iter.Seq[reflect.StructField] {
 	}
 }
 
-var dataFields sync.Map // reflect.Type to []reflect.StructField
+// IsData is [fieldnames.IsData] for a field that is seen through reflection.
+func IsData(f reflect.StructField) bool {
+	return fieldnames.IsData(f.Tag, f.IsExported(), embedded(f) != nil)
+}
 
-// FieldsOf returns the fields of a struct type that hold data. The caller must
-// not change the slice.
-func FieldsOf(t reflect.Type) []reflect.StructField {
-	if known, ok := dataFields.Load(t); ok {
-		return known.([]reflect.StructField)
+// embedded returns the struct that a field embeds, or nil.
+func embedded(f reflect.StructField) reflect.Type {
+	if t := Indirect(f.Type); f.Anonymous && t.Kind() == reflect.Struct {
+		return t
 	}
-	var fields []reflect.StructField
-	for f := range AllFields(t) {
-		if IsData(f) {
-			fields = append(fields, f)
+	return nil
+}
+
+func identity(t reflect.Type) string { return t.PkgPath() + " " + t.String() }
+
+// describer shows package fieldnames the fields that list returns.
+func describer(list func(reflect.Type) []Field) func(Field) fieldnames.Field[Field] {
+	return func(f Field) fieldnames.Field[Field] {
+		described := fieldnames.Field[Field]{Name: f.Name, Tag: f.Tag}
+		if t := embedded(f.StructField); t != nil {
+			described.Embeds, described.Inner = identity(t), list(t)
 		}
+		return described
 	}
-	dataFields.Store(t, fields)
-	return fields
 }
 
-// IsLock reports whether a package's types guard a value and are no part of it.
-func IsLock(pkg string) bool { return pkg == "sync" }
-
-// MostlyHidden decides whether a struct that marshals itself is one opaque value,
-// such as a decimal, or a record that happens to hold a cache. hidden counts the
-// fields that are neither data nor locks. name is the type's, with its import path.
-func MostlyHidden(name string, data, hidden int) bool {
-	return hidden >= max(data, 1) || name == "net/url.URL" // whose User is all hidden
+// JSONMembers is [fieldnames.JSON] for a struct type.
+func JSONMembers(t reflect.Type) []fieldnames.Member[Field] {
+	return fieldnames.JSON(identity(t), DataFields(t), describer(DataFields))
 }
 
-// HiddenFields counts the fields of a struct type that are neither data nor locks.
-func HiddenFields(t reflect.Type) int {
-	n := 0
-	for f := range AllFields(t) {
-		if !IsData(f) && f.Name != "_" && !IsLock(f.Type.PkgPath()) && !IsLock(t.PkgPath()) {
-			n++
-		}
-	}
-	return n
+// Flatten is [fieldnames.Flatten] for a struct type, with the shallowest fields first.
+func (m Model) Flatten(t reflect.Type, enter func(fieldnames.Field[Field]) bool) [][]Field {
+	paths := fieldnames.Flatten(identity(t), m.Fields(t), describer(m.Fields), enter)
+	slices.SortStableFunc(paths, func(a, b []Field) int { return len(a) - len(b) })
+	return paths
 }
 
-// IsOpaque reports whether only its marshaling methods can tell what a value of
-// type t holds.
-func IsOpaque(t reflect.Type) bool {
-	return t.Kind() == reflect.Struct && !IsTime(t) &&
-		MostlyHidden(t.PkgPath()+"."+t.Name(), len(FieldsOf(t)), HiddenFields(t)) && len(Forms(t)) > 0
+// IsClosedMessage reports whether t is a message in protobuf's opaque API. Its data is in
+// private fields, which can be copied, but only its methods can set.
+func IsClosedMessage(t reflect.Type) bool {
+	return t.Kind() == reflect.Struct && t.NumField() > 0 && IsClosingTag(t.Field(0).Tag)
 }
 
-// IsTime reports whether t is time.Time or a type defined from it.
-func IsTime(t reflect.Type) bool {
-	return t.Kind() == reflect.Struct && t.ConvertibleTo(reflect.TypeFor[time.Time]())
-}
+// ClosedFieldPrefix starts the name of each field that holds such a message's data.
+const ClosedFieldPrefix = "xxx_hidden_"
 
-// Time returns the time held by v, for whose type [IsTime] is true.
-func Time(v reflect.Value) time.Time {
-	if v.CanAddr() {
-		return *(*time.Time)(v.Addr().UnsafePointer()) // which spares an allocation
-	}
-	return v.Convert(reflect.TypeFor[time.Time]()).Interface().(time.Time)
-}
-
-// Marshals reports whether t has a method that writes it as JSON or as text.
-func Marshals(t reflect.Type) bool {
-	p := reflect.PointerTo(t)
-	return p.Implements(reflect.TypeFor[json.Marshaler]()) || p.Implements(reflect.TypeFor[encoding.TextMarshaler]())
-}
-
-// CanBeNil reports whether data of a kind can be nil.
-func CanBeNil(k reflect.Kind) bool {
-	return k == reflect.Pointer || k == reflect.Interface || k == reflect.Slice || k == reflect.Map
-}
-
-// IsNil is [reflect.Value.IsNil] for data of any kind.
-func IsNil(v reflect.Value) bool { return CanBeNil(v.Kind()) && v.IsNil() }
-
-// A Form renders a value through one of its own marshaling methods.
-type Form func(v reflect.Value) ([]byte, error)
-
-// Forms returns the ways in which t both marshals and unmarshals itself, the
-// most readable first.
-func Forms(t reflect.Type) []Form {
-	var forms []Form
-	forms = addForm[encoding.TextUnmarshaler](forms, t, encoding.TextMarshaler.MarshalText)
-	forms = addForm[json.Unmarshaler](forms, t, json.Marshaler.MarshalJSON)
-	forms = addForm[encoding.BinaryUnmarshaler](forms, t, encoding.BinaryMarshaler.MarshalBinary)
-	return addForm[gob.GobDecoder](forms, t, gob.GobEncoder.GobEncode)
-}
-
-func addForm[U, M any](forms []Form, t reflect.Type, marshal func(M) ([]byte, error)) []Form {
-	if p := reflect.PointerTo(t); !p.Implements(reflect.TypeFor[M]()) || !p.Implements(reflect.TypeFor[U]()) {
-		return forms
-	}
-	return append(forms, func(v reflect.Value) ([]byte, error) {
-		return marshal(Addressable(v).Addr().Interface().(M))
-	})
-}
-
-// Addressable returns v, or a copy of it if its address can't be taken.
-func Addressable(v reflect.Value) reflect.Value {
-	if v.CanAddr() {
-		return v
-	}
-	c := reflect.New(v.Type()).Elem()
-	c.Set(v)
-	return c
-}
-
-// Settable returns an addressable field in a form that can be set, though it be unexported.
-func Settable(field reflect.Value) reflect.Value {
-	return reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem()
+// IsClosingTag reports whether a struct's first field has the tag of such a message.
+func IsClosingTag(tag reflect.StructTag) bool {
+	return strings.HasPrefix(tag.Get("protogen"), "opaque.")
 }

@@ -3,105 +3,60 @@ package values
 import (
 	"fmt"
 	"reflect"
-	"slices"
-	"strings"
 	"unsafe"
 )
 
 // Footprint estimates the bytes of memory that the data of *v takes up. It
 // returns an error that names the field if the value refers back to itself.
-func Footprint[T any](v *T) (int, error) {
-	var w walker
-	if !w.walk(reflect.ValueOf(v)) {
-		slices.Reverse(w.trail)
-		return 0, fmt.Errorf("the value is cyclic: %s leads back to a value that holds it",
-			strings.TrimPrefix(strings.Join(w.trail, ""), "."))
-	}
-	return w.bytes, nil
-}
-
-type walker struct {
-	bytes int
-	open  map[reference]bool // the references being followed
-	trail []string           // after a cycle: its path, innermost first
-}
-
-// A reference is the identity of a pointer, slice or map.
-type reference struct {
-	to     unsafe.Pointer
-	length int
-	typ    reflect.Type
-}
-
-// walk adds up what v refers to. It reports false on meeting a cycle.
-func (w *walker) walk(v reflect.Value) bool {
-	switch v.Kind() {
-	case reflect.String:
-		w.bytes += v.Len()
-	case reflect.Interface:
-		if !v.IsNil() {
-			w.bytes += int(v.Elem().Type().Size())
-			return w.walk(v.Elem())
+func Footprint[T any](v *T) (bytes int, err error) {
+	Model{}.Walk(reflect.ValueOf(v), func(c *Cursor) bool {
+		// A cycle makes the walk endlessly deep, so it is enough to look for one at some depths.
+		if depth := len(c.stack); err == nil && depth >= 64 && depth&(depth-1) == 0 {
+			err = findCycle(c.stack)
 		}
-	case reflect.Struct:
-		for name, field := range parts(v) {
-			if !w.walk(field) {
-				return w.passed("." + name)
-			}
-		}
-	case reflect.Array:
-		return w.elems(v)
-	case reflect.Pointer, reflect.Slice, reflect.Map:
-		return v.IsNil() || w.follow(v)
-	}
-	return true
+		bytes += referredSize(c.Value)
+		return err == nil
+	})
+	return bytes, err
 }
 
-func (w *walker) follow(v reflect.Value) bool {
-	ref := reference{to: v.UnsafePointer(), typ: v.Type()}
-	if v.Kind() == reflect.Slice {
-		ref.length = v.Len()
+// referredSize returns the size of what v directly refers to.
+func referredSize(v reflect.Value) int {
+	switch t := v.Type(); {
+	case IsNil(v):
+	case t.Kind() == reflect.String:
+		return v.Len()
+	case t.Kind() == reflect.Interface, t.Kind() == reflect.Pointer:
+		return int(v.Elem().Type().Size())
+	case t.Kind() == reflect.Slice:
+		return v.Len() * int(t.Elem().Size())
+	case t.Kind() == reflect.Map:
+		return v.Len() * int(t.Key().Size()+t.Elem().Size())
 	}
-	if w.open[ref] {
-		return false
-	}
-	if w.open == nil {
-		w.open = map[reference]bool{}
-	}
-	w.open[ref] = true
-	defer delete(w.open, ref)
-
-	size := int(v.Type().Elem().Size())
-	switch v.Kind() {
-	case reflect.Pointer:
-		w.bytes += size
-		return w.walk(v.Elem())
-	case reflect.Slice:
-		w.bytes += size * v.Len()
-		return w.elems(v)
-	}
-	w.bytes += (size + int(v.Type().Key().Size())) * v.Len()
-	for key, elem := range Entries(v) {
-		if !w.walk(key) || !w.walk(elem) {
-			return w.passed("[]")
-		}
-	}
-	return true
+	return 0
 }
 
-func (w *walker) elems(v reflect.Value) bool {
-	if isFlat(v.Type().Elem()) {
-		return true
+// findCycle returns an error if a pointer, slice or map on the stack is inside itself.
+func findCycle(stack []frame) error {
+	type reference struct {
+		to     unsafe.Pointer
+		length int
+		typ    reflect.Type
 	}
-	for i := range v.Len() {
-		if !w.walk(v.Index(i)) {
-			return w.passed("[]")
+	open := map[reference]bool{}
+	for i, f := range stack {
+		v := f.value
+		if !CanBeNil(v.Kind()) || v.Kind() == reflect.Interface {
+			continue
 		}
+		ref := reference{to: v.UnsafePointer(), typ: v.Type()}
+		if v.Kind() == reflect.Slice {
+			ref.length = v.Len()
+		}
+		if open[ref] {
+			return fmt.Errorf("the value is cyclic: %s leads back to a value that holds it", pathOf(stack[:i+1]))
+		}
+		open[ref] = true
 	}
-	return true
-}
-
-func (w *walker) passed(step string) bool {
-	w.trail = append(w.trail, step)
-	return false
+	return nil
 }

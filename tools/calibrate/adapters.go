@@ -50,7 +50,7 @@ func adapters(l *lab) error {
 			if err := cmp.Or(oursErr, handErr); err != nil {
 				return err
 			} else if hand.Status == result.Lossy {
-				return fmt.Errorf("%s loses %s", hand.Codec, hand.Changes[0].Path)
+				return fmt.Errorf("%s loses %s", hand.Codec, hand.Findings.WorstFirst()[0].Path)
 			}
 			for _, op := range []unit.Op{unit.Encode, unit.Decode} {
 				a, b := ours.Ops[op], hand.Ops[op]

@@ -75,7 +75,7 @@ func gateSlower(l *lab) error {
 			if err != nil {
 				return err
 			}
-			if slowest = max(slowest, seconds); !slices.ContainsFunc(r.Findings, func(f compare.Finding) bool { return f.Kind == compare.Slower }) {
+			if slowest = max(slowest, seconds); !slices.ContainsFunc(r.Findings, func(f compare.Regression) bool { return f.Kind == compare.Slower }) {
 				passed++
 			}
 			for _, row := range r.Rows {

@@ -12,6 +12,7 @@ import (
 
 	"serbench/internal/result"
 	"serbench/internal/stats"
+	"serbench/worker/bench"
 	"serbench/worker/unit"
 )
 
@@ -100,10 +101,10 @@ func repeatDefault(l *lab) error {
 	in := func(mode unit.Mode) float64 { return median(func(r result.Row) bool { return r.Mode == mode }) }
 	detail("the host's own speed moved by %.0f%% between the runs", hostSpread(runs))
 	l.verdict("the slowest run", slowest, 60, " s")
-	l.verdict("the median spread in message", in(unit.Message), 5, "%")
-	l.verdict("the median spread in batch", in(unit.Batch), 10, "%")
-	detail("without the rows that were screened out: %.1f%%", median(func(r result.Row) bool { return r.Mode == unit.Batch && !r.Screened }))
-	l.verdict("the median spread in redis", in(unit.Redis), 10, "%")
+	l.verdict("the median spread in message", in(bench.Message), 5, "%")
+	l.verdict("the median spread in batch", in(bench.Batch), 10, "%")
+	detail("without the rows that were screened out: %.1f%%", median(func(r result.Row) bool { return r.Mode == bench.Batch && !r.Screened }))
+	l.verdict("the median spread in redis", in(bench.Redis), 10, "%")
 	return nil
 }
 
@@ -114,7 +115,7 @@ func hostSpread(runs []*result.Document) float64 {
 	for _, d := range runs {
 		var logs []float64
 		for _, r := range d.Rows {
-			if r.Mode == unit.Message && r.Rounds() > 0 {
+			if r.Mode == bench.Message && r.Rounds() > 0 {
 				logs = append(logs, math.Log(r.RoundTrip()))
 			}
 		}
@@ -141,7 +142,7 @@ func spreads(runs []*result.Document, counts func(result.Row) bool) (all []float
 	ratios := readings{}
 	for _, d := range runs {
 		for _, r := range d.Rows {
-			encode, decode := r.Mode.Ops()
+			encode, decode := r.Spec().Encode, r.Spec().Decode
 			for _, op := range []unit.Op{encode, decode} {
 				if b := (benchmark{r.Name(), op}); r.ID() != d.Baseline && r.Rounds() > 0 && counts(r) {
 					ratios[b] = append(ratios[b], r.Ops[op].Ratio.Median)

@@ -17,6 +17,7 @@ import (
 	"serbench/internal/build"
 	"serbench/internal/catalog"
 	"serbench/internal/stats"
+	"serbench/worker/bench"
 	"serbench/worker/unit"
 )
 
@@ -25,18 +26,18 @@ var plainSource embed.FS
 
 // truth sets serbench's figures beside those of plain testing.B loops.
 func truth(l *lab) error {
-	return cmp.Or(agree(l, onWorkload("users", unit.Message, 200, "users.Generate(200, 1)")), agree(l, onWorkload("colors", unit.Message, 200, "colors.Generate(200)")))
+	return cmp.Or(agree(l, onWorkload("users", bench.Message, 200, "users.Generate(200, 1)")), agree(l, onWorkload("colors", bench.Message, 200, "colors.Generate(200)")))
 }
 
 // truthBatch is [truth] where a single call may or may not set off the collector.
 func truthBatch(l *lab) error {
-	return agree(l, onWorkload("users", unit.Batch, 1000, "[][]users.User{users.Generate(1000, 1)}"))
+	return agree(l, onWorkload("users", bench.Batch, 1000, "[][]users.User{users.Generate(1000, 1)}"))
 }
 
 // truthPoints is [truth] on a type that nothing was tuned on.
 func truthPoints(l *lab) error {
 	path, err := l.writeSample("points.jsonl", 200, series)
-	t := onWorkload(path, unit.Message, 200, fmt.Sprintf("plain.Load[model.Record](%q)", path))
+	t := onWorkload(path, bench.Message, 200, fmt.Sprintf("plain.Load[model.Record](%q)", path))
 	t.name, t.imports = "points", `"serbenchworker/worker/model"`
 	return cmp.Or(err, agree(l, t))
 }
@@ -54,7 +55,7 @@ func truthMessages(l *lab) error {
 // onMessage returns the trial of protobuf's libraries, on fakes of a message in a .proto file.
 func onMessage(path, message string, count int) trial {
 	return trial{
-		name: fmt.Sprint(message, "-", count), input: path + ":" + message, mode: unit.Message, count: count,
+		name: fmt.Sprint(message, "-", count), input: path + ":" + message, mode: bench.Message, count: count,
 		libraries: []string{"protobuf", "vtproto", "protojson"}, unlinked: "reflecting.go",
 		imports: fmt.Sprintf(`pb "serbenchworker/worker/model/pb1"; %q; %q`, serbench.WorkerPath("records/fake/protofake"), serbench.WorkerPath("protocol")),
 		main:    fmt.Sprintf("fakes, _ := protofake.Source[pb.%s](protocol.Input{Count: %d, Seed: 1})\nplain.Run(fakes.Records, plain.Messages[pb.%[1]s]()...)", message, count),
@@ -78,7 +79,7 @@ type trial struct {
 func onWorkload(workload string, mode unit.Mode, count int, values string) trial {
 	t := trial{name: workload, input: workload, mode: mode, count: count, unlinked: "messages.go", imports: strconv.Quote(serbench.ImportPath("workloads/" + workload))}
 	var rows, root string
-	if mode == unit.Batch {
+	if mode == bench.Batch {
 		root = "Batch"
 	}
 	for _, e := range catalog.All() {
@@ -210,7 +211,7 @@ func (l *lab) judge(t trial, ours, theirs witness) {
 func runLoops(module string, t trial, ns, allocs readings) error {
 	// With few libraries, twenty passes would all fall within one mood of the machine.
 	records, flags := 1.0, []string{"-test.benchtime=25ms", fmt.Sprint("-passes=", max(20, 240/len(t.libraries)))}
-	if t.mode == unit.Batch {
+	if t.mode == bench.Batch {
 		records, flags = float64(t.count), []string{"-test.benchtime=100ms", "-passes=6"}
 	}
 	out, err := command(module, filepath.Join(module, "loops.exe"), flags...)

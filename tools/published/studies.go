@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"serbench/internal/result"
+	"serbench/worker/bench"
 	"serbench/worker/unit"
 )
 
@@ -15,8 +16,8 @@ type study struct {
 
 func studies() []study {
 	const tenRows = "json,cbor,easyjson,flatbuffers,gob,gojson,jsoniter,msgp,msgpack,protobuf"
-	inBatch := func(s result.Setting) bool { return s.Mode == unit.Batch }
-	alone := func(s result.Setting) bool { return s.Mode == unit.Message }
+	inBatch := func(s result.Setting) bool { return s.Mode == bench.Batch }
+	alone := func(s result.Setting) bool { return s.Mode == bench.Message }
 	files := byRow(
 		column{"MiB", total(1 << 20), nil}, column{"Write, s", seconds(unit.Write), nil}, column{"Read, s", seconds(unit.Read), nil},
 		column{"One column, s", seconds(unit.Access), nil}, column{"Rounds", rounds, nil})

@@ -1,17 +1,28 @@
-// Package codec defines the one job that every row does. Its sub-packages
-// adapt the libraries that need no generated code; each imports only its own
-// library, so that a worker links just the rows it was asked for.
+// Package codec defines the one job that every library is given, so that their figures can be compared.
+//
+// To encode is to turn the user's value into bytes that the caller owns. To decode is to turn those into a
+// fully built value that does not refer to them. A generated main function fills in an [Adapter] for each
+// library, from a package in support/adapter or from generated code.
 package codec
 
 import (
 	"bytes"
 )
 
+// An Adapter is one library, ready to carry records of type T in every mode.
+type Adapter[T any] struct {
+	Tag     string   // the struct tag that the library reads, if any
+	Field   []string // the path to the field that Access reads
+	Message Codec[T]
+	Batch   Codec[[]T]
+	File    FileFormat[T]
+}
+
 // A Codec turns values of type T into bytes and back.
 type Codec[T any] struct {
 	// Marshal returns bytes that the caller owns.
 	Marshal func(v *T) ([]byte, error)
-	// Reuse is set in place of Marshal for a row that reuses its buffer. It returns
+	// Reuse is set in place of Marshal for a variant that reuses its buffer. It returns
 	// a function whose bytes last until that function's next call.
 	Reuse func() func(v *T) ([]byte, error)
 	// Unmarshal fills a zero value completely. It leaves data as it was and
@@ -21,7 +32,7 @@ type Codec[T any] struct {
 	// MarshalValue is set if the library can be given a T as well as a pointer to one.
 	MarshalValue func(v *any) ([]byte, error)
 
-	// Native and Access are set for the rows that have them.
+	// Native and Access are set for the libraries that have them.
 	Native Native[T]
 	Access Access
 }
@@ -34,7 +45,7 @@ func (c Codec[T]) Encoder() func(v *T) ([]byte, error) {
 	return c.Marshal
 }
 
-// Owning returns an encoder whose bytes the caller owns, whatever the row.
+// Owning returns an encoder whose bytes the caller owns, whatever the variant.
 func (c Codec[T]) Owning() func(v *T) ([]byte, error) {
 	if c.Reuse == nil {
 		return c.Marshal

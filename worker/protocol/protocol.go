@@ -13,7 +13,7 @@ import (
 	"io"
 	"time"
 
-	"serbench/support/values/differ"
+	"serbench/worker/finding"
 	"serbench/worker/unit"
 )
 
@@ -42,7 +42,7 @@ type Job struct {
 	Prefixed []unit.Codec
 
 	Round    int              // Time: which round this is; it varies the order
-	RowTime  time.Duration    // Time: how long to spend on each unit
+	TimeEach time.Duration    // Time: how long to spend on each unit
 	PeakHeap uint64           // Time: as in an earlier [Event], or 0
 	Paced    bool             // Time: whether each turn [Event.Waits]
 	Known    map[string]Known // Time, Profile: by unit
@@ -110,7 +110,7 @@ type Event struct {
 	Timings     []Timing      `json:",omitempty"`
 	Spent       time.Duration `json:",omitempty"` // with Timings: all that the unit's turns took
 	Steady      []unit.Op     `json:",omitempty"` // with Timings: the operations that gain nothing from a warm-up
-	YardstickNS float64       `json:",omitempty"` // with Timings: what a fixed piece of work took in the same round
+	ReferenceNS float64       `json:",omitempty"` // with Timings: what a fixed piece of work took in the same round
 	PeakHeap    uint64        `json:",omitempty"` // after a round: the most bytes that its heap has spanned
 	BadInput    string        `json:",omitempty"` // why the records can't be loaded
 	Halt        string        `json:",omitempty"` // see [Halt]
@@ -131,7 +131,7 @@ type Description struct {
 	CPU      int // GOMAXPROCS
 }
 
-// A Verdict is the outcome of a unit's round trips.
+// A Verdict is the outcome of a unit's round trips, or of its check.
 type Verdict struct {
 	Err         string // the library's error or panic; nothing else is set with it
 	Unsupported bool   // Err is about a value that the format can't express
@@ -142,19 +142,15 @@ type Verdict struct {
 	Bytes       int64
 	RawBytes    int64 // before compression, if that is known
 	RedisBytes  int64 // by the server's own count
-	Changes     []Change
+	Findings    finding.List
 	// Dictionaries has the one that each half of the records was compressed with.
 	Dictionaries [][]byte `json:",omitempty"`
 
-	// A check or a proof sets one of these, and nothing else.
-	Identity   *Identity   `json:",omitempty"`
-	Inspection *Inspection `json:",omitempty"`
-	Crossing   *Crossing   `json:",omitempty"`
-	Proof      *Proof      `json:",omitempty"`
+	// Each of these is set by one task.
+	Identity   *Identity `json:",omitempty"`
+	Comparison `json:",omitzero"`
+	Proof      *Proof `json:",omitempty"`
 }
-
-// A Change is one way in which decoded values differ from the originals.
-type Change = differ.Change
 
 // A Timing is the cost of one operation per record, over one round.
 type Timing struct {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"serbench/support/values"
+	"serbench/support/values/differ"
 )
 
 // matchFile checks that the records hold every value of the file at path.
@@ -25,53 +26,31 @@ func matchFile[T any](path string, records []T) error {
 		if err := cmp.Or(err, decode(text, &want), decode(again, &got)); err != nil {
 			return err
 		}
-		if at, same := sameValue(want, got); !same {
-			return fmt.Errorf("the inferred type cannot hold the value at %q; this is a bug in serbench", at)
+		for _, leaf := range differ.Trees(want, got) {
+			if !sameScalar(leaf.Want, leaf.Got) {
+				return fmt.Errorf("the inferred type cannot hold the value at %v; this is a bug in serbench", leaf.Steps)
+			}
 		}
 		return nil
 	})
 }
 
-// sameValue compares JSON values, and says where they differ. An absent key is
-// the same as a null.
-func sameValue(want, got any) (path string, same bool) {
+// sameScalar reports whether two JSON values differ only in their spelling. An absent key is the
+// same as a null.
+func sameScalar(want, got any) bool {
 	switch want := want.(type) {
-	case map[string]any:
-		got, ok := got.(map[string]any)
-		for key := range want {
-			if at, same := sameValue(want[key], got[key]); !same {
-				return "." + key + at, false
-			}
-		}
-		for key := range got {
-			if want[key] == nil && got[key] != nil {
-				return "." + key, false
-			}
-		}
-		return "", ok
-	case []any:
-		got, ok := got.([]any)
-		for i := range min(len(want), len(got)) {
-			if at, same := sameValue(want[i], got[i]); !same {
-				return "[]" + at, false
-			}
-		}
-		return "", ok && len(want) == len(got)
 	case json.Number:
 		got, ok := got.(json.Number)
 		w, _ := want.Float64()
 		g, _ := got.Float64()
-		return "", want == got || ok && w == g && FitsFloat(string(want))
+		return ok && w == g && FitsFloat(string(want))
 	case string:
-		got, ok := got.(string)
-		if !ok || want == got {
-			return "", ok
-		}
+		got, _ := got.(string)
 		w, wantErr := time.Parse(time.RFC3339Nano, want)
 		g, gotErr := time.Parse(time.RFC3339Nano, got)
-		return "", wantErr == nil && gotErr == nil && w.Equal(g)
+		return wantErr == nil && gotErr == nil && w.Equal(g)
 	}
-	return "", want == got
+	return want == nil && got == nil
 }
 
 // unknownKeys returns a note on the keys of the file at path that T has no field for.
@@ -142,21 +121,8 @@ func (k *keyChecker) fieldsOf(t reflect.Type) map[string]reflect.Type {
 	}
 	fields := map[string]reflect.Type{}
 	k.fields[t] = fields
-	for _, f := range values.FieldsOf(t) {
-		key, _, _ := strings.Cut(f.Tag.Get("json"), ",")
-		inner := f.Type
-		if inner.Kind() == reflect.Pointer {
-			inner = inner.Elem()
-		}
-		if key != "" || !f.Anonymous || inner.Kind() != reflect.Struct {
-			fields[strings.ToLower(cmp.Or(key, f.Name))] = f.Type
-			continue
-		}
-		for key, promoted := range k.fieldsOf(inner) {
-			if fields[key] == nil {
-				fields[key] = promoted
-			}
-		}
+	for _, m := range values.JSONMembers(t) {
+		fields[strings.ToLower(m.Key)] = m.Path[len(m.Path)-1].Type
 	}
 	return fields
 }

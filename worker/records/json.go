@@ -32,7 +32,7 @@ func FromJSON[T any](inferred bool) Source[T] {
 			if err := decode(text, &record); err != nil {
 				return err
 			}
-			settleNumbers(reflect.ValueOf(&record).Elem())
+			values.Rewrite(reflect.ValueOf(&record).Elem(), settleNumbers)
 			all = append(all, record)
 			if in.KeepJSON {
 				texts = append(texts, bytes.TrimSuffix(text, []byte("\n")))
@@ -70,32 +70,13 @@ func decode[T any](text []byte, v *T) error {
 	return d.Decode(v)
 }
 
-// settleNumbers replaces the json.Number in each `any` below the addressable v.
-func settleNumbers(v reflect.Value) {
-	switch v.Kind() {
-	case reflect.Interface:
-		if !v.IsNil() && v.CanSet() && v.NumMethod() == 0 {
-			v.Set(reflect.ValueOf(settled(v.Interface())))
-		}
-	case reflect.Pointer:
-		if !v.IsNil() {
-			settleNumbers(v.Elem())
-		}
-	case reflect.Slice, reflect.Array:
-		for i := 0; i < v.Len() && v.Type().Elem().Kind() > reflect.Complex128; i++ {
-			settleNumbers(v.Index(i))
-		}
-	case reflect.Map:
-		for key, elem := range v.Seq2() {
-			elem = values.Addressable(elem)
-			settleNumbers(elem)
-			v.SetMapIndex(key, elem)
-		}
-	case reflect.Struct:
-		for _, f := range values.FieldsOf(v.Type()) {
-			settleNumbers(v.Field(f.Index[0]))
-		}
+// settleNumbers replaces each json.Number in v, if that is an any.
+func settleNumbers(v reflect.Value) (descend bool) {
+	if v.Kind() != reflect.Interface || v.IsNil() || v.NumMethod() > 0 {
+		return true
 	}
+	v.Set(reflect.ValueOf(settled(v.Interface())))
+	return false
 }
 
 // settled gives numbers the float64 that a Go program would have, unless that

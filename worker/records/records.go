@@ -1,4 +1,8 @@
-// Package records supplies a worker with the values to measure.
+// Package records supplies a worker with the values to measure: from a sample, from a function of the
+// user's, or made up by package fake.
+//
+// A worker can die, so every process loads its records anew, and a source must give the same ones each time.
+// Packages variation and scrub derive other records from them.
 package records
 
 import (
@@ -6,6 +10,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"serbench/support/values"
 	"serbench/worker/panics"
 	"serbench/worker/protocol"
 )
@@ -16,6 +21,7 @@ type Source[T any] func(in protocol.Input) (Loaded[T], error)
 // Loaded is what a [Source] found.
 type Loaded[T any] struct {
 	Records []T
+	Model   values.Model
 	// JSON holds the texts that they were read from, if those were asked for.
 	JSON [][]byte
 	// Audit, if set, checks the records against where they came from, and
@@ -54,14 +60,14 @@ func Values[T any](all []T) ([]T, error) { return all, nil }
 
 // Pointers returns what all point to.
 func Pointers[T any](all []*T) ([]T, error) {
-	values := make([]T, len(all))
+	records := make([]T, len(all))
 	for i, p := range all {
 		if p == nil {
 			return nil, fmt.Errorf("record %d is nil", i+1)
 		}
-		values[i] = *p
+		records[i] = *p
 	}
-	return values, nil
+	return records, nil
 }
 
 // Value returns v alone.
@@ -69,3 +75,16 @@ func Value[T any](v T) ([]T, error) { return []T{v}, nil }
 
 // Pointer returns *p alone.
 func Pointer[T any](p *T) ([]T, error) { return Pointers([]*T{p}) }
+
+// Footprints weighs each record. It refuses cyclic ones, which would send most libraries into
+// endless recursion.
+func Footprints[T any](records []T) ([]int, error) {
+	sizes := make([]int, len(records))
+	for i := range records {
+		var err error
+		if sizes[i], err = values.Footprint(&records[i]); err != nil {
+			return nil, fmt.Errorf("record %d: %w", i+1, err)
+		}
+	}
+	return sizes, nil
+}

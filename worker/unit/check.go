@@ -5,7 +5,7 @@ type Check string
 
 // The checks.
 const (
-	Inspect      Check = "inspect"       // what it writes, and who could read that
-	CrossRecords Check = "cross-records" // whether it does as the baseline does with the records
-	CrossEdges   Check = "cross-edges"   // the same, with edge inputs
+	Inspect          Check = "inspect"            // what it writes, and who could read that
+	CompareRecords   Check = "compare-records"    // whether it does as the baseline does with the records
+	CompareEdgeCases Check = "compare-edge-cases" // the same, with edge cases
 )

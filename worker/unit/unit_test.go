@@ -25,7 +25,7 @@ func TestRowNames(t *testing.T) {
 }
 
 func TestAUnitSurvivesTheProtocol(t *testing.T) {
-	for _, want := range []Unit{ParseChoice("a:safe+xz").In(File), {Codec: ParseCodec("a"), Probe: NilMap}, {}} {
+	for _, want := range []Unit{ParseChoice("a:safe+xz").In("file"), {Codec: ParseCodec("a"), Probe: NilMap}, {}} {
 		var got Unit
 		text, _ := json.Marshal(want)
 		if err := json.Unmarshal(text, &got); err != nil || got != want {

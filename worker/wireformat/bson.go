@@ -3,10 +3,13 @@ package wireformat
 import (
 	"bytes"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"math"
 	"strconv"
 	"time"
+
+	"serbench/support/guard/bsonguard"
 )
 
 // This file follows bsonspec.org, less the types that it deprecates.
@@ -32,70 +35,66 @@ const (
 	bsonMinKey    = 0xff
 )
 
-func (p *Parser) uint32() uint64 { return uint64(binary.LittleEndian.Uint32(p.take(4))) }
-func (p *Parser) uint64() uint64 { return binary.LittleEndian.Uint64(p.take(8)) }
-
-func (p *Parser) cString() []byte {
-	text := p.take(uint64(bytes.IndexByte(p.data[p.at:], 0))) // -1 is past any end
-	p.at++
-	return text
+// littleEndian returns the unsigned number that four or eight bytes spell.
+func littleEndian(data []byte) uint64 {
+	if len(data) == 4 {
+		return uint64(binary.LittleEndian.Uint32(data))
+	}
+	return binary.LittleEndian.Uint64(data)
 }
 
-func (p *Parser) bson(elementType byte) (n Node) {
-	start := p.at
+// bson reads the bytes of exactly one value.
+func (p *Parser) bson(elementType byte, data []byte) (n Node) {
 	switch elementType {
 	case bsonDocument:
-		n = p.bsonElements(Map)
+		n = p.bsonElements(Map, data)
 	case bsonArray:
-		n = p.bsonElements(List)
+		n = p.bsonElements(List, data)
 	case bsonString, bsonCode:
-		n = Node{Kind: String, Value: p.take(p.uint32() - 1)}
-		p.expect(0)
+		text, isTerminated := bytes.CutSuffix(data[4:], []byte{0})
+		if n = (Node{Kind: String, Value: text}); !isTerminated {
+			p.check(errors.New("a string does not end in a zero byte"))
+		}
 	case bsonBinary:
 		const userDefined = 0x80
-		size, subtype := p.uint32(), p.next()
-		n = Node{Kind: Bytes, Value: p.take(size)}
-		if subtype >= userDefined {
+		n = Node{Kind: Bytes, Value: data[5:]}
+		if subtype := data[4]; subtype >= userDefined {
 			n = p.private(fmt.Sprint("binary subtype ", subtype), n.Value)
 		}
 	case bsonBool:
-		n = p.bool(p.next() != 0)
+		n = p.bool(data[0] != 0)
 	case bsonDouble:
-		n = p.float(math.Float64frombits(p.uint64()))
+		n = p.float(math.Float64frombits(littleEndian(data)))
 	case bsonInt32:
-		n = p.int(int64(int32(p.uint32())))
+		n = p.int(int64(int32(littleEndian(data))))
 	case bsonInt64, bsonTimestamp:
-		n = p.int(int64(p.uint64()))
+		n = p.int(int64(littleEndian(data)))
 	case bsonTime:
-		n = p.time(time.UnixMilli(int64(p.uint64())))
+		n = p.time(time.UnixMilli(int64(littleEndian(data))))
 	case bsonObjectID:
-		n = p.scalar(String, fmt.Appendf(p.text, "ObjectId(%x)", p.take(12)))
+		n = p.scalar(String, fmt.Appendf(p.text, "ObjectId(%x)", data))
 	case bsonDecimal:
-		n = p.scalar(String, fmt.Appendf(p.text, "Decimal128(%x)", p.take(16)))
+		n = p.scalar(String, fmt.Appendf(p.text, "Decimal128(%x)", data))
 	case bsonRegex:
-		n = p.scalar(String, fmt.Appendf(p.text, "/%s/%s", p.cString(), p.cString()))
+		pattern, options, _ := bytes.Cut(data[:len(data)-1], []byte{0})
+		n = p.scalar(String, fmt.Appendf(p.text, "/%s/%s", pattern, options))
 	case bsonNull, bsonMinKey, bsonMaxKey:
 	default:
-		p.fail(fmt.Sprintf("there is no element type %#x", elementType))
+		p.check(fmt.Errorf("the element type %#x is deprecated", elementType))
 	}
-	n.raw, n.wireType = p.data[start:p.at], elementType
+	n.raw, n.wireType = data, elementType
 	return n
 }
 
-func (p *Parser) bsonElements(kind Kind) Node {
-	start := p.at
-	size := p.uint32()
+func (p *Parser) bsonElements(kind Kind, data []byte) Node {
 	mark := p.begin()
-	for elementType := p.next(); elementType != 0; elementType = p.next() {
-		key := p.cString()
+	p.check(bsonguard.Members(data, 0, func(elementType byte, key, value []byte) error {
 		if kind == Map {
 			p.add(Node{Kind: String, Value: key})
 		}
-		p.add(p.bson(elementType))
-	}
-	if uint64(p.at-start) != size {
-		p.fail("a document is not as long as it says")
-	}
+		p.add(p.bson(elementType, value))
+		return nil
+	}))
 	return p.end(kind, mark)
 }
 

@@ -33,13 +33,13 @@ func (p *Parser) cbor() (n Node) {
 	major, info := c&0xe0, c&0x1f
 	argument := uint64(info)
 	if 24 <= info && info <= 27 {
-		argument = p.bigEndian(1 << (info - 24))
+		argument = bigEndian(p.take(1 << (info - 24)))
 	}
 	switch {
 	case info == cborIndefinite && cborBytes <= major && major <= cborMap:
 		n = p.cborUntilBreak(major)
 	case info > 27:
-		p.fail("that length is reserved")
+		p.fail("reserved length")
 	case major == cborUint:
 		n = p.uint(argument)
 	case major == cborNegative:

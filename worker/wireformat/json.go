@@ -25,7 +25,7 @@ func (p *Parser) json() (n Node) {
 	case p.skip("true") || p.skip("false"):
 		n = Node{Kind: Bool, Value: p.data[start:p.at]}
 	case !p.skip("null"):
-		p.fail("no value starts so")
+		p.fail(fmt.Sprintf("unexpected character %q", c))
 	}
 	n.raw = p.data[start:p.at]
 	p.space()
@@ -66,7 +66,7 @@ func (p *Parser) jsonContainer(kind Kind, closing byte) Node {
 		item := p.json()
 		if kind == Map {
 			if item.Kind != String {
-				p.fail("a key is no string")
+				p.fail("a key is not a string")
 			}
 			p.add(item)
 			p.expect(':')
@@ -138,7 +138,7 @@ func (p *Parser) jsonEscape() rune {
 		i := strings.IndexByte(`"\/bfnrt`, escape[1])
 		if i < 0 {
 			p.at -= len(escape)
-			p.fail("there is no such escape")
+			p.fail("invalid escape")
 		}
 		return rune("\"\\/\b\f\n\r\t"[i])
 	}

@@ -5,72 +5,61 @@ import (
 	"fmt"
 	"math"
 	"time"
+
+	"serbench/support/guard/msgpackguard"
 )
 
 // This file follows github.com/msgpack/msgpack/blob/master/spec.md.
 
 func (p *Parser) messagePack() (n Node) {
-	start := p.at
-	c := p.next()
-	// sized reads the number after c, in a family of types that starts with a width of least bytes.
-	sized := func(first byte, least uint64) uint64 { return p.bigEndian(least << (c - first)) }
-	switch {
+	start, c := p.at, p.peek()
+	t, err := msgpackguard.Next(p.data, start)
+	p.check(err)
+	content := p.data[t.Content:t.End:t.End]
+	switch p.at = t.End; {
+	case t.IsMap:
+		n = p.counted(Map, t.Items, p.messagePack)
+	case t.IsExtension:
+		n = p.extension(int8(p.data[t.Content-1]), content)
 	case c <= 0x7f || c >= 0xe0:
 		n = p.int(int64(int8(c)))
-	case c <= 0x8f:
-		n = p.counted(Map, 2*uint64(c&0xf), p.messagePack)
-	case c <= 0x9f:
-		n = p.counted(List, uint64(c&0xf), p.messagePack)
-	case c <= 0xbf:
-		n = Node{Kind: String, Value: p.take(uint64(c & 0x1f))}
+	case c <= 0x9f || c >= 0xdc:
+		n = p.counted(List, t.Items, p.messagePack)
+	case c <= 0xbf || c >= 0xd9:
+		n = Node{Kind: String, Value: content}
 	case c == 0xc0:
-	case c == 0xc1:
-		p.fail("the type 0xc1 is never used")
 	case c <= 0xc3:
 		n = p.bool(c == 0xc3)
 	case c <= 0xc6:
-		n = Node{Kind: Bytes, Value: p.take(sized(0xc4, 1))}
-	case c <= 0xc9:
-		n = p.extension(sized(0xc7, 1))
+		n = Node{Kind: Bytes, Value: content}
 	case c == 0xca:
-		n = p.float(float64(math.Float32frombits(uint32(p.bigEndian(4)))))
+		n = p.float(float64(math.Float32frombits(uint32(bigEndian(content)))))
 	case c == 0xcb:
-		n = p.float(math.Float64frombits(p.bigEndian(8)))
+		n = p.float(math.Float64frombits(bigEndian(content)))
 	case c <= 0xcf:
-		n = p.uint(sized(0xcc, 1))
-	case c <= 0xd3:
-		unused := 64 - 8<<(c-0xd0)
-		n = p.int(int64(sized(0xd0, 1)) << unused >> unused)
-	case c <= 0xd8:
-		n = p.extension(1 << (c - 0xd4))
-	case c <= 0xdb:
-		n = Node{Kind: String, Value: p.take(sized(0xd9, 1))}
-	case c <= 0xdd:
-		n = p.counted(List, sized(0xdc, 2), p.messagePack)
+		n = p.uint(bigEndian(content))
 	default:
-		n = p.counted(Map, 2*sized(0xde, 2), p.messagePack)
+		unused := 64 - 8*len(content)
+		n = p.int(int64(bigEndian(content)) << unused >> unused)
 	}
 	n.raw = p.data[start:p.at]
 	return n
 }
 
-func (p *Parser) extension(size uint64) Node {
+func (p *Parser) extension(kind int8, content []byte) Node {
 	const timestamp = -1
-	if kind := int8(p.next()); kind != timestamp {
-		return p.private(fmt.Sprint("extension ", kind), p.take(size))
+	if kind != timestamp {
+		return p.private(fmt.Sprint("extension ", kind), content)
 	}
 	var seconds, nanos uint64
-	switch size {
-	case 4:
-		seconds = p.bigEndian(4)
-	case 8:
-		both := p.bigEndian(8)
+	switch len(content) {
+	case 4, 8:
+		both := bigEndian(content)
 		seconds, nanos = both&(1<<34-1), both>>34
 	case 12:
-		nanos = p.bigEndian(4)
-		seconds = p.bigEndian(8)
+		nanos, seconds = bigEndian(content[:4]), bigEndian(content[4:])
 	default:
-		p.fail("a timestamp has 4, 8 or 12 bytes")
+		p.fail("a timestamp does not have 4, 8 or 12 bytes")
 	}
 	if nanos > 999_999_999 {
 		p.fail("a timestamp has too many nanoseconds")

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"serbench/support/values"
+	"serbench/support/values/fieldnames"
 )
 
 // Members ranges over a map's keys and values. Any other node has none.
@@ -21,7 +22,7 @@ func (n Node) Members() iter.Seq2[*Node, *Node] {
 	}
 }
 
-// A Place is where in a Go type a part of a document belongs. As in package verify, a
+// A Place is where in a Go type a part of a document belongs. As in package differ, a
 // path ends at an interface, and a recursive type is folded onto its first appearance.
 type Place struct {
 	// Type is that of the Go value, less its pointers. It is nil where that can't be told.
@@ -30,6 +31,7 @@ type Place struct {
 	Field *reflect.StructField
 
 	path    string
+	model   values.Model
 	tags    []string
 	parent  *Place
 	members map[string]*Place // by key
@@ -38,8 +40,8 @@ type Place struct {
 }
 
 // Root returns the place of a whole value of type t, whose fields may have keys from tags.
-func Root(t reflect.Type, tags []string) *Place {
-	return (&Place{tags: tags}).child("", t, nil)
+func Root(m values.Model, t reflect.Type, tags []string) *Place {
+	return (&Place{model: m, tags: tags}).child("", t, nil)
 }
 
 // Path names the place by Go's field names, as in Lines[].SKU.
@@ -49,7 +51,7 @@ func (p *Place) child(step string, t reflect.Type, field *reflect.StructField) *
 	if t != nil {
 		t = values.Indirect(t)
 	}
-	return &Place{Type: t, Field: field, path: p.path + step, tags: p.tags, parent: p}
+	return &Place{Type: t, Field: field, path: p.path + step, model: p.model, tags: p.tags, parent: p}
 }
 
 // first returns the place at which the type first appears on the way to p.
@@ -104,11 +106,11 @@ func (p *Place) Member(key *Node) *Place {
 // the one with that name, or else with that name in another case.
 func (p *Place) find(key string) *Place {
 	if p.fields == nil {
-		p.addFields("", p.Type, nil)
+		p.addFields()
 	}
 	for _, matches := range []func(f *reflect.StructField) bool{
 		func(f *reflect.StructField) bool {
-			return slices.ContainsFunc(p.tags, func(tag string) bool { return values.Key(*f, tag) == key })
+			return slices.ContainsFunc(p.tags, func(tag string) bool { return fieldnames.Name(f.Tag, tag) == key })
 		},
 		func(f *reflect.StructField) bool { return f.Name == key },
 		func(f *reflect.StructField) bool { return strings.EqualFold(f.Name, key) },
@@ -120,17 +122,16 @@ func (p *Place) find(key string) *Place {
 	return p.child("."+cmp.Or(key, `""`), nil, nil)
 }
 
-// addFields lists t's fields, and after them those of the structs that it embeds.
-func (p *Place) addFields(prefix string, t reflect.Type, open []reflect.Type) {
-	for f := range t.Fields() {
-		if f.IsExported() {
-			p.fields = append(p.fields, p.child(prefix+values.Step(f), f.Type, &f))
+// addFields lists the Go fields that a library could write. Libraries differ in which embedded structs
+// they flatten, so each is listed both whole and by its fields.
+func (p *Place) addFields() {
+	for _, path := range (values.Model{}).Flatten(p.Type, func(fieldnames.Field[values.Field]) bool { return true }) {
+		steps := ""
+		for _, f := range path {
+			steps += p.model.Step(f.StructField)
 		}
-	}
-	open = append(open, t)
-	for f := range t.Fields() {
-		if inner := values.Indirect(f.Type); f.Anonymous && inner.Kind() == reflect.Struct && !slices.Contains(open, inner) {
-			p.addFields(prefix+values.Step(f), inner, open)
+		if f := path[len(path)-1]; f.IsExported() {
+			p.fields = append(p.fields, p.child(steps, f.Type, &f.StructField))
 		}
 	}
 }

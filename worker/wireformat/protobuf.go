@@ -3,72 +3,34 @@ package wireformat
 import (
 	"encoding/binary"
 	"strconv"
+
+	"serbench/support/guard/protoguard"
 )
 
 // This file follows protobuf.dev/programming-guides/encoding.
 
-// The wire types.
-const (
-	protoVarint   = 0
-	protoI64      = 1
-	protoLen      = 2
-	protoGroup    = 3
-	protoGroupEnd = 4
-	protoI32      = 5
-)
-
-func (p *Parser) varint() uint64 {
-	x, n := binary.Uvarint(p.data[p.at:])
-	if n <= 0 {
-		p.fail("a varint does not end")
-	}
-	p.at += n
-	return x
-}
-
 func (p *Parser) protobuf() Node {
 	mark := p.begin()
 	for p.at < len(p.data) {
-		tag := p.varint()
-		if tag>>3 == 0 {
-			p.fail("no field has the number 0")
+		field := p.data[p.at:]
+		number, wireType, content, rest, err := protoguard.Next(field, 0)
+		if p.check(err); number == 0 {
+			p.fail("a field has the number 0")
 		}
-		p.add(p.uint(tag >> 3))
-
-		start, wireType := p.at, byte(tag&7)
-		n := p.protobufValue(wireType)
-		n.raw, n.wireType = p.data[start:p.at], wireType
+		_, tagSize := binary.Uvarint(field)
+		raw, n := field[tagSize:len(field)-len(rest)], Node{Kind: Bytes, Value: content}
+		p.add(p.uint(number))
+		switch wireType {
+		case protoguard.Varint:
+			x, _ := binary.Uvarint(raw)
+			n = p.uint(x)
+		case protoguard.I32, protoguard.I64:
+			n = p.uint(littleEndian(content))
+		}
+		n.raw, n.wireType, p.at = raw, byte(wireType), len(p.data)-len(rest)
 		p.add(n)
 	}
 	return p.end(Map, mark)
-}
-
-func (p *Parser) protobufValue(wireType byte) Node {
-	switch wireType {
-	case protoVarint:
-		return p.uint(p.varint())
-	case protoI64:
-		return p.uint(p.uint64())
-	case protoI32:
-		return p.uint(p.uint32())
-	case protoLen:
-		return Node{Kind: Bytes, Value: p.take(p.varint())}
-	case protoGroup:
-		start := p.at
-		for open := 1; open > 0; {
-			switch inner := byte(p.varint() & 7); inner {
-			case protoGroup:
-				open++
-			case protoGroupEnd:
-				open--
-			default:
-				p.protobufValue(inner)
-			}
-		}
-		return Node{Kind: Bytes, Value: p.data[start:p.at]}
-	}
-	p.fail("there is no such wire type")
-	return Node{}
 }
 
 // appendProtobuf writes an integer as a varint, and any other new value as its bytes.
@@ -81,9 +43,9 @@ func appendProtobuf(b []byte, n Node) []byte {
 		case value.raw != nil:
 			b = append(tag(value.wireType), value.raw...)
 		case value.Kind == Number && isInteger:
-			b = binary.AppendUvarint(tag(protoVarint), bits)
+			b = binary.AppendUvarint(tag(protoguard.Varint), bits)
 		default:
-			b = append(binary.AppendUvarint(tag(protoLen), uint64(len(value.Value))), value.Value...)
+			b = append(binary.AppendUvarint(tag(protoguard.Len), uint64(len(value.Value))), value.Value...)
 		}
 	}
 	return b

@@ -1,7 +1,9 @@
-// Package wireformat reads encoded bytes as a program in another language would: by the
-// format's specification alone, with no Go type and none of the libraries under test.
-// That makes it a second opinion on what a library wrote. It can also write a document
-// back with a part changed, which is how edge inputs are made.
+// Package wireformat reads encoded bytes as a program in another language would: by the format's
+// specification alone, with no Go type and none of the libraries under test.
+//
+// That makes it a second opinion on what a library wrote. It can also write a document back with a part
+// changed, which is how edge cases are made. Where a guard already knows the sizes of a format's values, this
+// package uses the guard's scanner, and adds what the values mean.
 package wireformat
 
 import (
@@ -128,7 +130,7 @@ func (p *Parser) Parse(data []byte) (n Node, err error) {
 	case CBOR:
 		n = p.cbor()
 	case BSON:
-		n = p.bson(bsonDocument)
+		n = p.bson(bsonDocument, p.take(uint64(len(data))))
 	case Protobuf:
 		n = p.protobuf()
 	case Parquet:
@@ -143,13 +145,19 @@ func (p *Parser) Parse(data []byte) (n Node, err error) {
 }
 
 func (p *Parser) fail(why string) {
-	const shown = 12
-	panic(syntaxError{fmt.Errorf("%s, at %q", why, p.data[p.at:min(p.at+shown, len(p.data))])})
+	p.check(fmt.Errorf("%s at offset %d", why, p.at))
+}
+
+// check ends the parse if there is an error.
+func (p *Parser) check(err error) {
+	if err != nil {
+		panic(syntaxError{err})
+	}
 }
 
 func (p *Parser) take(n uint64) []byte {
 	if n > uint64(len(p.data)-p.at) {
-		panic(syntaxError{io.ErrUnexpectedEOF})
+		p.check(io.ErrUnexpectedEOF)
 	}
 	p.at += int(n)
 	return p.data[p.at-int(n) : p.at : p.at]
@@ -163,9 +171,9 @@ func (p *Parser) peek() byte {
 	return c
 }
 
-// bigEndian reads an unsigned number of n bytes.
-func (p *Parser) bigEndian(n uint64) (x uint64) {
-	for _, c := range p.take(n) {
+// bigEndian returns the unsigned number that up to eight bytes spell.
+func bigEndian(data []byte) (x uint64) {
+	for _, c := range data {
 		x = x<<8 | uint64(c)
 	}
 	return x
@@ -174,7 +182,7 @@ func (p *Parser) bigEndian(n uint64) (x uint64) {
 // begin starts a container, and returns the mark for [Parser.end].
 func (p *Parser) begin() int {
 	if p.depth++; p.depth > maxDepth {
-		p.fail("it is nested too deep")
+		p.fail("too much nesting")
 	}
 	return len(p.open)
 }

@@ -13,6 +13,8 @@ import (
 	"testing"
 	"time"
 
+	"serbench/support/values"
+
 	"github.com/fxamacker/cbor/v2"
 	"github.com/parquet-go/parquet-go"
 	"github.com/vmihailenco/msgpack/v5"
@@ -161,7 +163,7 @@ func TestDiff(t *testing.T) {
 		{`{"extra":{"a":{"b":1}}}`, `{"extra":{"a":{"b":2}}}`, "Extra[] value 1 2"},
 	} {
 		got := ""
-		Diff(parse(t, JSON, []byte(c[0])), parse(t, JSON, []byte(c[1])), Root(reflect.TypeFor[tree](), []string{"json"}), func(d Difference) {
+		Diff(parse(t, JSON, []byte(c[0])), parse(t, JSON, []byte(c[1])), Root(values.Model{}, reflect.TypeFor[tree](), []string{"json"}), func(d Difference) {
 			got += fmt.Sprint(d.At.Path(), " ", d.Kind, " ", d.Was, " ", d.Got)
 		})
 		if got != c[2] {

@@ -7,6 +7,7 @@ import (
 
 	"serbench/internal/schema"
 	"serbench/support/values"
+	"serbench/support/values/fieldnames"
 )
 
 // convert returns the model of t.
@@ -124,7 +125,7 @@ func (l *Loader) structure(model *schema.Type, t types.Type, s *types.Struct) {
 	l.fields(model, t, s)
 }
 
-// isData is [values.IsData] for a field in source.
+// isData is [fieldnames.IsData] for a field in source.
 func isData(s *types.Struct, i int) bool {
 	f := s.Field(i)
 	t := f.Type()
@@ -132,7 +133,7 @@ func isData(s *types.Struct, i int) bool {
 		t = p.Elem()
 	}
 	_, isStruct := t.Underlying().(*types.Struct)
-	return reflect.StructTag(s.Tag(i)).Get("json") != "-" && (f.Exported() || f.Embedded() && isStruct)
+	return fieldnames.IsData(reflect.StructTag(s.Tag(i)), f.Exported(), f.Embedded() && isStruct)
 }
 
 // fields adds the fields of s, which is outer's own struct or one embedded in it.

@@ -31,10 +31,7 @@ func sniff(head string, given Table) dialect {
 	if lines := strings.SplitAfterN(head, "\n", given.Header); given.Header > 0 {
 		head = lines[len(lines)-1]
 	}
-	// A licence or the like would outvote a short table.
-	if rest := commentLines.ReplaceAllString(head, ""); hasText(rest) {
-		head = rest
-	}
+	head = withoutComments(head)
 	candidates := []rune{'\t', ';', ',', '|'} // a comma is the likeliest to be data
 	first, _, _ := strings.Cut(head, "\n")
 	if m := separatorLine.FindStringSubmatch(first); m != nil {
@@ -73,9 +70,6 @@ func sniff(head string, given Table) dialect {
 	return best
 }
 
-// commentLines matches those at the start of a file that are plainly comments.
-var commentLines = regexp.MustCompile(`^(?:#+(?: .*)?\r?\n\s*)+`)
-
 // hasBlankLine matches text with a gap, as between a title and a table.
 var hasBlankLine = regexp.MustCompile(`\S\s*\n\s*\n\s*\S`)
 
@@ -109,7 +103,7 @@ func (d dialect) isOneColumn(text string) bool {
 		switch {
 		case err != nil:
 			return split == 1 || whole > 1 || whole == 1 && split < 3
-		case strings.HasPrefix(cells[0], "#") && len(cells) == 1, len(cells) == 1 && !hasText(cells[0]):
+		case mayBeComment(cells) && len(cells) == 1, len(cells) == 1 && !hasText(cells[0]):
 		case len(cells) > 1 && n == 0:
 			return false
 		case len(cells) > 1:

@@ -54,7 +54,7 @@ func newTable(top []row, d dialect, given int) (*table, []row, *Error) {
 		rest = rest[1:]
 	}
 	t.typed = typedColumns(rest, len(t.header))
-	t.hashes = 2*count(rest, func(r row) bool { return strings.HasPrefix(r.cells[0], "#") }) > len(rest)
+	t.hashes = valuesHaveHashes(rest)
 	for i, name := range t.header {
 		if strings.TrimSpace(name) != "" {
 			t.named = i + 1
@@ -71,33 +71,6 @@ func count[T any](all []T, test func(T) bool) int {
 		}
 	}
 	return n
-}
-
-// leadingComments returns how many of the first rows are comments. A header may start with #
-// too, but not above another header, and it isn't a sentence.
-func leadingComments(top []row) int {
-	n := slices.IndexFunc(top, func(r row) bool { return !strings.HasPrefix(r.cells[0], "#") })
-	if n <= 0 {
-		return 0
-	}
-	last := top[n-1].cells
-	switch {
-	case slices.ContainsFunc(last, isValue) && !strings.HasPrefix(last[0], "# "):
-		return 0 // values such as colours
-	case len(last) != len(top[n].cells), headsColumns(top[n], top[n+1:]), len(strings.Fields(last[0])) > 3:
-		return n
-	}
-	return n - 1
-}
-
-// isComment reports whether a row below the header is one.
-func (t *table) isComment(r row) bool {
-	if first := r.cells[0]; !strings.HasPrefix(first, "#") || !strings.Contains(first, " ") || t.hashes && !strings.HasPrefix(first, "# ") {
-		return false
-	}
-	return !t.fits(r) || len(t.typed) > 0 && !slices.ContainsFunc(t.typed, func(column int) bool {
-		return column >= len(r.cells) || isValue(r.cells[column]) || isAbsent(r.cells[column])
-	})
 }
 
 // doubtTitle returns an error if the rows above the header could as well start one column of
@@ -192,7 +165,7 @@ func findHeader(top []row) int {
 				header = i
 			}
 		}
-		if strings.HasPrefix(r.cells[0], "#") && len(below) > 0 && len(r.cells) != len(below[len(below)-1].cells) {
+		if mayBeComment(r.cells) && len(below) > 0 && len(r.cells) != len(below[len(below)-1].cells) {
 			filled = 1 // a comment, whatever separators it has
 		}
 		widest = max(widest, filled)

@@ -2,111 +2,118 @@ package html
 
 import (
 	"slices"
-	"strings"
 
 	"serbench/internal/advise"
-	"serbench/internal/report"
 	"serbench/internal/result"
 	"serbench/internal/stats"
-	"serbench/worker/unit"
 )
 
-// A card is the advice for one use, as the run gave it. The script works it out anew from the
-// [choices], for the reader's own numbers.
+// A card is the advice for one use. It has the text for every candidate, and the script shows that of
+// the one which the reader's numbers and requirements select.
 type card struct {
 	result.Advice
 	About     string
 	Megabytes float64 // a second
+	Section   int     // the index of the measurements that it is drawn from
+	Offers    []advise.Offer
+	NoDropIn  string
 }
 
-// choices is what the script chooses among. page.js has the same types.
-type choices struct {
-	Baseline  string  `json:"baseline"`
-	TieMargin float64 `json:"tieMargin"`
+// figures is what the script calculates with. page.js has the same types.
+type figures struct {
+	Baseline   string            `json:"baseline"`
+	Phrases    map[string]string `json:"phrases"`
+	TieMargin  float64           `json:"tieMargin"`
+	SizeMargin float64           `json:"sizeMargin"`
+	DropIn     result.Trait      `json:"dropIn"`
 	// Bounds has, for so many sorted values, the index of the lower end of their median's
 	// interval and that of the upper. It is null for too few.
-	Bounds       [][]int        `json:"bounds"`
-	Uses         map[string]use `json:"uses"`
-	Requirements []requirement  `json:"-"`
-}
-
-type requirement struct {
-	Trait   result.Trait
-	Words   string
-	Checked bool
+	Bounds [][]int        `json:"bounds"`
+	Uses   map[string]use `json:"uses"`
 }
 
 type use struct {
-	Stores   float64 `json:"stores"`
-	InMemory bool    `json:"inMemory"`
-	Offers   []offer `json:"offers"`
+	Stores float64 `json:"stores"`
+	Offers []offer `json:"offers"`
 }
 
 type offer struct {
-	Name    string    `json:"name"`
-	Library string    `json:"library"`
-	Module  string    `json:"module"`
+	Name       string `json:"name"`
+	Named      string `json:"named"` // with its format
+	Library    string `json:"library"`
+	Codec      string `json:"codec"`
+	Compressor string `json:"compressor"` // "" for none
+
 	Encode  float64   `json:"encode"`
 	Decode  float64   `json:"decode"`
 	Encodes []float64 `json:"encodes"` // by round
 	Decodes []float64 `json:"decodes"`
 	Bytes   float64   `json:"bytes"`
 
-	Barred   string                  `json:"barred"`
-	Lacks    map[result.Trait]string `json:"lacks"`
-	DropsIn  bool                    `json:"dropsIn"`
-	Upheaval int                     `json:"upheaval"`
-	Screened bool                    `json:"screened"`
-	Link     string                  `json:"link"` // to what it changes
-	Price    []string                `json:"price"`
-	Options  string                  `json:"options"`
-	Command  string                  `json:"command"`
-	Adopt    string                  `json:"adopt"`
+	Rejected  bool           `json:"rejected"`
+	ExcusedBy []result.Trait `json:"excusedBy"`
+	Lacks     []result.Trait `json:"lacks"`
+	Upheaval  int            `json:"upheaval"`
 }
 
-func (p page) cards() ([]card, choices) {
-	all := choices{Baseline: p.Baseline.String(), TieMargin: advise.TieMargin, Uses: map[string]use{}}
+func (p page) cards(groups []result.Group) ([]card, figures) {
+	all := figures{
+		Baseline: p.Baseline.String(), Phrases: advise.Phrases(), TieMargin: advise.TieMargin, SizeMargin: advise.SizeMargin,
+		DropIn: result.DropIn, Uses: map[string]use{},
+	}
 	var cards []card
 	for _, a := range p.Advice {
-		about := map[string]string{"rpc": "Each record is sent on its own.", "cache": "Each record is stored once, and read often.", "archive": "Many records are stored together."}
-		cards = append(cards, card{a, about[a.Use], a.Bandwidth / 1e6})
-		u := use{Stores: advise.Stores(a), InMemory: advise.InMemory(a), Offers: []offer{}}
-		for _, o := range advise.Offers(p.Document, a) {
-			u.Offers = append(u.Offers, p.offer(o))
+		c := card{Advice: a, About: advise.About(a), Megabytes: a.Bandwidth / 1e6}
+		c.Section = slices.IndexFunc(groups, func(g result.Group) bool { return g.Setting == a.Setting })
+		c.Offers, c.NoDropIn = advise.Offers(p.Document, a)
+		u := use{Stores: advise.Stores(a), Offers: []offer{}}
+		for _, o := range c.Offers {
+			u.Offers = append(u.Offers, newOffer(o))
 			for len(all.Bounds) <= o.Rounds() {
 				all.Bounds = append(all.Bounds, bounds(len(all.Bounds)))
 			}
 		}
-		all.Uses[a.Use] = u
-	}
-	words := map[result.Trait]string{
-		result.CrossLanguage: "other languages can read it", result.NoCodegen: "no generated code",
-		result.ExactValues: "every value comes back identical", result.Deterministic: "equal values give equal bytes",
-	}
-	for _, trait := range result.Traits() {
-		all.Requirements = append(all.Requirements, requirement{trait, words[trait], len(p.Advice) > 0 && slices.Contains(p.Advice[0].Require, trait)})
+		cards, all.Uses[a.Use] = append(cards, c), u
 	}
 	return cards, all
 }
 
-func (p page) offer(o advise.Offer) offer {
+func newOffer(o advise.Offer) offer {
 	out := offer{
-		Name: o.Name(), Library: o.Codec.Library, Module: strings.TrimSpace(o.Library + " " + o.LibraryVersion),
+		Name: o.Name(), Named: o.Named, Library: o.Codec.Library, Codec: o.Codec.String(),
 		Encode: o.Encoding().MedianNS, Decode: o.Decoding().MedianNS, Encodes: o.Encoding().SamplesNS, Decodes: o.Decoding().SamplesNS, Bytes: o.Bytes,
-		Barred: o.Barred(), Lacks: o.Lacks, DropsIn: o.DropsIn, Upheaval: o.Upheaval, Screened: o.Screened, Link: p.mark(o.Row).Link,
-		Price: append([]string{}, o.Price...), Options: o.Traits.Options, Command: o.Command, Adopt: report.Adoption(p.Document, o.ID()),
+		Rejected: len(o.Objections) > 0, Lacks: lackedTraits(o.Candidate), Upheaval: o.Upheaval,
+		ExcusedBy: slices.DeleteFunc(result.Traits(), func(t result.Trait) bool { return !o.IsExcusedBy(t) }),
 	}
-	if o.Switch != nil && o.Switch.Verdict != result.OtherFormat && o.Status != result.Lossy && p.differences(out.Name) != "" {
-		out.Link = p.differences(out.Name)
-	}
-	switch o.Compression {
-	case unit.Dictionary:
-		out.Module += ", with zstd and a dictionary"
-	case unit.None:
-	default:
-		out.Module += ", with " + string(o.Compression)
+	if o.ID().Compressed() {
+		out.Compressor = string(o.Compression)
 	}
 	return out
+}
+
+func lackedTraits(c advise.Candidate) []result.Trait {
+	return slices.DeleteFunc(result.Traits(), func(t result.Trait) bool { _, lacks := c.Lacks[t]; return !lacks })
+}
+
+// A requirement is a check box.
+type requirement struct {
+	Trait   result.Trait
+	Words   string
+	Checked bool
+}
+
+func requirements(d *result.Document) (all []requirement) {
+	words := map[result.Trait]string{
+		result.CrossLanguage: "other languages can read it",
+		result.NoCodegen:     "it needs no generated code",
+		result.ExactValues:   "every value comes back identical",
+		result.Deterministic: "equal values give equal bytes",
+		result.DropIn:        "it is a drop-in replacement, so stored data and clients stay as they are",
+	}
+	for _, trait := range result.Traits() {
+		all = append(all, requirement{trait, words[trait], len(d.Advice) > 0 && slices.Contains(d.Advice[0].Require, trait)})
+	}
+	return all
 }
 
 // bounds asks package stats which of n values it takes, so that the script need not know how.

@@ -13,30 +13,21 @@ import (
 	"serbench/worker/unit"
 )
 
-// shownFor returns how many records the figures of a setting are shown for, as in its table: all
-// where they are stored together, and otherwise one.
-func shownFor(s result.Setting) float64 {
-	if s.Mode == unit.File || s.Mode == unit.RedisBatch {
-		return float64(s.Records)
-	}
-	return 1
-}
-
-// per says so in words.
+// per says how many records a setting's figures are for.
 func per(s result.Setting) string {
-	if shownFor(s) == 1 {
+	if report.ShownFor(s) == 1 {
 		return "for one record"
 	}
 	return "for all " + printable.Count(s.Records, "record")
 }
 
 func sizeOf(r result.Row) float64 {
-	return float64(r.TotalBytes) / float64(r.Records) * shownFor(r.Setting)
+	return float64(r.TotalBytes) / float64(r.Records) * report.ShownFor(r.Setting)
 }
 
 // timeOf returns a timed row's time to encode and decode.
 func timeOf(r result.Row) stats.Estimate {
-	e, n := stats.Median(r.RoundTrips()), shownFor(r.Setting)
+	e, n := stats.Median(r.RoundTrips()), report.ShownFor(r.Setting)
 	e.Median, e.Low, e.High = r.RoundTrip()*n, e.Low*n, e.High*n
 	return e
 }
@@ -83,6 +74,7 @@ func bars(g result.Group) []bar {
 // A chart is an SVG plot with logarithmic axes.
 type chart struct {
 	Title          string
+	Row            result.Row // that a chart of a sweep is for
 	Width, Height  float64
 	X, Y           axis
 	Points         []point
@@ -90,10 +82,13 @@ type chart struct {
 }
 
 type point struct {
-	X, Y         float64
-	Title        string
-	Label        label
-	Lossy, Front bool
+	X, Y  float64
+	Title string
+	Label label
+	// These are set in a scatter plot.
+	Row                result.Row
+	Objection          linkedText
+	IsPick, IsBaseline bool
 }
 
 type axis struct {
@@ -193,7 +188,7 @@ func curves(steps []result.Group, title string, x func(result.Setting) int, base
 	var charts []*chart
 	for _, r := range timed(steps[len(steps)-1]) {
 		c := axes
-		c.Title, c.Points = r.Name(), points(r.ID())
+		c.Title, c.Row, c.Points = r.Name(), r.Row, points(r.ID())
 		c.Line, c.Baseline = polyline(c.Points), polyline(points(baseline))
 		charts = append(charts, &c)
 	}

@@ -1,5 +1,198 @@
 "use strict";
 
+// Package advise judges every codec and writes every sentence. This script only does the arithmetic
+// for the reader's numbers, and shows the text that goes with the outcome.
+
+/**
+ * The figures of a codec that could be recommended. cards.go describes these three types.
+ * @typedef {object} Offer
+ * @property {string} name
+ * @property {string} named
+ * @property {string} library
+ * @property {string} codec
+ * @property {string} compressor
+ * @property {number} encode
+ * @property {number} decode
+ * @property {number[]} encodes
+ * @property {number[]} decodes
+ * @property {number} bytes
+ * @property {boolean} rejected
+ * @property {string[]} excusedBy
+ * @property {string[]} lacks
+ * @property {number} upheaval
+ *
+ * @typedef {{stores: number, offers: Offer[]}} Use
+ *
+ * @typedef {object} Figures
+ * @property {string} baseline
+ * @property {Record<string, string>} phrases
+ * @property {number} tieMargin
+ * @property {number} sizeMargin
+ * @property {string} dropIn
+ * @property {(number[] | null)[]} bounds
+ * @property {Record<string, Use>} uses
+ */
+
+/**
+ * An offer under the reader's numbers. moved is the bytes that are transferred for each write.
+ * @typedef {Offer & {time: number, moved: number, cost: number, costs: number[]}} Costed
+ */
+
+/** @type {Figures} */
+const figures = JSON.parse(document.querySelector("#figures")?.textContent ?? "{}");
+
+/**
+ * Returns a use's offers in order of cost, by the formula in package advise.
+ * @param {Use} use
+ * @param {number} megabytes a second
+ * @param {number} reads
+ * @returns {Costed[]}
+ */
+function rank(use, megabytes, reads) {
+  const costed = use.offers.map((offer) => {
+    const moved = (use.stores + reads) * offer.bytes;
+    const transfer = (moved / megabytes) * 1e3;
+    const time = offer.encode + reads * offer.decode;
+    const costs = offer.encodes.map((encode, round) => encode + reads * offer.decodes[round] + transfer);
+    return { ...offer, time, moved, cost: time + transfer, costs };
+  });
+  return costed.sort((a, b) => a.cost - b.cost);
+}
+
+/**
+ * @param {Offer} offer
+ * @param {string[]} required
+ * @returns {boolean}
+ */
+function qualifies(offer, required) {
+  const isExcused = required.some((trait) => offer.excusedBy.includes(trait));
+  return (!offer.rejected || isExcused) && !required.some((trait) => offer.lacks.includes(trait));
+}
+
+/**
+ * Reports whether the interval of the ratio of two costs reaches the margin for a tie.
+ * @param {Costed} a
+ * @param {Costed} b
+ * @returns {boolean}
+ */
+function tie(a, b) {
+  const ratios = a.costs.slice(0, b.costs.length).map((cost, round) => cost / b.costs[round]);
+  const bounds = figures.bounds[ratios.length];
+  ratios.sort((x, y) => x - y);
+  return bounds !== null && ratios[bounds[0]] <= 1 + figures.tieMargin && ratios[bounds[1]] >= 1 / (1 + figures.tieMargin);
+}
+
+/**
+ * Fills in one of the phrases.
+ * @param {string} phrase
+ * @param {Record<string, string | number>} [values]
+ * @returns {string}
+ */
+function say(phrase, values = {}) {
+  return figures.phrases[phrase].replace(/\{(\w+)\}/g, (_, name) => String(name === "baseline" ? figures.baseline : values[name]));
+}
+
+/**
+ * @param {number} ratio
+ * @param {string} less the phrase for a ratio below 1
+ * @returns {string}
+ */
+function change(ratio, less) {
+  const percent = Math.round(100 * Math.abs(ratio - 1));
+  return say(percent === 0 ? "same" : ratio < 1 ? less : "more", { percent });
+}
+
+/**
+ * @param {string} text
+ * @returns {HTMLElement}
+ */
+function paragraph(text) {
+  return Object.assign(document.createElement("p"), { textContent: text });
+}
+
+/**
+ * Returns a copy of some of the text that a card holds.
+ * @param {Element} card
+ * @param {string} name
+ * @returns {Node}
+ */
+function part(card, name) {
+  const template = [...card.querySelectorAll("template")].find((t) => t.dataset.part === name);
+  return template?.content.cloneNode(true) ?? new DocumentFragment();
+}
+
+/**
+ * @param {Costed} best
+ * @param {Costed | undefined} baseline
+ * @returns {Node[]}
+ */
+function gain(best, baseline) {
+  if (best === baseline) return [];
+  if (!baseline) return [paragraph(say("unknownGain"))];
+  const total = change(best.cost / baseline.cost, "less");
+  return [paragraph(say("gain", { total, time: change(best.time / baseline.time, "less"), bytes: change(best.bytes / baseline.bytes, "fewer") }))];
+}
+
+/**
+ * @param {Element} card
+ * @param {Costed[]} dropIns
+ * @param {Costed | undefined} best
+ * @param {Costed | undefined} baseline
+ * @returns {Node[]}
+ */
+function dropIn(card, dropIns, best, baseline) {
+  if (!dropIns.length) return [part(card, "no drop-in")];
+  if (best && dropIns.includes(best)) return [paragraph(say("isDropIn")), part(card, `drop-in ${best.name}`)];
+  const { name, cost } = dropIns[0];
+  const phrase = !baseline ? "anyDropIn" : best === baseline ? "slowerDropIn" : "dropIn";
+  const total = baseline ? change(cost / baseline.cost, "less") : "";
+  return [paragraph(say(phrase, { name, total })), part(card, `drop-in ${name}`), part(card, `caveats ${name}`)];
+}
+
+/**
+ * @param {Costed} best
+ * @param {Costed[]} field
+ * @param {Costed[]} ranked
+ * @returns {Node[]}
+ */
+function breakEven(best, field, ranked) {
+  const plain = ranked.find((offer) => offer.codec === best.codec && !offer.compressor);
+  const compressed = best.compressor ? [best] : field.filter((offer) => offer.codec === best.codec && offer.compressor);
+  if (!plain || !compressed.length) return [];
+  const { compressor, below } = compressed
+    .map((z) => ({ compressor: z.compressor, below: plain.moved > z.moved ? (1e3 * (plain.moved - z.moved)) / Math.max(z.time - plain.time, 0) : 0 }))
+    .reduce((a, b) => (b.below > a.below ? b : a));
+  return [paragraph(say(below === 0 ? "neverPays" : below === Infinity ? "alwaysPays" : "pays", { compressor, bandwidth: Number(below.toPrecision(2)) }))];
+}
+
+/**
+ * Selects the pick and the others that the advice names, and returns their text.
+ * @param {Element} card
+ * @param {Costed[]} ranked
+ * @returns {{pick: string, content: Node[]}}
+ */
+function answer(card, ranked) {
+  const field = ranked.filter((offer) => qualifies(offer, requirements()));
+  const baseline = ranked.find((offer) => offer.name === figures.baseline);
+  const dropIns = ranked.filter((offer) => offer !== baseline && qualifies(offer, [...requirements(), figures.dropIn]));
+  if (!field.length) return { pick: "", content: [paragraph(say("nothing")), ...dropIn(card, dropIns, undefined, baseline)] };
+
+  const tied = field.filter((offer, i) => i === 0 || tie(offer, field[0]));
+  const best = tied.reduce((least, offer) => (offer.upheaval < least.upheaval ? offer : least));
+  const others = tied.filter((offer) => offer !== best).map((offer) => offer.name);
+  const runnerUp = field.find((offer) => !tied.some((named) => named.library === offer.library));
+  const least = Math.min(...field.map((offer) => offer.bytes));
+  const smallest = field.find((offer) => offer.bytes <= (1 + figures.sizeMargin) * least) ?? best;
+
+  const content = [part(card, `headline ${best.name}`), ...gain(best, baseline)];
+  if (others.length) content.push(paragraph(say("tie", { others: others.join(", ") })));
+  content.push(...["caveats", "drawbacks", "next"].map((name) => part(card, `${name} ${best.name}`)), document.createElement("hr"));
+  content.push(...dropIn(card, dropIns, best, baseline), ...breakEven(best, field, ranked), part(card, `memory ${smallest.name}`));
+  if (runnerUp) content.push(paragraph(say("runnerUp", { name: runnerUp.named, total: change(runnerUp.cost / best.cost, "less") })));
+  if (runnerUp && !figures.bounds[Math.min(runnerUp.costs.length, best.costs.length)]) content.push(paragraph(say("fewRounds")));
+  return { pick: best.name, content };
+}
+
 /**
  * Writes nanoseconds as the tables do.
  * @param {number} ns
@@ -15,192 +208,24 @@ function duration(ns) {
 }
 
 /**
- * A row that could be picked. cards.go describes these three types.
- * @typedef {object} Offer
- * @property {string} name
- * @property {string} library
- * @property {string} module
- * @property {number} encode
- * @property {number} decode
- * @property {number[]} encodes
- * @property {number[]} decodes
- * @property {number} bytes
- * @property {string} barred
- * @property {Record<string, string>} lacks
- * @property {boolean} dropsIn
- * @property {number} upheaval
- * @property {boolean} screened
- * @property {string} link
- * @property {string[]} price
- * @property {string} options
- * @property {string} command
- * @property {string} adopt
- *
- * @typedef {{stores: number, inMemory: boolean, offers: Offer[]}} Use
- * @typedef {{baseline: string, tieMargin: number, bounds: (number[] | null)[], uses: Record<string, Use>}} Choices
- */
-
-/**
- * An offer under the reader's numbers and requirements.
- * @typedef {Offer & {time: number, cost: number, costs: number[], excluded: string}} Costed
- */
-
-/** @type {Choices} */
-const choices = JSON.parse(document.querySelector("#choices")?.textContent ?? "{}");
-
-/**
- * Returns a use's rows in order of cost, by the formula in package advise.
- * @param {Use} use
- * @param {number} megabytes a second
- * @param {number} reads
- * @param {string[]} required
- * @returns {Costed[]}
- */
-function rank(use, megabytes, reads, required) {
-  const costed = use.offers.map((offer) => {
-    const transfer = (((use.stores + reads) * offer.bytes) / megabytes) * 1e3;
-    const time = offer.encode + reads * offer.decode;
-    const costs = offer.encodes.map((encode, round) => encode + reads * offer.decodes[round] + transfer);
-    return { ...offer, time, cost: time + transfer, costs, excluded: exclusion(offer, required) };
-  });
-  return costed.sort((a, b) => a.cost - b.cost);
-}
-
-/**
- * Says why a row can't be the pick, or returns "". A team that won't move its bytes can always
- * stay, and a drop-in may have a fault that the baseline has too.
- * @param {Offer} offer
- * @param {string[]} required
- * @returns {string}
- */
-function exclusion(offer, required) {
-  const lack = required.map((trait) => offer.lacks[trait]).find(Boolean) ?? "";
-  if (!required.includes("drop-in")) return offer.barred || lack;
-  return offer.dropsIn || offer.name === choices.baseline ? lack : offer.barred || "is no drop-in";
-}
-
-/**
- * Reports whether two rows' costs can't be told apart, as package stats does.
- * @param {Costed} a
- * @param {Costed} b
- * @returns {boolean}
- */
-function tie(a, b) {
-  const ratios = a.costs.slice(0, b.costs.length).map((cost, round) => cost / b.costs[round]);
-  const bounds = choices.bounds[ratios.length];
-  ratios.sort((x, y) => x - y);
-  return bounds !== null && ratios[bounds[0]] <= 1 + choices.tieMargin && ratios[bounds[1]] >= 1 / (1 + choices.tieMargin);
-}
-
-/**
- * @param {number} ratio
- * @param {string} less
- * @returns {string}
- */
-function change(ratio, less) {
-  const percent = Math.round(100 * (ratio - 1));
-  return percent === 0 ? "no more" : percent < 0 ? `${-percent}% ${less}` : `${percent}% more`;
-}
-
-/**
- * Makes an element. Text stays text.
- * @template {keyof HTMLElementTagNameMap} K
- * @param {K} tag
- * @param {string} className
- * @param {(Node | string)[]} content
- * @returns {HTMLElementTagNameMap[K]}
- */
-function element(tag, className, ...content) {
-  const made = document.createElement(tag);
-  made.className = className;
-  made.append(...content);
-  return made;
-}
-
-/**
- * @param {string} href or "" for plain text
- * @param {string} text
- * @returns {Node | string}
- */
-function link(href, text) {
-  return href ? Object.assign(element("a", "", text), { href }) : text;
-}
-
-/**
- * @param {string} command
- * @returns {HTMLElement}
- */
-function copyable(command) {
-  const text = element("pre", "command", command);
-  const button = element("button", "copy", "Copy");
-  button.addEventListener("click", () => {
-    getSelection()?.selectAllChildren(text); // which is something, where the clipboard is refused
-    navigator.clipboard?.writeText(command).then(() => (button.textContent = "Copied"), () => {});
-  });
-  return element("div", "copyable", text, button);
-}
-
-/**
- * Words the advice for a use.
- * @param {Use} use
+ * Puts a card's list of codecs in order, and fills in their places and costs.
+ * @param {Element} card
  * @param {Costed[]} ranked
- * @returns {HTMLElement[]}
  */
-function answer(use, ranked) {
-  const field = ranked.filter((row) => !row.excluded);
-  if (!field.length) return [element("p", "pick alert", "No row qualifies."), element("p", "", "The list below says why for each.")];
-  const tied = field.filter((row, i) => i === 0 || tie(row, field[0]));
-  const best = tied.reduce((least, row) => (row.upheaval < least.upheaval ? row : least));
-
-  const today = ranked.find((row) => row.name === choices.baseline);
-  /** @param {Costed} row */
-  const gain = (row) =>
-    today &&
-    `${change(row.cost / today.cost, "less")} time in total ` +
-      `(${change(row.time / today.time, "less")} to encode and decode, ${change(row.bytes / today.bytes, "fewer")} bytes) than ${today.name}`;
-  const facts = element("dl", "");
-  /** @type {(term: string, ...content: (Node | string)[]) => void} */
-  const fact = (term, ...content) => facts.append(element("dt", "", term), element("dd", "", ...content));
-
-  if (best !== today) {
-    fact("Gain", `${gain(best) ?? `Not known, as ${choices.baseline} was not timed here`}.`);
-    const price = best.price.map((cost) => element("li", "", cost));
-    if (best.link) price.push(element("li", "", link(best.link, "the fields, with examples")));
-    fact("What would break, or cost you", best.price.length ? element("ul", "", ...price) : `Nothing, on these records, that ${choices.baseline} doesn't.`);
-  }
-  if (best.barred) fact("Beware", link(best.link, `As today, it ${best.barred}.`));
-  if (best.screened) fact("Beware", `It had only ${best.costs.length} of the rounds. Run again with these numbers before you decide.`);
-  if (best.options) fact("Options", element("pre", "", best.options));
-  if (best.command || best.adopt) fact("Next", best.command ? copyable(best.command) : best.adopt);
-
-  const ties = tied.filter((row) => row !== best);
-  if (ties.length) fact("A tie with", ties.map((row) => row.name).join(", "));
-  const runnerUp = field.find((row) => ![best, ...ties].some((named) => named.library === row.library));
-  if (runnerUp) fact("Next best library", `${runnerUp.name}, which costs ${change(runnerUp.cost / best.cost, "less")}.`);
-  const dropIn = ranked.find((row) => row.dropsIn && !exclusion(row, [...requirements(), "drop-in"]));
-  if (dropIn !== best) fact(`Drop-in for ${choices.baseline}`, dropIn ? `${dropIn.name} (${dropIn.module}): ${gain(dropIn) ?? "the same format"}.` : "None.");
-  if (use.inMemory) {
-    const least = Math.min(...field.map((row) => row.bytes));
-    const smallest = field.find((row) => row.bytes <= 1.01 * least) ?? best;
-    fact("Least memory", `${smallest.name}, at ${smallest.bytes.toFixed(0)} bytes a record.`);
-  }
-  return [element("p", "pick", `${best === today ? "Stay with" : "Use"} ${best.name}`), element("p", "module", best.module), facts];
-}
-
-/**
- * @param {Costed[]} ranked
- * @returns {HTMLTableRowElement[]}
- */
-function rankingRows(ranked) {
+function showRanking(card, ranked) {
+  const lines = [...card.querySelectorAll("tr")].slice(1);
+  for (const line of lines) line.hidden = true;
   let place = 0;
-  return ranked.map((row) => {
-    const name = element("td", "", row.name, " ");
-    if (row.excluded) name.append(element("small", "", link(row.excluded === row.barred ? row.link : "", row.excluded)));
-    const line = element("tr", row.excluded ? "barred" : "", element("td", "number", row.excluded ? "" : String(++place)), name);
-    line.append(element("td", "number", duration(row.cost) + (row.screened ? "*" : "")));
-    line.dataset.name = row.name;
-    return line;
-  });
+  for (const offer of ranked) {
+    const line = lines.find((l) => l.dataset.name === offer.name);
+    if (!line) continue;
+    const isRanked = qualifies(offer, requirements());
+    line.hidden = requirements().some((trait) => offer.lacks.includes(trait));
+    line.className = isRanked ? "" : "rejected";
+    line.cells[0].textContent = isRanked ? String(++place) : "";
+    line.cells[2].textContent = duration(offer.cost);
+    line.parentElement?.append(line);
+  }
 }
 
 /** @returns {string[]} */
@@ -209,21 +234,20 @@ function requirements() {
 }
 
 /**
- * Brings a card into step with the controls.
- * @param {Element} card
+ * Brings a card into step with the controls, and marks its pick in the chart that it is drawn from.
+ * @param {HTMLElement} card
  */
 function advise(card) {
-  const use = choices.uses[card.getAttribute("data-use") ?? ""];
   const [bandwidth, reads] = card.querySelectorAll("input");
-  bandwidth.ariaInvalid = String(!(bandwidth.valueAsNumber >= 1e-6));
-  reads.ariaInvalid = String(!(reads.valueAsNumber >= 0 && reads.valueAsNumber <= 1e12));
-  const faults = [
-    ...(bandwidth.ariaInvalid === "true" ? ["MB/s must be a number above 0."] : []),
-    ...(reads.ariaInvalid === "true" ? ["Reads per write must be a number from 0 up."] : []),
-  ];
-  const ranked = faults.length ? [] : rank(use, bandwidth.valueAsNumber, reads.valueAsNumber, requirements());
-  card.querySelector(".answer")?.replaceChildren(...(faults.length ? faults.map((fault) => element("p", "alert", fault)) : answer(use, ranked)));
-  card.querySelector("tbody")?.replaceChildren(...rankingRows(ranked));
+  const faulty = [bandwidth, reads].filter((input) => !input.validity.valid);
+  for (const input of [bandwidth, reads]) input.ariaInvalid = String(faulty.includes(input));
+  const ranked = faulty.length ? [] : rank(figures.uses[card.dataset.use ?? ""], bandwidth.valueAsNumber, reads.valueAsNumber);
+  const { pick, content } = faulty.length ? { pick: "", content: faulty.map((input) => part(card, input.name)) } : answer(card, ranked);
+  card.querySelector(".answer")?.replaceChildren(...content);
+  showRanking(card, ranked);
+  for (const point of document.querySelectorAll(`#section-${card.dataset.section} .point`)) {
+    if (point.getAttribute("data-name") === pick) point.classList.add("pick");
+  }
 }
 
 /** @type {Record<string, number>} */
@@ -263,24 +287,39 @@ function makeSortable(table) {
   });
 }
 
-/** Shows the measured rows whose name or status has the filter's text, and says if none has. */
+/** Hides what lacks a required trait or the filter's text, and says where that leaves nothing. */
 function filter() {
   const box = document.querySelector("#filter");
   const wanted = box instanceof HTMLInputElement ? box.value.trim().toLowerCase() : "";
-  for (const row of document.querySelectorAll(".filtered > tr")) {
-    row.toggleAttribute("hidden", !row.getAttribute("data-row")?.toLowerCase().includes(wanted));
+  const required = requirements();
+  for (const item of document.querySelectorAll("[data-lacks]")) {
+    const lacks = item.getAttribute("data-lacks")?.split(" ") ?? [];
+    const matches = item.getAttribute("data-row")?.toLowerCase().includes(wanted) ?? true;
+    item.toggleAttribute("hidden", !matches || required.some((trait) => lacks.includes(trait)));
   }
-  /** @param {ParentNode} part */
-  const matches = (part) => part.querySelector(".filtered > tr:not([hidden])") !== null;
+  /** @param {ParentNode} within */
+  const showsAny = (within) => within.querySelector(".filtered > tr:not([hidden])") !== null;
   for (const section of document.querySelectorAll(".section")) {
-    section.querySelector(".unmatched")?.toggleAttribute("hidden", matches(section));
+    section.querySelector(".unmatched")?.toggleAttribute("hidden", showsAny(section));
   }
-  document.querySelector("#matches")?.replaceChildren(matches(document) ? "" : element("span", "alert", `No row matches “${wanted}”.`));
+  document.querySelector("#matches")?.toggleAttribute("hidden", showsAny(document));
 }
 
 function update() {
-  document.querySelectorAll(".card").forEach(advise);
+  for (const point of document.querySelectorAll(".point.pick")) point.classList.remove("pick");
+  for (const card of document.querySelectorAll("section")) advise(card);
   filter();
+}
+
+/**
+ * Copies the command beside a button.
+ * @param {HTMLButtonElement} button
+ */
+function copy(button) {
+  const command = button.previousElementSibling;
+  if (!command) return;
+  getSelection()?.selectAllChildren(command); // which is something, where the clipboard is refused
+  navigator.clipboard?.writeText(command.textContent ?? "").then(() => (button.textContent = button.dataset.done ?? ""), () => {});
 }
 
 /** Opens the finding that a link leads to. */
@@ -304,7 +343,8 @@ addEventListener("hashchange", () => {
   save();
 });
 document.addEventListener("click", (event) => {
-  if (event.target instanceof HTMLAnchorElement) setTimeout(reveal); // a second click changes no hash
+  if (event.target instanceof Element && event.target.closest("a")) setTimeout(reveal); // a second click changes no hash
+  if (event.target instanceof HTMLButtonElement && event.target.matches(".copy")) copy(event.target);
 });
 
 addEventListener("beforeprint", () => {
@@ -316,6 +356,11 @@ addEventListener("beforeprint", () => {
 for (const table of document.querySelectorAll("table")) {
   if (table.classList.contains("sortable")) makeSortable(table);
 }
+// The style sheet tells the reader of a table that is wider than its box.
+const overflows = new ResizeObserver((entries) => {
+  for (const { target } of entries) target.classList.toggle("overflows", target.scrollWidth > target.clientWidth + 1);
+});
+for (const box of document.querySelectorAll(".scroll")) overflows.observe(box);
 document.body.classList.add("has-script");
 update();
 reveal();

@@ -6,10 +6,12 @@ import (
 
 	"serbench/internal/result"
 	"serbench/internal/stats"
+	"serbench/worker/bench"
+	"serbench/worker/finding"
 	"serbench/worker/unit"
 )
 
-// A Timed describes one exact row of message mode, by its cost for a record.
+// A Timed describes a codec that is exact in message mode, by its cost for a record.
 type Timed struct {
 	Codec          string
 	Encode, Decode float64 // nanoseconds
@@ -33,7 +35,7 @@ func Document(seed uint64, rows ...Timed) *result.Document {
 	for _, r := range rows {
 		d.Codecs = append(d.Codecs, result.Codec{Name: unit.ParseCodec(r.Codec), Label: r.Codec, Format: "binary", CrossLanguage: true})
 		d.Rows = append(d.Rows, result.Row{
-			Codec: unit.ParseCodec(r.Codec), Compression: unit.None, Setting: result.Setting{Mode: unit.Message, CPU: 1, Records: records},
+			Codec: unit.ParseCodec(r.Codec), Compression: unit.None, Setting: result.Setting{Mode: bench.Message, CPU: 1, Records: records},
 			Status: result.Exact, TotalBytes: r.Bytes * records,
 			Ops: map[unit.Op]result.Timing{unit.Encode: op(r.Encode), unit.Decode: op(r.Decode)},
 		})
@@ -43,5 +45,5 @@ func Document(seed uint64, rows ...Timed) *result.Document {
 
 // Lose makes a row lose the field at path.
 func Lose(r *result.Row, path string) {
-	r.Status, r.Changes = result.Lossy, []result.Change{{Path: path, Kind: "dropped", Lossy: true, Records: 1}}
+	r.Status, r.Findings = result.Lossy, finding.List{{Kind: finding.Loss, Path: path, Cause: "dropped", Records: 1}}
 }

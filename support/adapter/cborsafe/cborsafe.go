@@ -13,14 +13,15 @@ import (
 )
 
 var (
-	enc = must(cbor.EncOptions{Time: cbor.TimeRFC3339Nano, TimeTag: cbor.EncTagRequired}.EncMode())
-	dec = must(cbor.DecOptions{
+	enc = Must(cbor.EncOptions{Time: cbor.TimeRFC3339Nano, TimeTag: cbor.EncTagRequired}.EncMode())
+	dec = Must(cbor.DecOptions{
 		MaxArrayElements: math.MaxInt32, MaxMapPairs: math.MaxInt32, MaxNestedLevels: 65535,
 		UTF8: cbor.UTF8DecodeInvalid, DefaultMapType: reflect.TypeOf(map[string]any{}),
 	}.DecMode())
 )
 
-func must[M any](mode M, err error) M {
+// Must returns a mode whose options are constants, and so cannot be at fault.
+func Must[M any](mode M, err error) M {
 	if err != nil {
 		panic(err)
 	}

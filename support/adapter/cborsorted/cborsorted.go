@@ -4,34 +4,20 @@ package cborsorted
 
 import (
 	"io"
-	"math"
-	"reflect"
 
 	"github.com/fxamacker/cbor/v2"
 
+	"serbench/support/adapter/cborsafe"
 	"serbench/support/frame"
 )
 
-var (
-	enc = must(cbor.EncOptions{Sort: cbor.SortCoreDeterministic, Time: cbor.TimeRFC3339Nano, TimeTag: cbor.EncTagRequired}.EncMode())
-	dec = must(cbor.DecOptions{
-		MaxArrayElements: math.MaxInt32, MaxMapPairs: math.MaxInt32, MaxNestedLevels: 65535,
-		UTF8: cbor.UTF8DecodeInvalid, DefaultMapType: reflect.TypeOf(map[string]any{}),
-	}.DecMode())
-)
-
-func must[M any](mode M, err error) M {
-	if err != nil {
-		panic(err)
-	}
-	return mode
-}
+var enc = cborsafe.Must(cbor.EncOptions{Sort: cbor.SortCoreDeterministic, Time: cbor.TimeRFC3339Nano, TimeTag: cbor.EncTagRequired}.EncMode())
 
 // Marshal encodes v.
 func Marshal[T any](v *T) ([]byte, error) { return enc.Marshal(v) }
 
 // Unmarshal decodes data into v.
-func Unmarshal[T any](data []byte, v *T) error { return dec.Unmarshal(data, v) }
+func Unmarshal[T any](data []byte, v *T) error { return cborsafe.Unmarshal(data, v) }
 
 // Write writes records as a CBOR sequence.
 func Write[T any](w io.Writer, records []T) error {
@@ -39,6 +25,4 @@ func Write[T any](w io.Writer, records []T) error {
 }
 
 // Read appends to records those that [Write] wrote.
-func Read[T any](r io.Reader, records []T) ([]T, error) {
-	return frame.Decode(records, dec.NewDecoder(r).Decode)
-}
+func Read[T any](r io.Reader, records []T) ([]T, error) { return cborsafe.Read(r, records) }

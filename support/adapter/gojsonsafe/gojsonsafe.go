@@ -3,8 +3,8 @@ package gojsonsafe
 
 import (
 	"bytes"
-	"errors"
-	"io"
+
+	"serbench/support/adapter/usenumber"
 
 	"github.com/goccy/go-json"
 )
@@ -14,13 +14,5 @@ func Marshal[T any](v *T) ([]byte, error) { return json.Marshal(v) }
 
 // Unmarshal decodes data into v.
 func Unmarshal[T any](data []byte, v *T) error {
-	dec := json.NewDecoder(bytes.NewReader(data))
-	dec.UseNumber()
-	if err := dec.Decode(v); err != nil {
-		return err
-	}
-	if _, err := dec.Token(); !errors.Is(err, io.EOF) {
-		return errors.New("json: more bytes follow the value")
-	}
-	return nil
+	return usenumber.Decode(json.NewDecoder(bytes.NewReader(data)), v)
 }

@@ -2,8 +2,9 @@
 package json
 
 import (
-	"bytes"
 	"encoding/json"
+
+	"serbench/support/adapter/reuse"
 )
 
 // Marshal encodes v.
@@ -13,12 +14,4 @@ func Marshal[T any](v *T) ([]byte, error) { return json.Marshal(v) }
 func Unmarshal[T any](data []byte, v *T) error { return json.Unmarshal(data, v) }
 
 // Reuse returns an encoder whose bytes last until its next call.
-func Reuse[T any]() func(v *T) ([]byte, error) {
-	var buf bytes.Buffer
-	enc := json.NewEncoder(&buf)
-	return func(v *T) ([]byte, error) {
-		buf.Reset()
-		err := enc.Encode(v)
-		return bytes.TrimSuffix(buf.Bytes(), []byte("\n")), err
-	}
-}
+func Reuse[T any]() func(v *T) ([]byte, error) { return reuse.Lines[T](json.NewEncoder) }

@@ -4,8 +4,8 @@ package jsonsafe
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
-	"io"
+
+	"serbench/support/adapter/usenumber"
 )
 
 // Marshal encodes v.
@@ -13,13 +13,5 @@ func Marshal[T any](v *T) ([]byte, error) { return json.Marshal(v) }
 
 // Unmarshal decodes data into v.
 func Unmarshal[T any](data []byte, v *T) error {
-	dec := json.NewDecoder(bytes.NewReader(data))
-	dec.UseNumber()
-	if err := dec.Decode(v); err != nil {
-		return err
-	}
-	if _, err := dec.Token(); !errors.Is(err, io.EOF) {
-		return errors.New("json: more bytes follow the value")
-	}
-	return nil
+	return usenumber.Decode(json.NewDecoder(bytes.NewReader(data)), v)
 }

@@ -4,6 +4,8 @@ package jsonv2compat
 import (
 	"bytes"
 
+	"serbench/support/adapter/reuse"
+
 	"github.com/go-json-experiment/json"
 	jsonv1 "github.com/go-json-experiment/json/v1"
 )
@@ -18,10 +20,5 @@ func Unmarshal[T any](data []byte, v *T) error { return json.Unmarshal(data, v, 
 
 // Reuse returns an encoder whose bytes last until its next call.
 func Reuse[T any]() func(v *T) ([]byte, error) {
-	var buf bytes.Buffer
-	return func(v *T) ([]byte, error) {
-		buf.Reset()
-		err := json.MarshalWrite(&buf, v, options)
-		return buf.Bytes(), err
-	}
+	return reuse.Buffer(func(buf *bytes.Buffer, v *T) error { return json.MarshalWrite(buf, v, options) })
 }

@@ -8,6 +8,8 @@ import (
 	stdjson "encoding/json"
 	"errors"
 
+	"serbench/support/adapter/reuse"
+
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	jsonv1 "github.com/go-json-experiment/json/v1"
@@ -37,10 +39,5 @@ func Unmarshal[T any](data []byte, v *T) error { return json.Unmarshal(data, v, 
 
 // Reuse returns an encoder whose bytes last until its next call.
 func Reuse[T any]() func(v *T) ([]byte, error) {
-	var buf bytes.Buffer
-	return func(v *T) ([]byte, error) {
-		buf.Reset()
-		err := json.MarshalWrite(&buf, v, options)
-		return buf.Bytes(), err
-	}
+	return reuse.Buffer(func(buf *bytes.Buffer, v *T) error { return json.MarshalWrite(buf, v, options) })
 }

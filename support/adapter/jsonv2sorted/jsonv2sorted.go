@@ -4,6 +4,8 @@ package jsonv2sorted
 import (
 	"bytes"
 
+	"serbench/support/adapter/reuse"
+
 	"github.com/go-json-experiment/json"
 )
 
@@ -17,10 +19,5 @@ func Unmarshal[T any](data []byte, v *T) error { return json.Unmarshal(data, v, 
 
 // Reuse returns an encoder whose bytes last until its next call.
 func Reuse[T any]() func(v *T) ([]byte, error) {
-	var buf bytes.Buffer
-	return func(v *T) ([]byte, error) {
-		buf.Reset()
-		err := json.MarshalWrite(&buf, v, options)
-		return buf.Bytes(), err
-	}
+	return reuse.Buffer(func(buf *bytes.Buffer, v *T) error { return json.MarshalWrite(buf, v, options) })
 }

@@ -2,9 +2,9 @@
 package soniccompat
 
 import (
-	"bytes"
-
 	"github.com/bytedance/sonic"
+
+	"serbench/support/adapter/reuse"
 )
 
 var api = sonic.ConfigStd
@@ -18,12 +18,4 @@ func Marshal[T any](v *T) ([]byte, error) {
 func Unmarshal[T any](data []byte, v *T) error { return api.Unmarshal(data, v) }
 
 // Reuse returns an encoder whose bytes last until its next call.
-func Reuse[T any]() func(v *T) ([]byte, error) {
-	var buf bytes.Buffer
-	enc := api.NewEncoder(&buf)
-	return func(v *T) ([]byte, error) {
-		buf.Reset()
-		err := enc.Encode(v)
-		return bytes.TrimSuffix(buf.Bytes(), []byte("\n")), err
-	}
-}
+func Reuse[T any]() func(v *T) ([]byte, error) { return reuse.Lines[T](api.NewEncoder) }

@@ -12,7 +12,7 @@ import (
 func Check(data []byte) error { return document(data, 1) }
 
 func document(data []byte, depth int) error {
-	return members(data, depth, func(kind byte, _, value []byte) error {
+	return Members(data, depth, func(kind byte, _, value []byte) error {
 		if inner := nested(kind, value); inner != nil {
 			return document(inner, depth+1)
 		}
@@ -31,8 +31,8 @@ func nested(kind byte, value []byte) []byte {
 	return nil
 }
 
-// members calls visit for those of a document, which must be just as long as it says.
-func members(data []byte, depth int, visit func(kind byte, key, value []byte) error) error {
+// Members calls visit for those of a document, which must be just as long as it says.
+func Members(data []byte, depth int, visit func(kind byte, key, value []byte) error) error {
 	if depth > guard.MaxDepth {
 		return guard.ErrDepth
 	}

@@ -23,7 +23,7 @@ func Weigh(data []byte, in *memory.Place, b *memory.Budget) error {
 
 func weigh(data []byte, place *memory.Place, wraps, isArray bool, b *memory.Budget, depth int) error {
 	i := 0
-	return members(data, depth, func(kind byte, key, value []byte) error {
+	return Members(data, depth, func(kind byte, key, value []byte) error {
 		inner := place
 		switch {
 		case wraps:

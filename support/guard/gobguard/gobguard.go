@@ -7,6 +7,7 @@ import (
 
 	"serbench/support/guard"
 	"serbench/support/guard/memory"
+	"serbench/support/values"
 )
 
 // Check returns an error unless data is a sequence of whole values, as a decoder into a T reads it.
@@ -23,7 +24,7 @@ const perDefinition, perInterface = 1000, 300
 func scan(data []byte, t reflect.Type, in *memory.Place, b *memory.Budget) error {
 	s := scanner{rest: data, types: map[int64]*definition{}, budget: b}
 	for i := 0; s.err == nil && len(s.rest) > 0; i++ {
-		to := target{typ: indirect(t)}
+		to := target{typ: values.Indirect(t)}
 		if b != nil {
 			to.place = b.Element(in, i)
 		}

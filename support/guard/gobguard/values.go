@@ -5,6 +5,7 @@ import (
 
 	"serbench/support/guard"
 	"serbench/support/guard/memory"
+	"serbench/support/values"
 )
 
 // A target is where the decoder will put a value. That matters because gob reads an interface in one
@@ -28,9 +29,9 @@ func (t target) elem(part, parts int) target {
 	switch {
 	case t.typ == nil:
 	case t.typ.Kind() == reflect.Map && part < parts-1:
-		inner.typ = indirect(t.typ.Key())
+		inner.typ = values.Indirect(t.typ.Key())
 	case t.typ.Kind() == reflect.Map, t.typ.Kind() == reflect.Slice, t.typ.Kind() == reflect.Array:
-		inner.typ = indirect(t.typ.Elem())
+		inner.typ = values.Indirect(t.typ.Elem())
 	}
 	return inner
 }
@@ -43,16 +44,9 @@ func (t target) field(name string) target {
 		return target{fate: eitherWay}
 	}
 	if f, ok := t.typ.FieldByName(name); ok && f.IsExported() {
-		return target{typ: indirect(f.Type), fate: t.fate}
+		return target{typ: values.Indirect(f.Type), fate: t.fate}
 	}
 	return target{fate: skipped}
-}
-
-func indirect(t reflect.Type) reflect.Type {
-	for i := 0; i < 100 && t.Kind() == reflect.Pointer; i++ { // a pointer type can be its own element
-		t = t.Elem()
-	}
-	return t
 }
 
 // top passes over a value that stands alone. One that is no struct is sent as a field 0.

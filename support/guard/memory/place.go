@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	"serbench/support/values/fieldnames"
 )
 
 // A Place says what a decoder allocates for the values at one place in a Go type.
@@ -202,11 +204,10 @@ func (m mapper) fields(p *Place, t reflect.Type, seen map[reflect.Type]bool) {
 		}
 		keys := []string{f.Name, strings.ToLower(f.Name)}
 		for _, tag := range m.tags {
-			key, _, _ := strings.Cut(f.Tag.Get(tag), ",")
-			keys = append(keys, key)
+			keys = append(keys, fieldnames.Name(f.Tag, tag))
 		}
 		for _, key := range keys {
-			if key != "" && key != "-" {
+			if key != "" {
 				m.claim(p, key, place)
 			}
 		}

@@ -54,9 +54,9 @@ func values(data []byte, at int, n uint64, depth int) (int, error) {
 		case c <= 0x9f:
 			items, at = uint64(c&0xf), at+1
 		default:
-			var t token
-			t, err = next(data, at)
-			items, at = t.items, t.end
+			var t Token
+			t, err = Next(data, at)
+			items, at = t.Items, t.End
 		}
 		if err == nil && items > 0 {
 			at, err = values(data, at, items, depth+1)
@@ -71,46 +71,46 @@ func values(data []byte, at int, n uint64, depth int) (int, error) {
 	return at, nil
 }
 
-// A token is a value without the values inside it.
-type token struct {
-	content, end       int    // where its bytes are, after any length
-	items              uint64 // the values that follow as its own
-	isMap, isExtension bool
+// A Token is a value without the values inside it.
+type Token struct {
+	Content, End       int    // where its bytes are, after any length
+	Items              uint64 // the values that follow as its own
+	IsMap, IsExtension bool
 }
 
-// next reads the token at a place in data.
-func next(data []byte, at int) (t token, err error) {
+// Next reads the token at an offset, which must be inside data.
+func Next(data []byte, at int) (t Token, err error) {
 	c := data[at]
-	t.content = at + 1
+	t.Content = at + 1
 	var size uint64
 	switch {
 	case 0xd4 <= c && c <= 0xd8: // an extension of a fixed size, after its type
-		size, t.content, t.isExtension = uint64(sizes[c])-2, at+2, true
+		size, t.Content, t.IsExtension = uint64(sizes[c])-2, at+2, true
 	case sizes[c] > 0:
 		size = uint64(sizes[c]) - 1
 	case c <= 0x8f:
-		t.items, t.isMap = 2*uint64(c&0xf), true
+		t.Items, t.IsMap = 2*uint64(c&0xf), true
 	case c <= 0x9f:
-		t.items = uint64(c & 0xf)
+		t.Items = uint64(c & 0xf)
 	case c == 0xc1:
 		return t, guard.ErrSyntax
 	case c <= 0xc6: // bytes
-		size, t.content = length(data, at+1, 1<<(c-0xc4))
+		size, t.Content = length(data, at+1, 1<<(c-0xc4))
 	case c <= 0xc9: // an extension, after its type
-		size, t.content = length(data, at+1, 1<<(c-0xc7))
-		t.content, t.isExtension = t.content+1, true
+		size, t.Content = length(data, at+1, 1<<(c-0xc7))
+		t.Content, t.IsExtension = t.Content+1, true
 	case c <= 0xdb: // a string
-		size, t.content = length(data, at+1, 1<<(c-0xd9))
+		size, t.Content = length(data, at+1, 1<<(c-0xd9))
 	case c <= 0xdd:
-		t.items, t.content = length(data, at+1, 2<<(c-0xdc))
+		t.Items, t.Content = length(data, at+1, 2<<(c-0xdc))
 	default:
-		t.items, t.content = length(data, at+1, 2<<(c-0xde))
-		t.items, t.isMap = 2*t.items, true
+		t.Items, t.Content = length(data, at+1, 2<<(c-0xde))
+		t.Items, t.IsMap = 2*t.Items, true
 	}
-	if uint64(t.content)+size > uint64(len(data)) {
+	if uint64(t.Content)+size > uint64(len(data)) {
 		return t, guard.ErrLength
 	}
-	t.end = t.content + int(size)
+	t.End = t.Content + int(size)
 	return t, nil
 }
 

@@ -32,12 +32,12 @@ func (r *Reader) ReadByte() (byte, error) {
 		return 0, ErrExtension
 	}
 	for r.value <= at && r.value < len(r.data) {
-		t, err := next(r.data, r.value)
+		t, err := Next(r.data, r.value)
 		if err != nil {
 			return 0, err
 		}
-		if r.value = t.end; t.isExtension {
-			r.content = t.content
+		if r.value = t.End; t.IsExtension {
+			r.content = t.Content
 		}
 	}
 	return r.Reader.ReadByte()

@@ -26,19 +26,19 @@ func weigh(data []byte, at int, place *memory.Place, b *memory.Budget, depth int
 	case at >= len(data):
 		return 0, guard.ErrLength
 	}
-	t, err := next(data, at)
-	if at = t.end; err == nil && t.end-t.content > shortText {
-		b.Text(place, data[t.content:t.end])
+	t, err := Next(data, at)
+	if at = t.End; err == nil && t.End-t.Content > shortText {
+		b.Text(place, data[t.Content:t.End])
 	}
-	for i := 0; uint64(i) < t.items && err == nil; i++ {
-		if !t.isMap {
+	for i := 0; uint64(i) < t.Items && err == nil; i++ {
+		if !t.IsMap {
 			at, err = weigh(data, at, b.Element(place, i), b, depth+1)
 			continue
 		}
 		start := at
 		if at, err = weigh(data, at, b.Fields(place, "", 0), b, depth+1); err == nil { // a key can be any value
-			key, _ := next(data, start)
-			at, err = weigh(data, at, b.Member(place, data[key.content:key.end], i/2), b, depth+1)
+			key, _ := Next(data, start)
+			at, err = weigh(data, at, b.Member(place, data[key.Content:key.End], i/2), b, depth+1)
 			i++
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/parquet-go/parquet-go/encoding/delta"
 
 	"serbench/support/guard"
+	"serbench/support/guard/thrift"
 )
 
 // The encodings inside a page have counts of their own, and the library allocates what they claim. This
@@ -32,45 +33,46 @@ type leaf struct {
 	length                 int64 // of each value, if that is fixed
 }
 
-func (c *checker) page(header value, body []byte, column leaf) {
-	size := header.get(pageExpanded).n
+func (c *checker) page(header thrift.Value, body []byte, column leaf) {
+	size := header.Get(pageExpanded).N
 	const uuid = 16 // the longest fixed length that the weight of a value covers
-	c.spend(max(0, column.length-uuid) * (header.get(pageV1).get(headerValues).n + header.get(pageV2).get(headerValues).n))
-	switch v1, v2 := header.get(pageV1), header.get(pageV2); header.get(pageType).n {
+	c.spend(max(0, column.length-uuid) * (header.Get(pageV1).Get(headerValues).N + header.Get(pageV2).Get(headerValues).N))
+	switch v1, v2 := header.Get(pageV1), header.Get(pageV2); header.Get(pageType).N {
 	case typeDictionary:
-		encoding := header.get(pageDictionary).get(v1Encoding).n
+		encoding := header.Get(pageDictionary).Get(v1Encoding).N
 		c.require(encoding == plain || encoding == plainDictionary, guard.ErrSyntax)
 		c.decompress(body, size, column.codec)
 	case typeV1:
-		p := pageParser{parser{c, c.decompress(body, size, column.codec)}, v1.get(headerValues).n}
+		p := pageParser{c, c.reader(c.decompress(body, size, column.codec)), v1.Get(headerValues).N}
 		if column.repetition > 0 {
-			p.levels(p.prefixed(), column.repetition, v1.get(v1Repetitions).n)
+			p.levels(p.prefixed(), column.repetition, v1.Get(v1Repetitions).N)
 		}
 		if column.definition > 0 {
-			p.levels(p.prefixed(), column.definition, v1.get(v1Definitions).n)
+			p.levels(p.prefixed(), column.definition, v1.Get(v1Definitions).N)
 		}
-		p.values(v1.get(v1Encoding).n)
+		p.values(v1.Get(v1Encoding).N)
 	case typeV2:
-		p := pageParser{parser{c, body}, v2.get(headerValues).n}
-		p.levels(p.take(uint64(v2.get(v2Repetitions).n)), column.repetition, rle)
-		p.levels(p.take(uint64(v2.get(v2Definitions).n)), column.definition, rle)
-		if v2.get(v2IsCompressed).n != typeFalse {
-			p.data = c.decompress(p.data, size, column.codec)
+		p := pageParser{c, c.reader(body), v2.Get(headerValues).N}
+		p.levels(p.Take(uint64(v2.Get(v2Repetitions).N)), column.repetition, rle)
+		p.levels(p.Take(uint64(v2.Get(v2Definitions).N)), column.definition, rle)
+		if v2.Get(v2IsCompressed).N != thrift.False {
+			p.Data = c.decompress(p.Data, size, column.codec)
 		}
-		p.values(v2.get(v2Encoding).n)
+		p.values(v2.Get(v2Encoding).N)
 	}
 }
 
 // A pageParser reads a data page whose header says that it has count values.
 type pageParser struct {
-	parser
+	*checker
+	*thrift.Reader
 	count int64
 }
 
 // prefixed returns the bytes behind a length of four bytes.
 func (p *pageParser) prefixed() []byte {
-	if length := p.take(4); length != nil {
-		return p.take(uint64(binary.LittleEndian.Uint32(length)))
+	if length := p.Take(4); length != nil {
+		return p.Take(uint64(binary.LittleEndian.Uint32(length)))
 	}
 	return nil
 }
@@ -82,12 +84,12 @@ func (p *pageParser) levels(data []byte, highest uint, encoding int64) {
 }
 
 func (p *pageParser) values(encoding int64) {
-	if len(p.data) == 0 {
+	if len(p.Data) == 0 {
 		return
 	}
 	switch encoding {
 	case plainDictionary, rleDictionary:
-		p.runs(p.data[1:], uint64(p.data[0]))
+		p.runs(p.Data[1:], uint64(p.Data[0]))
 	case rle:
 		p.runs(p.prefixed(), 1)
 	case deltaNumbers, deltaLengths:
@@ -100,7 +102,7 @@ func (p *pageParser) values(encoding int64) {
 
 // lengths passes over some in the DELTA_BINARY_PACKED encoding, whose sum the library allocates.
 func (p *pageParser) lengths() {
-	start := p.data
+	start := p.Data
 	if p.deltas(); p.err != nil {
 		return
 	}
@@ -115,15 +117,15 @@ func (p *pageParser) lengths() {
 func (p *pageParser) runs(data []byte, width uint64) {
 	const padding = 1024 // writers fill up their last group, some to 256 values
 	left := uint64(p.count) + padding
-	for r := (parser{p.checker, data}); len(r.data) > 0 && p.err == nil; {
-		head := r.uint()
+	for r := p.reader(data); len(r.Data) > 0 && p.err == nil; {
+		head := r.Uint()
 		count, size := min(head>>1, 1<<32), (width+7)/8
 		if isPacked := head&1 != 0; isPacked {
 			count, size = 8*count, width*count
 		}
 		if count > 0 && p.require(count <= left, guard.ErrLength) {
 			left -= count
-			r.take(size)
+			r.Take(size)
 		}
 	}
 }
@@ -131,19 +133,19 @@ func (p *pageParser) runs(data []byte, width uint64) {
 // deltas passes over numbers in the DELTA_BINARY_PACKED encoding.
 func (p *pageParser) deltas() {
 	const largestBlock, widest = 1 << 16, 64
-	block, parts, count, _ := p.uint(), p.uint(), p.uint(), p.int()
+	block, parts, count, _ := p.Uint(), p.Uint(), p.Uint(), p.Int()
 	p.require(0 < parts && parts <= block && block <= largestBlock, guard.ErrSyntax)
 	p.require(count <= uint64(p.count), guard.ErrLength)
 	for left := int64(count) - 1; left > 0 && p.err == nil; {
-		p.int() // the least delta
-		for _, width := range p.take(parts) {
+		p.Int() // the least delta
+		for _, width := range p.Take(parts) {
 			if left <= 0 || !p.require(width <= widest, guard.ErrSyntax) {
 				break
 			}
 			left -= int64(block / parts)
 			// Some writers leave out the padding of the last part, which the library then allocates.
 			size := block / parts * uint64(width) / 8
-			p.spend(int64(size) - int64(len(p.take(min(size, uint64(len(p.data)))))))
+			p.spend(int64(size) - int64(len(p.Take(min(size, uint64(len(p.Data)))))))
 		}
 	}
 }

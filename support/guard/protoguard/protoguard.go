@@ -43,7 +43,7 @@ func check(data []byte, messages []Message, of Field, depth int) error {
 		return guard.ErrDepth
 	}
 	for len(data) > 0 {
-		number, wireType, content, rest, err := field(data, depth)
+		number, wireType, content, rest, err := Next(data, depth)
 		if err != nil {
 			return err
 		}
@@ -67,8 +67,8 @@ func check(data []byte, messages []Message, of Field, depth int) error {
 	return nil
 }
 
-// field reads the one that data starts with. Only a field with a length, or a group, has content.
-func field(data []byte, depth int) (number, wireType uint64, content, rest []byte, err error) {
+// Next reads the field that data starts with. The content of a varint is empty.
+func Next(data []byte, depth int) (number, wireType uint64, content, rest []byte, err error) {
 	tag, n := varint(data)
 	if number, wireType = tag>>3, tag&7; n <= 0 || number >= 1<<29 {
 		return 0, 0, nil, nil, guard.ErrSyntax
@@ -104,7 +104,7 @@ func group(data []byte, number uint64, depth int) (content, rest []byte, err err
 	if depth > guard.MaxDepth {
 		return nil, nil, guard.ErrDepth
 	}
-	for rest = data; err == nil; _, _, _, rest, err = field(rest, depth) {
+	for rest = data; err == nil; _, _, _, rest, err = Next(rest, depth) {
 		if tag, n := varint(rest); n > 0 && tag == number<<3|endGroup {
 			return data[:len(data)-len(rest)], rest[n:], nil
 		}

@@ -45,7 +45,7 @@ func weigh(data []byte, weights []Weight, index int, b *memory.Budget, depth, ea
 	var room [16]int
 	sent := append(room[:0], make([]int, len(w.Packed)+len(w.Single))...) // the bytes of each of those fields so far
 	for len(data) > 0 && b.Err() == nil {
-		number, wireType, content, rest, err := field(data, depth)
+		number, wireType, content, rest, err := Next(data, depth)
 		if err != nil {
 			return err
 		}

@@ -1,5 +1,8 @@
-// Package differ compares what a library returned with what it was given, and sorts every
-// difference into a kind that either loses information or only changes its Go form.
+// Package differ compares what a library returned with what it was given.
+//
+// reflect.DeepEqual would only say that they differ, and nearly every library changes something, such as
+// nil for an empty slice. So each difference gets a path and a kind, and each kind either loses information
+// or changes only the value's Go form. Differences are counted by record, with one example each.
 package differ
 
 import (
@@ -30,11 +33,12 @@ type kind struct {
 
 // The names of the kinds that other packages treat specially.
 const (
-	ZoneName      = "zone-name" // a time keeps its instant and offset, and loses the name of its zone
-	Dropped       = "dropped"
-	TimePrecision = "time-precision"
-	NegativeZero  = "negative-zero"
-	OtherType     = "type" // an interface holds a value of another type, which is not the same value
+	ZoneName        = "zone-name" // a time keeps its instant and offset, and loses the name of its zone
+	Dropped         = "dropped"
+	TimePrecision   = "time-precision"
+	NumberPrecision = "number-precision"
+	NegativeZero    = "negative-zero"
+	OtherType       = "type" // an interface holds a value of another type, which is not the same value
 )
 
 var (
@@ -46,7 +50,7 @@ var (
 	representation = kind{"representation", false}
 
 	timePrecision   = kind{TimePrecision, true}
-	numberPrecision = kind{"number-precision", true}
+	numberPrecision = kind{NumberPrecision, true}
 	negativeZero    = kind{NegativeZero, true}
 	pointerToNil    = kind{"pointer-to-nil", true}
 	nilToValue      = kind{"nil-to-value", true}
@@ -59,6 +63,7 @@ var (
 
 // A Comparer collects the changes over many records.
 type Comparer struct {
+	Model values.Model
 	// Tag is the struct tag that the library reads. A field that it marks
 	// with "-" was left out on purpose.
 	Tag string
@@ -172,7 +177,7 @@ func (c *Comparer) report(k kind, was, got reflect.Value) {
 	}
 	if f.Record == c.record {
 		// Maps come in random order; taking the least keeps the example stable.
-		if w, g := examples(was, got); f.Was == "" || w < f.Was {
+		if w, g := c.examples(was, got); f.Was == "" || w < f.Was {
 			f.Was, f.Got = w, g
 		}
 	}

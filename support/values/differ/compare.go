@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"math"
 	"reflect"
-	"slices"
 	"time"
 
 	"serbench/support/values"
@@ -14,6 +13,10 @@ import (
 // compare dispatches on two values, which differ in type only if they came
 // out of an interface.
 func (c *Comparer) compare(was, got reflect.Value) {
+	if !was.IsValid() || !got.IsValid() {
+		c.unset(was, got)
+		return
+	}
 	if was.Type() != got.Type() {
 		c.acrossTypes(was, got)
 		return
@@ -42,6 +45,15 @@ func (c *Comparer) compare(was, got reflect.Value) {
 		if !was.Equal(got) {
 			c.scalars(was, got)
 		}
+	}
+}
+
+// unset compares a message's field that one side lacks, or both.
+func (c *Comparer) unset(was, got reflect.Value) {
+	if was.IsValid() {
+		c.report(dropped, was, got)
+	} else if got.IsValid() {
+		c.report(nilToValue, was, got)
 	}
 }
 
@@ -155,140 +167,16 @@ func (c *Comparer) maps(was, got reflect.Value) {
 			if byText == nil {
 				byText = make(map[string]reflect.Value, got.Len())
 				for k, v := range got.Seq2() {
-					byText[keyText(k)] = v
+					byText[c.keyText(k)] = v
 				}
 			}
-			g = byText[keyText(key)]
+			g = byText[c.keyText(key)]
 		}
 		if g.IsValid() {
 			c.below("[]", w, g)
 		} else {
 			c.report(mapKey, key, reflect.Value{})
 		}
-	}
-}
-
-// typeInfo is what a Comparer has worked out about a struct type.
-type typeInfo struct {
-	time   bool
-	opaque bool
-	sealed bool // it has hidden state, and neither fields nor methods to show it
-	fields []field
-	forms  []values.Form // set if the type has hidden state that its methods may show
-}
-
-type field struct {
-	index int
-	step  string
-}
-
-func (c *Comparer) info(t reflect.Type) *typeInfo {
-	if info := c.types[t]; info != nil {
-		return info
-	}
-	info := &typeInfo{time: values.IsTime(t), opaque: values.IsOpaque(t)}
-	data := values.FieldsOf(t)
-	for _, f := range data {
-		if f.Tag.Get(c.Tag) != "-" {
-			info.fields = append(info.fields, field{f.Index[0], values.Step(f)})
-		}
-	}
-	if len(data) < t.NumField() && (info.opaque || len(info.fields) == len(data)) {
-		info.forms = values.Forms(t)
-	}
-	for f := range values.AllFields(t) {
-		if (c.WithHidden || c.Only != nil) && f.IsExported() && !values.IsData(f) && f.Tag.Get(c.Tag) != "-" {
-			info.fields = append(info.fields, field{f.Index[0], values.Step(f)})
-		}
-	}
-	if c.Only != nil {
-		info.fields = slices.DeleteFunc(info.fields, func(f field) bool { return !c.Only(t.Field(f.index)) })
-	}
-	info.sealed = len(data) == 0 && len(info.forms) == 0 && values.HiddenFields(t) > 0
-	if c.types == nil {
-		c.types = map[reflect.Type]*typeInfo{}
-	}
-	c.types[t] = info
-	return info
-}
-
-// messages compares as proto.Equal does.
-func (c *Comparer) messages(m values.Messages, was, got reflect.Value) {
-	m.Diff(values.Addressable(was), values.Addressable(got), func(steps string, was, got reflect.Value) {
-		c.path = append(c.path, steps)
-		switch {
-		case !got.IsValid():
-			c.report(dropped, was, got)
-		case !was.IsValid():
-			c.report(nilToValue, was, got)
-		default:
-			c.compare(was, got)
-		}
-		c.path = c.path[:len(c.path)-1]
-	})
-}
-
-func (c *Comparer) structures(was, got reflect.Value) {
-	if m, ok := values.Message(was.Type()); ok {
-		c.messages(m, was, got)
-		return
-	}
-	info := c.info(was.Type())
-	if info.time && was.CanInterface() {
-		c.times(was, got)
-		return
-	}
-	if (info.opaque || info.sealed) && was.CanInterface() && reflect.DeepEqual(was.Interface(), got.Interface()) {
-		return // whatever order a set's method lists it in
-	}
-	before := c.reports
-	switch {
-	case info.sealed && was.CanInterface():
-		c.differs(was, got)
-	case !info.opaque:
-		c.fields(info.fields, was, got)
-	default:
-		// Its methods may tidy its exported fields, but they can't vouch for one that is gone.
-		c.fields(slices.DeleteFunc(slices.Clone(info.fields), func(f field) bool { return !got.Field(f.index).IsZero() }), was, got)
-	}
-	if c.reports == before && was.CanInterface() {
-		c.ownForms(info.forms, was, got)
-	}
-}
-
-func (c *Comparer) fields(fields []field, was, got reflect.Value) {
-	// A recursive type is folded onto its first appearance. Otherwise a tree
-	// would have as many paths as nodes.
-	path := c.path
-	if i := slices.IndexFunc(c.structs, func(s openStruct) bool { return s.typ == was.Type() }); i >= 0 {
-		structs := c.structs
-		c.path, c.structs = slices.Clip(path[:structs[i].depth]), slices.Clip(structs[:i+1])
-		defer func() { c.path, c.structs = path, structs }()
-	} else {
-		c.structs = append(c.structs, openStruct{was.Type(), len(path)})
-		defer func() { c.structs = c.structs[:len(c.structs)-1] }()
-	}
-	for _, f := range fields {
-		c.below(f.step, was.Field(f.index), got.Field(f.index))
-	}
-}
-
-// ownForms compares two values by what their marshaling methods return. The
-// first form decides whether they are the same value; a difference that only a
-// later one shows, such as a decimal's trailing zeros, is one of representation.
-func (c *Comparer) ownForms(forms []values.Form, was, got reflect.Value) {
-	for i, form := range forms {
-		w, wasErr := form(was)
-		g, gotErr := form(got)
-		switch {
-		case bytes.Equal(w, g) && (wasErr == nil) == (gotErr == nil):
-			continue
-		case i == 0:
-			c.differs(was, got)
-		default:
-			c.report(representation, was, got)
-		}
-		return
 	}
 }
 

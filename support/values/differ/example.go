@@ -1,6 +1,7 @@
 package differ
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -14,9 +15,12 @@ import (
 // exampleRunes bounds an example.
 const exampleRunes = 48
 
+// shownLevels is how deep an example goes, and how many elements it has of a collection.
+const shownLevels = 3
+
 // examples renders two values so that they are short and their difference shows.
-func examples(was, got reflect.Value) (string, string) {
-	w, g := Render(was), Render(got)
+func (c *Comparer) examples(was, got reflect.Value) (string, string) {
+	w, g := c.render(was, shownLevels), c.render(got, shownLevels)
 	if was.IsValid() && got.IsValid() && was.Type() != got.Type() {
 		return clip([]rune(typeName(was)+"("+w+")"), 0), clip([]rune(typeName(got)+"("+g+")"), 0)
 	}
@@ -52,23 +56,19 @@ func typeName(v reflect.Value) string {
 	return strings.NewReplacer("interface {}", "any", "[]uint8", "[]byte").Replace(v.Type().String())
 }
 
-// Render writes v much as Go source would, with control characters escaped.
-// It shows the start of a collection only.
-func Render(v reflect.Value) string { return renderTo(v, 3) }
-
 // keyText renders a map key whole, and alike for all types that hold its value.
-func keyText(v reflect.Value) string {
+func (c *Comparer) keyText(v reflect.Value) string {
 	for isIndirect(v) && !v.IsNil() {
 		v = v.Elem()
 	}
 	if values.IsTime(v.Type()) {
 		return values.Time(v).UTC().String()
 	}
-	return renderTo(v, -1)
+	return c.render(v, -1)
 }
 
-// renderTo shows up to limit levels and elements; a negative limit shows all.
-func renderTo(v reflect.Value, limit int) string {
+// render writes v much as Go source would, with control characters escaped. It shows up to limit levels and elements; a negative limit shows all.
+func (c *Comparer) render(v reflect.Value, limit int) string {
 	switch {
 	case !v.IsValid():
 		return "missing"
@@ -78,7 +78,7 @@ func renderTo(v reflect.Value, limit int) string {
 		return "…"
 	case values.IsTime(v.Type()) && v.CanInterface():
 		return renderTime(values.Time(v))
-	case values.IsOpaque(v.Type()) && v.CanInterface():
+	case c.Model.IsOpaque(v.Type()) && v.CanInterface():
 		text, _ := values.Forms(v.Type())[0](v)
 		return strconv.Quote(strings.Trim(string(text), `"`))
 	case isBytes(v) && v.Len() > 0:
@@ -90,9 +90,9 @@ func renderTo(v reflect.Value, limit int) string {
 	case reflect.String:
 		return strconv.Quote(v.String())
 	case reflect.Interface:
-		return renderTo(v.Elem(), limit)
+		return c.render(v.Elem(), limit)
 	case reflect.Pointer:
-		return "&" + renderTo(v.Elem(), limit)
+		return "&" + c.render(v.Elem(), limit)
 	case reflect.Chan, reflect.Func, reflect.UnsafePointer:
 		if v.IsNil() {
 			return "nil"
@@ -100,20 +100,22 @@ func renderTo(v reflect.Value, limit int) string {
 		return v.Kind().String()
 	case reflect.Slice, reflect.Array:
 		for i := 0; i < v.Len() && (limit < 0 || i <= limit); i++ {
-			parts = append(parts, renderTo(v.Index(i), limit-1))
+			parts = append(parts, c.render(v.Index(i), limit-1))
 		}
 		return "[" + join(parts, limit) + "]"
 	case reflect.Map:
 		for key, elem := range v.Seq2() {
-			parts = append(parts, renderTo(key, limit-1)+": "+renderTo(elem, limit-1))
+			parts = append(parts, c.render(key, limit-1)+": "+c.render(elem, limit-1))
 		}
 		slices.Sort(parts)
 	case reflect.Struct:
-		if len(values.FieldsOf(v.Type())) == 0 && !v.IsZero() {
-			return "{…}"
+		for _, f := range c.Model.Fields(v.Type()) {
+			if f.IsData && !f.IsUnset(v) {
+				parts = append(parts, cmp.Or(f.ProtoName, f.Name)+": "+c.render(valueOf(&f, v), limit-1))
+			}
 		}
-		for _, f := range values.FieldsOf(v.Type()) {
-			parts = append(parts, f.Name+": "+renderTo(v.Field(f.Index[0]), limit-1))
+		if parts == nil && !v.IsZero() && !c.Model.IsMessage(v.Type()) {
+			return "{…}"
 		}
 	default:
 		return renderScalar(v)

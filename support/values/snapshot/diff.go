@@ -3,45 +3,33 @@ package snapshot
 import (
 	"cmp"
 	"fmt"
-	"maps"
-	"reflect"
-	"slices"
 	"strings"
+
+	"serbench/support/values/differ"
 )
 
 // Diff words each place at which two snapshots differ.
-func Diff(want, got any) []string { return diff(nil, "", want, got) }
+func Diff(want, got any) (found []string) {
+	for _, leaf := range differ.Trees(want, got) {
+		text := fmt.Sprintf("got %s, want %s", brief(leaf.Got), brief(leaf.Want))
+		if leaf.Want == nil && leaf.Got == nil {
+			text = "the field has been added or removed"
+		}
+		found = append(found, pathOf(leaf)+": "+text)
+	}
+	return found
+}
 
-func diff(found []string, path string, want, got any) []string {
-	if reflect.DeepEqual(want, got) {
-		return found
-	}
-	wantList, isList := want.([]any)
-	if gotList, ok := got.([]any); ok && isList && len(wantList) == len(gotList) {
-		for i := range wantList {
-			found = diff(found, fmt.Sprintf("%s[%d]", path, i), wantList[i], gotList[i])
+func pathOf(leaf differ.Leaf) string {
+	path := ""
+	for _, step := range leaf.Steps {
+		if id, isKey := step.(string); !isKey {
+			path += fmt.Sprintf("[%d]", step)
+		} else if name, _, _ := strings.Cut(id, " "); id != Entries {
+			path += "." + name
 		}
-		return found
 	}
-	wantFields, hasFields := want.(map[string]any)
-	if gotFields, ok := got.(map[string]any); ok && hasFields {
-		all := maps.Clone(wantFields)
-		maps.Copy(all, gotFields)
-		for _, id := range slices.Sorted(maps.Keys(all)) {
-			step := ""
-			if name, _, _ := strings.Cut(id, " "); id != Entries {
-				step = "." + name
-			}
-			w, wanted := wantFields[id]
-			g, present := gotFields[id]
-			if wanted != present && w == nil && g == nil {
-				found = append(found, strings.TrimPrefix(path+step, ".")+": the field has been added or removed")
-			}
-			found = diff(found, path+step, w, g)
-		}
-		return found
-	}
-	return append(found, fmt.Sprintf("%s: got %s, want %s", cmp.Or(strings.TrimPrefix(path, "."), "the record"), brief(got), brief(want)))
+	return cmp.Or(strings.TrimPrefix(path, "."), "the record")
 }
 
 func brief(snap any) string {

@@ -3,7 +3,7 @@
 // A snapshot is made of what encoding/json gives an any. A scalar is a string that starts
 // with its kind, as in "int:7". A list is a list. A map has its sorted entries under the key
 // [Entries]. A struct has each field under its name and its json key, as in "ID id".
-// Pointers and interfaces leave no trace.
+// Pointers and interfaces leave no trace, and a field that a message lacks is nil.
 package snapshot
 
 import (
@@ -16,54 +16,52 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 	"unicode/utf8"
+
+	"serbench/support/values"
+	"serbench/support/values/fieldnames"
 )
 
 // Entries is the one key in a map's snapshot.
 const Entries = "[]"
 
 // Take returns the snapshot of v. A field that is tagged json:"-" is in it unless it is zero.
-func Take(v reflect.Value) any {
-	switch v.Kind() {
-	case reflect.Pointer, reflect.Interface, reflect.Slice, reflect.Map:
-		if v.IsNil() {
-			return nil
-		}
-	}
+func Take(m values.Model, v reflect.Value) any {
 	switch t := v.Type(); {
+	case values.IsNil(v):
+		return nil
 	case t.Kind() == reflect.Pointer, t.Kind() == reflect.Interface:
-		return Take(v.Elem())
+		return Take(m, v.Elem())
 	case t.Kind() == reflect.Struct:
-		return structure(v)
+		return structure(m, v)
 	case t.Kind() == reflect.Map:
 		entries := []any{}
 		for key, elem := range v.Seq2() {
-			entries = append(entries, []any{Take(key), Take(elem)})
+			entries = append(entries, []any{Take(m, key), Take(m, elem)})
 		}
 		slices.SortFunc(entries, func(a, b any) int { return cmp.Compare(fmt.Sprint(a.([]any)[0]), fmt.Sprint(b.([]any)[0])) })
 		return map[string]any{Entries: entries}
 	case t.Kind() != reflect.Slice && t.Kind() != reflect.Array:
-		return scalar(v)
+		return scalar(m, v)
 	case t.Elem().Kind() == reflect.Uint8:
-		return "bytes:" + base64.StdEncoding.EncodeToString(addressable(v).Bytes())
+		return "bytes:" + base64.StdEncoding.EncodeToString(values.Addressable(v).Bytes())
 	}
 	list := make([]any, v.Len())
 	for i := range list {
-		list[i] = Take(v.Index(i))
+		list[i] = Take(m, v.Index(i))
 	}
 	return list
 }
 
-func scalar(v reflect.Value) any {
+func scalar(m values.Model, v reflect.Value) any {
 	switch {
 	case v.Kind() == reflect.Bool:
 		return "bool:" + strconv.FormatBool(v.Bool())
 	case v.CanInt():
-		return "int:" + strconv.FormatInt(v.Int(), 10) + name(v)
+		return "int:" + strconv.FormatInt(v.Int(), 10) + name(m, v)
 	case v.CanUint():
-		return "int:" + strconv.FormatUint(v.Uint(), 10) + name(v)
+		return "int:" + strconv.FormatUint(v.Uint(), 10) + name(m, v)
 	case v.CanFloat():
 		return "float:" + strconv.FormatFloat(v.Float(), 'g', -1, v.Type().Bits())
 	case v.CanComplex():
@@ -77,17 +75,22 @@ func scalar(v reflect.Value) any {
 }
 
 // name returns a space and the name of an enumeration's value, if it has one.
-func name(v reflect.Value) string {
-	if m, ok := addressable(v).Addr().Interface().(encoding.TextMarshaler); ok {
-		if text, err := m.MarshalText(); err == nil && utf8.Valid(text) {
+func name(m values.Model, v reflect.Value) string {
+	for _, c := range m.Constants(v.Type()) {
+		if c.Value == v.Int() {
+			return " " + c.Name
+		}
+	}
+	if marshaler, ok := values.Addressable(v).Addr().Interface().(encoding.TextMarshaler); ok {
+		if text, err := marshaler.MarshalText(); err == nil && utf8.Valid(text) {
 			return " " + string(text)
 		}
 	}
 	return ""
 }
 
-func structure(v reflect.Value) any {
-	if v.CanInterface() {
+func structure(m values.Model, v reflect.Value) any {
+	if v.CanInterface() && !m.IsMessage(v.Type()) {
 		if t := reflect.TypeFor[time.Time](); v.CanConvert(t) {
 			return "time:" + v.Convert(t).Interface().(time.Time).UTC().Format(time.RFC3339Nano)
 		}
@@ -96,19 +99,26 @@ func structure(v reflect.Value) any {
 		}
 	}
 	fields := map[string]any{}
-	for i := range v.NumField() {
-		if key, ok := Key(v.Type().Field(i)); ok && (key != "-" || !v.Field(i).IsZero()) {
-			fields[v.Type().Field(i).Name+" "+key] = Take(v.Field(i))
+	for _, f := range m.Fields(v.Type()) {
+		switch name, key, ok := ID(f); {
+		case !ok, key == "-" && f.Get(v).IsZero():
+		case f.IsUnset(v):
+			fields[name+" "+key] = nil
+		default:
+			fields[name+" "+key] = Take(m, f.Get(v))
 		}
 	}
 	return fields
 }
 
-// Key returns a field's json key, if it is one to write down. The key is "" for a struct
-// whose fields are promoted, and "-" for a hidden field.
-func Key(f reflect.StructField) (key string, ok bool) {
-	key, _, _ = strings.Cut(f.Tag.Get("json"), ",")
-	if key == "-" && f.Tag.Get("json") != "-" {
+// ID returns a field's name and json key, if it is one to write down. The key is "" for a struct
+// whose fields are promoted, and "-" for a hidden field. A message's field has its name for both.
+func ID(f values.Field) (name, key string, ok bool) {
+	if f.Accessor != nil {
+		return f.ProtoName, f.ProtoName, !f.IsExtra
+	}
+	key, _ = fieldnames.Split(f.Tag, "json")
+	if key == "-" && !fieldnames.Hides(f.Tag, "json") {
 		key = "-,"
 	}
 	t := f.Type
@@ -116,16 +126,16 @@ func Key(f reflect.StructField) (key string, ok bool) {
 		t = t.Elem()
 	}
 	if f.Anonymous && t.Kind() == reflect.Struct && key == "" {
-		return "", true
+		return f.Name, "", true
 	}
-	return cmp.Or(key, f.Name), f.IsExported()
+	return f.Name, cmp.Or(key, f.Name), f.IsExported()
 }
 
 // opaque writes down a struct such as a decimal, which only its own methods can see into.
 func opaque(v reflect.Value) (string, bool) {
 	exported := 0
-	for i := range v.NumField() {
-		if _, ok := Key(v.Type().Field(i)); ok {
+	for _, f := range (values.Model{}).Fields(v.Type()) {
+		if _, _, ok := ID(f); ok {
 			exported++
 		}
 	}
@@ -135,7 +145,7 @@ func opaque(v reflect.Value) (string, bool) {
 	var form string
 	var data []byte
 	var err error
-	switch m := addressable(v).Addr().Interface().(type) {
+	switch m := values.Addressable(v).Addr().Interface().(type) {
 	case encoding.TextMarshaler:
 		data, err = m.MarshalText()
 		return "text:" + string(data), err == nil && utf8.Valid(data)
@@ -150,10 +160,4 @@ func opaque(v reflect.Value) (string, bool) {
 		data, err = m.GobEncode()
 	}
 	return form + base64.StdEncoding.EncodeToString(data), form != "" && err == nil
-}
-
-func addressable(v reflect.Value) reflect.Value {
-	c := reflect.New(v.Type()).Elem()
-	c.Set(v)
-	return c
 }

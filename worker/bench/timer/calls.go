@@ -6,9 +6,9 @@ import (
 )
 
 // A round trip to a server varies from one call to the next by more than serializing takes, so
-// a row's own few calls would rank it by noise. But the server can't tell who wrote the bytes.
-// So each call is timed in two parts: the row's own work, and the wait. The waits of all rows in
-// a round give one price for a request and one for a byte, and each row is charged by those.
+// a benchmark's own few calls would rank it by noise. But the server can't tell who wrote the bytes.
+// So each call is timed in two parts: the benchmark's own work, and the wait. The waits of all benchmarks in
+// a round give one price for a request and one for a byte, and each benchmark is charged by those.
 
 // Calls is where an operation notes its calls to a server.
 type Calls struct {
@@ -21,9 +21,6 @@ type Calls struct {
 
 	idle []time.Duration
 }
-
-// idleCalls is how many are made before each slice.
-const idleCalls = 6
 
 func (c *Calls) timeIdle(of *Calls) error {
 	for i := 0; i < idleCalls && of != nil; i++ {
@@ -38,7 +35,7 @@ func (c *Calls) timeIdle(of *Calls) error {
 	return nil
 }
 
-// take moves a slice's calls, if it has any, into c.
+// take moves a sample's calls, if it has any, into c.
 func (c *Calls) take(from *Calls) {
 	if from == nil {
 		return
@@ -65,7 +62,7 @@ func fitLinks(runners []runner) map[string]link {
 	byRequest := map[string][]Calls{}
 	for _, r := range runners {
 		for _, t := range r.tallies {
-			if t.calls.Whole != nil && t.waitOf == "" {
+			if t.calls.Whole != nil {
 				byRequest[t.calls.Request] = append(byRequest[t.calls.Request], t.calls)
 			}
 		}

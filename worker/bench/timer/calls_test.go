@@ -8,8 +8,8 @@ import (
 	"time"
 )
 
-func TestRowsPayTheSameForARequestAndForAByte(t *testing.T) {
-	// The server takes 1,000 ns, and 1 ns a byte. Chance adds 400 to one row's, and spares another's.
+func TestBenchmarksPayTheSameForARequestAndForAByte(t *testing.T) {
+	// The server takes 1,000 ns, and 1 ns a byte. Chance adds 400 to one benchmark's, and spares another's.
 	calls := func(bytes int, work, luck time.Duration) Calls {
 		wait := 1000 + time.Duration(bytes) + luck
 		return Calls{Request: "SET", Bytes: bytes, Waits: []time.Duration{wait}, Whole: []time.Duration{wait + work}, idle: []time.Duration{1000}}
@@ -22,7 +22,7 @@ func TestRowsPayTheSameForARequestAndForAByte(t *testing.T) {
 }
 
 func TestABareCallTakesItsTimesFromTheWholeOne(t *testing.T) {
-	m, bareSlices := new(simulated), 0
+	m, bareSamples := new(simulated), 0
 	op := func(work time.Duration, ran *int) Op {
 		calls := &Calls{Request: "SET", Idle: func() error { return nil }}
 		return Op{Steady: true, Waits: true, Calls: calls, Run: func(int) error {
@@ -32,14 +32,14 @@ func TestABareCallTakesItsTimesFromTheWholeOne(t *testing.T) {
 			return nil
 		}}
 	}
-	row := Benchmark{Turn: func(int, int) []Op {
-		whole, bare := op(time.Microsecond, new(int)), op(0, &bareSlices)
-		whole.Name, bare.Name, bare.WaitOf = "set", "set_io", "set"
+	benchmark := Benchmark{Ops: func(int, int) []Op {
+		whole, bare := op(time.Microsecond, new(int)), op(0, &bareSamples)
+		whole.Name, bare.Name, bare.Once, bare.Calls = "set", "set_io", true, nil
 		return []Op{whole, bare}
 	}}
-	got := Round{Benchmarks: []Benchmark{row}, Records: 4, Portions: 4, Order: rand.New(rand.NewPCG(1, 1)), Begin: func(int) {}}.Run(m)[0].Timings
-	whole, bare := got[0], got[1]
-	if bareSlices != 1 || math.Abs(whole.NS-bare.NS-1000) > 0.01 || !slices.Equal(bare.Latencies, slices.Repeat([]time.Duration{time.Millisecond}, 4)) {
-		t.Errorf("after %d bare slices: %+v", bareSlices, got)
+	got := Round{Benchmarks: []Benchmark{benchmark}, Records: 4, Portions: 4, Order: rand.New(rand.NewPCG(1, 1)), Begin: func(int) {}}.Run(m)[0]
+	whole, bare := got.Timings[0], got.Waits["set"]
+	if bareSamples != 1 || math.Abs(whole.NS-bare.NS-1000) > 0.01 || !slices.Equal(bare.Latencies, slices.Repeat([]time.Duration{time.Millisecond}, 4)) {
+		t.Errorf("after %d bare samples: %+v", bareSamples, got)
 	}
 }

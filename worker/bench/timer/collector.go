@@ -5,16 +5,6 @@ import (
 	"time"
 )
 
-const (
-	// How full the heap is when the runtime starts to collect: at the least, and on the whole. In plain
-	// loops, filling the room cost from 0.95 of a collection, for large buffers, to 1.45, for small objects.
-	earliestTrigger, usualTrigger = 0.7, 0.85
-	// triggerMargin allows for the spans that a slice takes and doesn't fill.
-	triggerMargin = 0.1
-	// smallestHeap is the runtime's least goal, at GOGC=100.
-	smallestHeap = 4 << 20
-)
-
 // A cost is in nanoseconds.
 type cost struct {
 	wall, cpu float64
@@ -22,10 +12,10 @@ type cost struct {
 
 func (c cost) plus(d cost) cost { return cost{c.wall + d.wall, c.cpu + d.cpu} }
 
-// A collector keeps garbage collections out of the slices, and times them.
+// A collector keeps garbage collections out of the samples, and times them.
 type collector struct {
 	Machine
-	bare      uint64 // the live heap while no row holds anything
+	bare      uint64 // the live heap while no benchmark holds anything
 	wall, cpu []time.Duration
 }
 
@@ -43,7 +33,7 @@ func (c *collector) collect() {
 
 // makeRoom collects, unless so many more bytes would not set the collector off.
 func (c *collector) makeRoom(bytes float64) {
-	if h := c.Heap(); h.Filled() > 0.02 && h.Filled()+bytes/h.Room() > earliestTrigger-triggerMargin {
+	if h := c.Heap(); h.Filled() > nearlyEmpty && h.Filled()+bytes/h.Room() > earliestTrigger-triggerMargin {
 		c.collect()
 	}
 }
@@ -56,11 +46,11 @@ func (c *collector) emptyPools() float64 {
 	return float64(full) - float64(c.Heap().Live)
 }
 
-// dropLeftovers frees what the last row held, if that has raised the heap's goal: the
-// next row would have more room than it would alone.
+// dropLeftovers frees what the last benchmark held, if that has raised the heap's goal: the
+// next benchmark would have more room than it would alone.
 func (c *collector) dropLeftovers() {
 	for range 2 {
-		if c.Heap().Live <= c.bare+c.bare/8 {
+		if c.Heap().Live <= c.bare+c.bare/leftoverShare {
 			return
 		}
 		c.collect()
@@ -75,15 +65,14 @@ func (c *collector) settle() {
 }
 
 // gcPercent returns the default, 100, or as much more as gives a heap the room that a
-// program with one library has. In a worker, the other rows' tables take up to half of the
-// runtime's smallest heap, and no row's garbage should cost more for the company it keeps.
+// program with one library has. Other codecs' tables share this heap, and take up to half of the
+// runtime's smallest one. Raising GOGC keeps them from making collections more frequent.
 func gcPercent(live uint64) int {
-	const room = 7 << 19
 	// The heap's goal is the larger of so many percent of the smallest, and so many more than is live.
-	return int(max(100, min(100*(live+room)/smallestHeap, 100*room/max(live, 1))))
+	return int(max(100, min(100*(live+usualRoom)/smallestHeap, 100*usualRoom/max(live, 1))))
 }
 
-// typical returns what it costs to fill the heap's room once. It is the same for every row, as it
+// typical returns what it costs to fill the heap's room once. It is the same for every benchmark, as it
 // goes by the live heap and not by what the garbage was.
 func (c *collector) typical(perRecord bool) cost {
 	// The runtime starts early. With a batch or a larger heap, what is allocated meanwhile
@@ -95,10 +84,10 @@ func (c *collector) typical(perRecord bool) cost {
 }
 
 // unqueued leaves out the collections of a small heap that waited for a core. One takes under a
-// millisecond and another program's turn takes several, so on a busy machine they can be the majority.
+// millisecond and another program's time slot takes several, so on a busy machine they can be the majority.
 func unqueued(times []time.Duration) []time.Duration {
 	sorted := slices.Sorted(slices.Values(times))
-	quick := sorted[len(sorted)/20] // the very quickest had no garbage to sweep
+	quick := sorted[len(sorted)/outlierShare]
 	limit := quick + max(quick, longestInterruption)
 	return slices.DeleteFunc(sorted, func(t time.Duration) bool { return t > limit })
 }

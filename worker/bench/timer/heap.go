@@ -6,13 +6,13 @@ import (
 )
 
 // WarmHeap takes the page faults that a program has only at its start. In a long loop they come to
-// nothing. Here they could double the time of whichever row first used a page. peak is an earlier
+// nothing. Here they could double the time of whichever benchmark first used a page. peak is an earlier
 // round's [PeakHeap], or 0; it counts only up to most.
 func (r Round) WarmHeap(peak, most uint64) {
 	runtime.GC()
 	stats := memStats()
 	if peak == 0 && !r.PerRecord { // a guess: room for a batch's bytes, buffers and copies, unless that is much
-		peak = stats.HeapSys + min(3*stats.NextGC, 128<<20)
+		peak = stats.HeapSys + min(batchHeaps*stats.NextGC, mostGuessedHeap)
 	}
 	peak = min(peak, most)
 	runtime.KeepAlive(touched(max(stats.NextGC, peak-min(peak, stats.HeapSys))))
@@ -21,7 +21,7 @@ func (r Round) WarmHeap(peak, most uint64) {
 		return
 	}
 	// The runtime makes its tables for each size of object over the first few collections, which a
-	// short slice would notice.
+	// short sample would notice.
 	for range 3 {
 		runtime.GC()
 		makeEverySize()

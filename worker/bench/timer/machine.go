@@ -21,8 +21,8 @@ type Machine interface {
 	// Usage is exact, and makes the next Heap so too.
 	Usage() Usage
 	Queue() Queue
-	// Gauge returns what a fixed piece of work takes at this moment.
-	Gauge() time.Duration
+	// ProbeSpeed returns what a fixed piece of work takes at this moment.
+	ProbeSpeed() time.Duration
 }
 
 // A Queue is how long a thread has waited for a core while it was ready to run.
@@ -78,7 +78,7 @@ func (h *host) Now() time.Duration { return time.Since(h.epoch) }
 
 func (*host) CPU() time.Duration { return processTime() }
 
-func (*host) Gauge() time.Duration { return readGauge() }
+func (*host) ProbeSpeed() time.Duration { return probeSpeed() }
 
 func (*host) Queue() Queue { return threadQueue() }
 

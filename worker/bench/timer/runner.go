@@ -2,18 +2,21 @@ package timer
 
 import (
 	"slices"
+
+	"serbench/worker/protocol"
+	"serbench/worker/unit"
 )
 
-// A runner takes a row through a round.
+// A runner takes a benchmark through a round.
 type runner struct {
 	Outcome
-	row      Benchmark
-	portions int // the turns that it takes to get through the records, or 0 before the first
-	tallies  []tally
+	benchmark Benchmark
+	portions  int // the time slots that it takes to get through the records, or 0 before the first
+	tallies   []tally
 }
 
-// turn takes the row's nth turn of a pass.
-func (r *runner) turn(round Round, rig *rig, n int) error {
+// slot takes the benchmark's nth time slot of a pass.
+func (r *runner) slot(round Round, rig *rig, n int) error {
 	if r.portions == 0 {
 		if err := r.cut(round, rig); err != nil {
 			return err
@@ -21,22 +24,22 @@ func (r *runner) turn(round Round, rig *rig, n int) error {
 	}
 	trial := round.First && r.tallies == nil
 	if trial {
-		rig.emptyPools() // another row of the same library may have filled them
+		rig.emptyPools() // another benchmark of the same library may have filled them
 	}
 	rig.dropLeftovers()
 	n %= r.portions
 	from, to := n*round.Records/r.portions, (n+1)*round.Records/r.portions
-	for i, op := range r.row.Turn(from, to) {
+	for i, op := range r.benchmark.Ops(from, to) {
 		if i == len(r.tallies) {
-			r.tallies = append(r.tallies, newTally(op, op.Steady || slices.Contains(r.row.Steady, op.Name)))
+			r.tallies = append(r.tallies, newTally(op, op.Steady || slices.Contains(r.benchmark.Steady, op.Name)))
 		}
-		if op.WaitOf != "" && r.tallies[i].records > 0 {
+		if op.Once && r.tallies[i].records > 0 {
 			continue
 		}
 		if i > 0 && r.tallies[i-1].keepsBuffers() {
 			rig.emptyPools() // an encoder's buffers would double the heap that its decoder gets
 		}
-		run := (*tally).slice
+		run := (*tally).sample
 		if trial && op.Reads && !round.PerRecord {
 			run = (*tally).trialOfReader
 		} else if trial {
@@ -49,13 +52,13 @@ func (r *runner) turn(round Round, rig *rig, n int) error {
 	return nil
 }
 
-// cut gives a fast row fewer and larger portions. It would fill its slice with laps of
+// cut gives a fast benchmark fewer and larger portions. It would fill its sample with iterations of
 // the same few records otherwise, which the processor, or a library's cache, learns by heart.
 func (r *runner) cut(round Round, m Machine) error {
 	if r.portions = round.Portions; r.portions == 1 {
 		return nil
 	}
-	op := r.row.Turn(0, round.Records/r.portions)[0]
+	op := r.benchmark.Ops(0, round.Records/r.portions)[0]
 	if op.Waits {
 		return nil // each call takes long enough
 	}
@@ -67,7 +70,7 @@ func (r *runner) cut(round Round, m Machine) error {
 	}
 	start := m.Now()
 	err := op.Run(1)
-	for lap := m.Now() - start; lap < 2*minSlice && r.portions > 1; lap *= 2 {
+	for iteration := m.Now() - start; iteration < 2*minSample && r.portions > 1; iteration *= 2 {
 		r.portions /= 2
 	}
 	return err
@@ -78,13 +81,13 @@ func (r runner) outcome(p prices) Outcome {
 	if o.Err != nil {
 		return o
 	}
+	o.Waits = map[unit.Op]protocol.Timing{}
 	for _, t := range r.tallies {
-		if t.waitOf != "" {
-			whole := slices.IndexFunc(r.tallies, func(other tally) bool { return other.op == t.waitOf })
-			t.calls = r.tallies[whole].calls
-			t.calls.Whole = t.calls.Waits
-		}
 		o.Timings = append(o.Timings, t.perRecord(p))
+		if t.calls.Whole != nil {
+			t.calls.Whole = t.calls.Waits
+			o.Waits[t.op] = t.perRecord(p)
+		}
 		if t.steady {
 			o.Steady = append(o.Steady, t.op)
 		}

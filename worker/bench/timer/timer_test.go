@@ -31,8 +31,8 @@ func (m *simulated) Queue() Queue       { return Queue{Time: m.queued} }
 func (m *simulated) Heap() Heap {
 	return Heap{Live: m.heap.Live, Size: m.heap.Live + m.heap.Size, Goal: m.heap.Live + 1_176_471}
 }
-func (m *simulated) Gauge() time.Duration { return m.slowed(time.Millisecond, 2) }
-func (m *simulated) SetGCPercent(int)     {}
+func (m *simulated) ProbeSpeed() time.Duration { return m.slowed(time.Millisecond, 2) }
+func (m *simulated) SetGCPercent(int)          {}
 func (m *simulated) Usage() Usage {
 	m.usage.Cycles = uint32(m.cycles)
 	return m.usage
@@ -65,34 +65,34 @@ func (m *simulated) work(cost time.Duration, bytes uint64) {
 	}
 }
 
-func rowOf(lap func() error) Benchmark {
-	return Benchmark{Turn: func(int, int) []Op {
-		return []Op{{Name: "op", Run: func(laps int) (err error) {
-			for ; laps > 0 && err == nil; laps-- {
-				err = lap()
+func benchmarkOf(iteration func() error) Benchmark {
+	return Benchmark{Ops: func(int, int) []Op {
+		return []Op{{Name: "op", Run: func(iterations int) (err error) {
+			for ; iterations > 0 && err == nil; iterations-- {
+				err = iteration()
 			}
 			return err
 		}}}
 	}}
 }
 
-// row returns a row whose one record takes the given time and bytes.
-func (m *simulated) row(cost time.Duration, bytes uint64) Benchmark {
-	return rowOf(func() error { m.work(cost, bytes); return nil })
+// benchmark returns a benchmark whose one record takes the given time and bytes.
+func (m *simulated) benchmark(cost time.Duration, bytes uint64) Benchmark {
+	return benchmarkOf(func() error { m.work(cost, bytes); return nil })
 }
 
-func round(m *simulated, rows ...Benchmark) []Outcome {
-	return Round{Benchmarks: rows, Records: 1, PerRecord: true, Portions: 1, RowTime: 200 * time.Millisecond, First: true, Order: rand.New(rand.NewPCG(1, 1)), Begin: func(int) {}}.Run(m)
+func round(m *simulated, benchmarks ...Benchmark) []Outcome {
+	return Round{Benchmarks: benchmarks, Records: 1, PerRecord: true, Portions: 1, TimeEach: 200 * time.Millisecond, First: true, Order: rand.New(rand.NewPCG(1, 1)), Begin: func(int) {}}.Run(m)
 }
 
-func TestEachRowPaysForItsOwnGarbage(t *testing.T) {
+func TestEachBenchmarkPaysForItsOwnGarbage(t *testing.T) {
 	m := new(simulated)
 	// In a long loop, this collector would cost a nanosecond for each byte.
 	want := []float64{1000, 2000, 1100, 5.4e6}
-	for i, o := range round(m, m.row(time.Microsecond, 0), m.row(time.Microsecond, 1000), m.row(time.Microsecond, 100), m.row(3*time.Millisecond, 2.4e6)) {
+	for i, o := range round(m, m.benchmark(time.Microsecond, 0), m.benchmark(time.Microsecond, 1000), m.benchmark(time.Microsecond, 100), m.benchmark(3*time.Millisecond, 2.4e6)) {
 		got := o.Timings[0]
 		if math.Abs(got.NS/want[i]-1) > 0.001 || math.Abs(got.CPUNS/want[i]-1) > 0.001 || got.Allocs != float64(min(i, 1)) {
-			t.Errorf("row %d: %+v, want %.0f ns", i, got, want[i])
+			t.Errorf("benchmark %d: %+v, want %.0f ns", i, got, want[i])
 		}
 	}
 }
@@ -100,7 +100,7 @@ func TestEachRowPaysForItsOwnGarbage(t *testing.T) {
 func TestPoolsAreFullWhenTheClockStarts(t *testing.T) {
 	m := new(simulated)
 	lastUse := -2
-	pooled := rowOf(func() error {
+	pooled := benchmarkOf(func() error {
 		if m.cycles >= lastUse+2 { // a sync.Pool outlives one collection
 			m.work(5*time.Millisecond, 200_000)
 		}
@@ -108,7 +108,7 @@ func TestPoolsAreFullWhenTheClockStarts(t *testing.T) {
 		m.work(20*time.Millisecond, 0)
 		return nil
 	})
-	out := round(m, pooled, m.row(20*time.Millisecond, 900_000), m.row(20*time.Millisecond, 900_000))
+	out := round(m, pooled, m.benchmark(20*time.Millisecond, 900_000), m.benchmark(20*time.Millisecond, 900_000))
 	if got := out[0].Timings[0]; got.NS != 20e6 || got.AllocBytes != 0 || out[0].Steady != nil || out[1].Steady == nil {
 		t.Errorf("got %+v", out)
 	}
@@ -117,7 +117,7 @@ func TestPoolsAreFullWhenTheClockStarts(t *testing.T) {
 func TestAnEncodersPoolsAreGoneBeforeItsDecoderRuns(t *testing.T) {
 	m := new(simulated)
 	lastUse := -2
-	encode := rowOf(func() error {
+	encode := benchmarkOf(func() error {
 		if m.cycles >= lastUse+2 {
 			m.work(0, 1000)
 		}
@@ -125,26 +125,26 @@ func TestAnEncodersPoolsAreGoneBeforeItsDecoderRuns(t *testing.T) {
 		m.work(20*time.Millisecond, 0)
 		return nil
 	})
-	decode := rowOf(func() error {
+	decode := benchmarkOf(func() error {
 		if m.work(20*time.Millisecond, 0); m.cycles < lastUse+2 {
 			return errors.New("the pool is still there")
 		}
 		return nil
 	})
-	if out := round(m, Benchmark{Turn: func(int, int) []Op { return append(encode.Turn(0, 1), decode.Turn(0, 1)...) }}); out[0].Err != nil {
+	if out := round(m, Benchmark{Ops: func(int, int) []Op { return append(encode.Ops(0, 1), decode.Ops(0, 1)...) }}); out[0].Err != nil {
 		t.Error(out[0].Err)
 	}
 }
 
-func TestEveryRecordWeighsTheSameInPortionsThatFillASlice(t *testing.T) {
+func TestEveryRecordWeighsTheSameInPortionsThatFillASample(t *testing.T) {
 	for each, wantLargest := range map[time.Duration]int{time.Microsecond: 21, 120 * time.Microsecond: 6, time.Millisecond: 3} {
 		m := new(simulated)
 		largest := 0
-		lastIsCostly := Benchmark{Turn: func(from, to int) []Op {
+		lastIsCostly := Benchmark{Ops: func(from, to int) []Op {
 			largest = max(largest, to-from)
-			return m.row(each*time.Duration(to-from+to/21*42), 0).Turn(0, 1)
+			return m.benchmark(each*time.Duration(to-from+to/21*42), 0).Ops(0, 1)
 		}}
-		out := Round{Benchmarks: []Benchmark{lastIsCostly}, Records: 21, Portions: 8, RowTime: time.Second, Order: rand.New(rand.NewPCG(1, 1)), Begin: func(int) {}}.Run(m)
+		out := Round{Benchmarks: []Benchmark{lastIsCostly}, Records: 21, Portions: 8, TimeEach: time.Second, Order: rand.New(rand.NewPCG(1, 1)), Begin: func(int) {}}.Run(m)
 		if got := out[0].Timings[0].NS; math.Abs(got-3*float64(each)) > 0.01 || largest != wantLargest {
 			t.Errorf("a mean of %v came to %v ns, in portions of up to %d", 3*each, got, largest)
 		}
@@ -154,62 +154,62 @@ func TestEveryRecordWeighsTheSameInPortionsThatFillASlice(t *testing.T) {
 func TestOnlyAWaitForACoreIsLeftOut(t *testing.T) {
 	m := new(simulated)
 	waiting := func(kind *time.Duration) Benchmark {
-		return rowOf(func() error {
+		return benchmarkOf(func() error {
 			m.work(3*time.Millisecond, 0)
 			*kind += 2 * time.Millisecond
 			return nil
 		})
 	}
-	behindItsServer := Benchmark{Turn: func(int, int) []Op {
-		ops := waiting(&m.queued).Turn(0, 1)
+	behindItsServer := Benchmark{Ops: func(int, int) []Op {
+		ops := waiting(&m.queued).Ops(0, 1)
 		ops[0].Waits = true
 		return ops
 	}}
 	for i, o := range round(m, waiting(&m.queued), waiting(&m.slept), behindItsServer) {
 		if want := []float64{1e6, 3e6, 3e6}[i]; o.Timings[0].NS != want {
-			t.Errorf("row %d: %v ns, want %v", i, o.Timings[0].NS, want)
+			t.Errorf("benchmark %d: %v ns, want %v", i, o.Timings[0].NS, want)
 		}
 	}
 }
 
-func TestRowsTakeEqualTurnsInShuffledOrder(t *testing.T) {
+func TestBenchmarksTakeEqualTurnsInShuffledOrder(t *testing.T) {
 	order := func(seed uint64) []int {
 		m := new(simulated)
-		var turns []int
-		rows := []Benchmark{m.row(time.Microsecond, 1000), m.row(time.Microsecond, 0), m.row(5*time.Microsecond, 2000)}
-		begin := func(row int) { turns = append(turns, row) }
-		Round{Benchmarks: rows, Records: 2, Portions: 2, RowTime: 100 * time.Millisecond, Order: rand.New(rand.NewPCG(seed, 0)), Begin: begin}.Run(m)
-		return turns
+		var slots []int
+		benchmarks := []Benchmark{m.benchmark(time.Microsecond, 1000), m.benchmark(time.Microsecond, 0), m.benchmark(5*time.Microsecond, 2000)}
+		begin := func(benchmark int) { slots = append(slots, benchmark) }
+		Round{Benchmarks: benchmarks, Records: 2, Portions: 2, TimeEach: 100 * time.Millisecond, Order: rand.New(rand.NewPCG(seed, 0)), Begin: begin}.Run(m)
+		return slots
 	}
-	turns := order(1)
-	if len(turns) < 15 {
-		t.Fatalf("only %d turns", len(turns))
+	slots := order(1)
+	if len(slots) < 15 {
+		t.Fatalf("only %d time slots", len(slots))
 	}
-	for pass := range slices.Chunk(turns, 3) {
+	for pass := range slices.Chunk(slots, 3) {
 		if !slices.Equal(slices.Sorted(slices.Values(pass)), []int{0, 1, 2}) {
 			t.Fatalf("a pass was %v", pass)
 		}
 	}
-	if !slices.Equal(turns, order(1)) || slices.Equal(turns, order(2)) {
+	if !slices.Equal(slots, order(1)) || slices.Equal(slots, order(2)) {
 		t.Error("the order must follow from the seed")
 	}
 }
 
-func TestTheBaselineGetsMoreTurnsAmongManyRows(t *testing.T) {
-	for rows, want := range map[int]int{9: 1, 10: 2, 35: 4} {
-		m, turns := new(simulated), make([]int, rows)
-		r := Round{Records: 1, Portions: 1, RowTime: 10 * time.Millisecond, Order: rand.New(rand.NewPCG(1, 1)), Begin: func(i int) { turns[i]++ }}
-		r.Benchmarks = slices.Repeat([]Benchmark{m.row(time.Microsecond, 0)}, rows)
+func TestTheBaselineGetsMoreTurnsAmongManyBenchmarks(t *testing.T) {
+	for benchmarks, want := range map[int]int{9: 1, 10: 2, 35: 4} {
+		m, slots := new(simulated), make([]int, benchmarks)
+		r := Round{Records: 1, Portions: 1, TimeEach: 10 * time.Millisecond, Order: rand.New(rand.NewPCG(1, 1)), Begin: func(i int) { slots[i]++ }}
+		r.Benchmarks = slices.Repeat([]Benchmark{m.benchmark(time.Microsecond, 0)}, benchmarks)
 		r.Benchmarks[0].Baseline = true
-		if ns := r.Run(m)[0].Timings[0].NS; ns != 1000 || turns[0] != want*turns[1] || turns[1] != turns[rows-1] {
-			t.Errorf("among %d rows it took %.0f ns, in turns %v", rows, ns, turns)
+		if ns := r.Run(m)[0].Timings[0].NS; ns != 1000 || slots[0] != want*slots[1] || slots[1] != slots[benchmarks-1] {
+			t.Errorf("among %d benchmarks it took %.0f ns, in time slots %v", benchmarks, ns, slots)
 		}
 	}
 }
 
-func TestAnErrorCostsItsRowOnly(t *testing.T) {
+func TestAnErrorCostsItsBenchmarkOnly(t *testing.T) {
 	m := new(simulated)
-	out := round(m, rowOf(func() error { return errors.New("no") }), m.row(time.Microsecond, 0))
+	out := round(m, benchmarkOf(func() error { return errors.New("no") }), m.benchmark(time.Microsecond, 0))
 	if out[0].Err == nil || out[0].Timings != nil || out[1].Err != nil || out[1].Timings[0].NS != 1000 {
 		t.Errorf("got %+v", out)
 	}
@@ -217,7 +217,7 @@ func TestAnErrorCostsItsRowOnly(t *testing.T) {
 
 func TestAStalledCollectionIsNobodysBill(t *testing.T) {
 	m := &simulated{stall: 5 * time.Millisecond}
-	if got := round(m, m.row(time.Microsecond, 1000))[0].Timings[0].NS; math.Abs(got-2000) > 1 {
+	if got := round(m, m.benchmark(time.Microsecond, 1000))[0].Timings[0].NS; math.Abs(got-2000) > 1 {
 		t.Errorf("got %v ns, want 2000", got)
 	}
 	if got := charge(1e6, -0.5, 1e9); got != 5e5 {
@@ -238,7 +238,7 @@ func TestOnlyCollectionsThatWaitedAreLeftOut(t *testing.T) {
 	}
 }
 
-func TestOtherRowsTablesLeaveTheRoomAsItWas(t *testing.T) {
+func TestOtherBenchmarksTablesLeaveTheRoomAsItWas(t *testing.T) {
 	defer debug.SetGCPercent(debug.SetGCPercent(100))
 	for _, live := range []int{1 << 20, 2 << 20, 3 << 20} {
 		tables := make([]byte, live)
@@ -252,61 +252,61 @@ func TestOtherRowsTablesLeaveTheRoomAsItWas(t *testing.T) {
 	}
 }
 
-func TestAPoolThatBothTrialLapsMissedIsStillFound(t *testing.T) {
+func TestAPoolThatBothTrialIterationsMissedIsStillFound(t *testing.T) {
 	m := new(simulated)
-	// As when the goroutine changes processors between laps, and can't reach what it put there.
-	missing := rowOf(func() error {
+	// As when the goroutine changes processors between iterations, and can't reach what it put there.
+	missing := benchmarkOf(func() error {
 		m.work(20*time.Millisecond, 200_000)
 		m.pooled = 100_000
 		return nil
 	})
-	if out := round(m, missing, m.row(20*time.Millisecond, 200_000)); out[0].Steady != nil || out[1].Steady == nil {
+	if out := round(m, missing, m.benchmark(20*time.Millisecond, 200_000)); out[0].Steady != nil || out[1].Steady == nil {
 		t.Errorf("got %+v", out)
 	}
 }
 
-func TestAShortLapIsWarmBeforeItIsTimed(t *testing.T) {
+func TestAShortIterationIsWarmBeforeItIsTimed(t *testing.T) {
 	m, streak := new(simulated), 0
-	warming := rowOf(func() error {
+	warming := benchmarkOf(func() error {
 		if streak++; streak <= 3 {
 			m.work(10*time.Microsecond, 0)
 		}
 		m.work(30*time.Microsecond, 0)
 		return nil
 	})
-	r := Round{Benchmarks: []Benchmark{warming}, Records: 1, Portions: 1, RowTime: time.Second, Order: rand.New(rand.NewPCG(1, 1)), Begin: func(int) { streak = 0 }}
+	r := Round{Benchmarks: []Benchmark{warming}, Records: 1, Portions: 1, TimeEach: time.Second, Order: rand.New(rand.NewPCG(1, 1)), Begin: func(int) { streak = 0 }}
 	if got := r.Run(m)[0].Timings[0].NS; got != 30_000 {
 		t.Errorf("got %v ns", got)
 	}
 }
 
-func TestShortLapsThatFillTheHeapKeepTheirWarmUp(t *testing.T) {
+func TestShortIterationsThatFillTheHeapKeepTheirWarmUp(t *testing.T) {
 	m := new(simulated)
-	if out := round(m, m.row(3*time.Millisecond, 900_000)); out[0].Steady != nil {
-		t.Errorf("a long slice was taken for a long lap: %+v", out)
+	if out := round(m, m.benchmark(3*time.Millisecond, 900_000)); out[0].Steady != nil {
+		t.Errorf("a long sample was taken for a long iteration: %+v", out)
 	}
 }
 
-func TestAReaderThatKeepsNothingNeedsOneLapInItsTrial(t *testing.T) {
+func TestAReaderThatKeepsNothingNeedsOneIterationInItsTrial(t *testing.T) {
 	const ms = time.Millisecond
 	for name, c := range map[string]struct {
-		lap    time.Duration
-		keeps  uint64
-		steady bool
-	}{"a long lap": {20 * ms, 0, true}, "a short lap": {2 * ms, 0, false}, "a pool": {20 * ms, 50_000, false}} {
-		m, laps := new(simulated), 0
+		iteration time.Duration
+		keeps     uint64
+		steady    bool
+	}{"a long iteration": {20 * ms, 0, true}, "a short iteration": {2 * ms, 0, false}, "a pool": {20 * ms, 50_000, false}} {
+		m, iterations := new(simulated), 0
 		reader := Op{Name: "op", Reads: true, Run: func(int) error {
-			if laps++; laps == 1 && !c.steady {
-				m.work(5*ms, 0) // which a warm-up spares the slice
+			if iterations++; iterations == 1 && !c.steady {
+				m.work(5*ms, 0) // which a warm-up spares the sample
 			}
-			m.work(c.lap, 0)
+			m.work(c.iteration, 0)
 			m.pooled = c.keeps
 			return nil
 		}}
-		rows := []Benchmark{{Turn: func(int, int) []Op { return []Op{reader} }}}
-		got := Round{Benchmarks: rows, Records: 1, Portions: 1, First: true, Order: rand.New(rand.NewPCG(1, 1)), Begin: func(int) {}}.Run(m)[0]
-		if got.Timings[0].NS != float64(c.lap) || (got.Steady != nil) != c.steady || (laps == 1) != c.steady {
-			t.Errorf("with %s, after %d laps: %+v", name, laps, got)
+		benchmarks := []Benchmark{{Ops: func(int, int) []Op { return []Op{reader} }}}
+		got := Round{Benchmarks: benchmarks, Records: 1, Portions: 1, First: true, Order: rand.New(rand.NewPCG(1, 1)), Begin: func(int) {}}.Run(m)[0]
+		if got.Timings[0].NS != float64(c.iteration) || (got.Steady != nil) != c.steady || (iterations == 1) != c.steady {
+			t.Errorf("with %s, after %d iterations: %+v", name, iterations, got)
 		}
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"serbench/support/values"
+	"serbench/worker/check/edgecases"
 	"serbench/worker/codec"
 	"serbench/worker/protocol"
 	"serbench/worker/records/variation"
@@ -30,39 +32,37 @@ func orders() reflect.Value {
 }
 
 // side returns encoding/json, with text replaced in what it writes and in what it reads.
-func side(written, read [2]string) Side {
+func side(written, read [2]string) codec.Dynamic {
 	replace := func(data []byte, r [2]string) []byte { return bytes.ReplaceAll(data, []byte(r[0]), []byte(r[1])) }
-	return Side{
+	return codec.Dynamic{
 		Traits: protocol.Traits{Tags: []string{"json"}, Syntax: wireformat.JSON},
-		Dynamic: codec.Dynamic{
-			Type: reflect.TypeFor[order](),
-			Marshal: func(v any) ([]byte, error) {
-				data, err := json.Marshal(v)
-				return replace(data, written), err
-			},
-			Unmarshal: func(data []byte, v any) error { return json.Unmarshal(replace(data, read), v) },
+		Type:   reflect.TypeFor[order](),
+		Marshal: func(v any) ([]byte, error) {
+			data, err := json.Marshal(v)
+			return replace(data, written), err
 		},
+		Unmarshal: func(data []byte, v any) error { return json.Unmarshal(replace(data, read), v) },
 	}
 }
 
 var asItIs [2]string
 
-func standard() Side { return side(asItIs, asItIs) }
+func standard() codec.Dynamic { return side(asItIs, asItIs) }
 
-func describe(c protocol.Crossing) (all []string) {
-	for _, d := range c.Differences {
-		all = append(all, fmt.Sprintf("%s %s %s %s ×%d %s", d.Effect, d.Step, d.Path, d.Kind, d.Records, d.Input))
+func describe(c protocol.Verdict) (all []string) {
+	for _, d := range c.Findings {
+		all = append(all, fmt.Sprintf("%s %s %s %s ×%d %s", d.Kind, d.Step, d.Path, d.Cause, d.Records, d.EdgeCase))
 	}
 	return all
 }
 
 func TestRecords(t *testing.T) {
 	for name, c := range map[string]struct {
-		row        Side
+		other      codec.Dynamic
 		otherBytes bool
 		want       []string
 	}{
-		"a twin":        {standard(), false, nil},
+		"the same":      {standard(), false, nil},
 		"other escapes": {side([2]string{`\u003c`, "<"}, asItIs), true, nil},
 		"another key":   {side([2]string{`"id"`, `"ID"`}, asItIs), true, []string{"silent writes ID renamed-key ×3 "}},
 		"bad escapes":   {side([2]string{`\u003c`, `\x3c`}, asItIs), true, []string{"silent writes (record) invalid-bytes ×2 "}},
@@ -70,7 +70,7 @@ func TestRecords(t *testing.T) {
 		"a quoted number": {side([2]string{"1.5", `"1.5"`}, asItIs), true,
 			[]string{"silent writes Price type ×1 ", "refusal baseline-reads (record) error ×1 "}},
 	} {
-		got := Compare(standard(), c.row, standard().Records(orders()))
+		got := Compare(standard(), c.other, Records(standard(), orders()))
 		if got.Compared != 3 || got.OtherBytes != c.otherBytes || !slices.Equal(describe(got), c.want) {
 			t.Errorf("%s: %+v", name, got)
 		}
@@ -78,21 +78,23 @@ func TestRecords(t *testing.T) {
 }
 
 func TestASampleIsReadAsItIs(t *testing.T) {
-	sample := standard().Sample([][]byte{[]byte(`{"Note":"a"}`), []byte(`{"note":"b"}`)})
+	sample := Sample(standard(), [][]byte{[]byte(`{"Note":"a"}`), []byte(`{"note":"b"}`)})
 	got := describe(Compare(standard(), side(asItIs, [2]string{`"Note"`, `"x"`}), sample))
 	if want := []string{"silent reads-sample Note dropped ×1 "}; !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
 }
 
-func edges(seed uint64) []*Input { return standard().Edges(variation.New(orders(), seed), seed) }
+func edges(seed uint64) []*Input {
+	return EdgeCases(standard(), edgecases.All(standard(), variation.New(values.Model{}, orders(), seed), seed))
+}
 
 func TestEdgesTellTheEffectsApart(t *testing.T) {
 	panics := standard()
 	panics.Unmarshal = func(data []byte, v any) error {
 		return json.Unmarshal(data[:len(data):len(data)][:max(1, len(data))], v)
 	}
-	for want, row := range map[string]Side{
+	for want, other := range map[string]codec.Dynamic{
 		"silent reads Note dropped ×1 a key in another case":               side(asItIs, [2]string{`"NOTE"`, `"x"`}),
 		"silent reads Lines[].SKU dropped ×2 a field that no record fills": side(asItIs, [2]string{`"sku"`, `"x"`}),
 		"silent writes Note invalid-bytes ×1 control characters":           side([2]string{`\u001b`, `\x1b`}, asItIs),
@@ -101,7 +103,7 @@ func TestEdgesTellTheEffectsApart(t *testing.T) {
 		"lenient reads (record) accepted ×1 trailing bytes":                side(asItIs, [2]string{"garbage", ""}),
 		"crash reads (record) error ×1 no bytes":                           panics,
 	} {
-		if got := describe(Compare(standard(), row, edges(1))); !slices.Contains(got, want) {
+		if got := describe(Compare(standard(), other, edges(1))); !slices.Contains(got, want) {
 			t.Errorf("no %q in %q", want, got)
 		}
 	}
@@ -109,7 +111,7 @@ func TestEdgesTellTheEffectsApart(t *testing.T) {
 
 func TestEdgesInventNothing(t *testing.T) {
 	inputs := edges(1)
-	if got := Compare(standard(), standard(), inputs); len(got.Differences) > 0 || len(inputs) < 100 {
+	if got := Compare(standard(), standard(), inputs); len(got.Findings) > 0 || len(inputs) < 100 {
 		t.Errorf("%d inputs gave %q", len(inputs), describe(got))
 	}
 	// What differs on every record is not blamed on the edges.
@@ -121,7 +123,7 @@ func TestEdgesInventNothing(t *testing.T) {
 }
 
 func TestTheSeedDecidesTheEdges(t *testing.T) {
-	same := func(a, b *Input) bool { return bytes.Equal(a.data, b.data) }
+	same := func(a, b *Input) bool { return bytes.Equal(a.Data, b.Data) }
 	if !slices.EqualFunc(edges(2), edges(2), same) {
 		t.Error("one seed gave two sets of inputs")
 	}

@@ -1,71 +1,61 @@
 package compat
 
 import (
-	"cmp"
 	"slices"
 
-	"serbench/worker/protocol"
+	"serbench/worker/finding"
 )
 
-// edgePaths is how many places are named for one effect of one edge input. A library
+// edgePaths is how many places are named for one kind of finding on one edge case. A library
 // treats all the fields of a type alike, so more would only repeat them.
 const edgePaths = 4
 
-// A tally counts the inputs that show each difference, and keeps its first example.
-type tally struct {
-	found map[protocol.Difference]*entry // by a difference less its count and example
-	order []*entry
+// A Tally counts the inputs that show each finding, and keeps its first example.
+type Tally struct {
+	inputs  int
+	entries map[finding.Finding]*entry // by a finding less its count and example
+	order   []*entry
 }
 
 type entry struct {
-	protocol.Difference
-	last *Input
+	finding.Finding
+	lastInput int
 }
 
-func (t *tally) add(in *Input, differences []protocol.Difference) {
-	if t.found == nil {
-		t.found = map[protocol.Difference]*entry{}
+// Add counts the findings of one input, which is an edge case with a name or a record with a number.
+func (t *Tally) Add(edgeCase string, record int, found finding.List) {
+	if t.inputs++; t.entries == nil {
+		t.entries = map[finding.Finding]*entry{}
 	}
-	for _, d := range differences {
-		d.Edge, d.Input = in.edge != "", in.edge
-		key := d
-		key.Was, key.Got = "", ""
-		e := t.found[key]
+	for _, f := range found {
+		f.EdgeCase, f.Record, f.Records = edgeCase, record, 0
+		key := f
+		key.Example = finding.Example{}
+		e := t.entries[key]
 		if e == nil {
-			e = &entry{Difference: d}
-			e.Record = in.number
-			t.found[key] = e
-			t.order = append(t.order, e)
+			e = &entry{Finding: f}
+			t.entries[key], t.order = e, append(t.order, e)
 		}
-		if e.last != in {
-			e.last = in
+		if e.lastInput != t.inputs {
+			e.lastInput = t.inputs
 			e.Records++
 		}
 	}
 }
 
-// differences returns the worst first, and among those the most frequent.
-func (t *tally) differences() []protocol.Difference {
+// Findings returns them, the worst first.
+func (t *Tally) Findings() (all finding.List) {
 	type group struct {
-		input  string
-		effect protocol.Effect
+		edgeCase string
+		kind     finding.Kind
 	}
-	var all []protocol.Difference
 	paths := map[group][]string{}
 	for _, e := range t.order {
-		g := group{e.Input, e.Effect}
-		if e.Edge && (len(paths[g]) == edgePaths || slices.Contains(paths[g], e.Path)) {
+		g := group{e.EdgeCase, e.Kind}
+		if e.EdgeCase != "" && (len(paths[g]) == edgePaths || slices.Contains(paths[g], e.Path)) {
 			continue
 		}
-		paths[g] = append(paths[g], e.Path)
-		all = append(all, e.Difference)
+		paths[g], all = append(paths[g], e.Path), append(all, e.Finding)
 	}
-	severity := func(d protocol.Difference) int { return slices.Index(protocol.Effects(), d.Effect) }
-	slices.SortStableFunc(all, func(a, b protocol.Difference) int {
-		if a.Edge {
-			return cmp.Compare(severity(a), severity(b))
-		}
-		return cmp.Or(cmp.Compare(severity(a), severity(b)), cmp.Compare(b.Records, a.Records))
-	})
-	return all
+	return all.WorstFirst()
 }

@@ -1,5 +1,8 @@
-// Package exportproof is the program that tries an exported package before it is written: on
-// the bytes that earlier exports kept, and on values for the next one to read.
+// Package exportproof is the program that tries an exported package before that is written.
+//
+// The package is generated code plus guards and framing, so verifying the library alone would not cover it.
+// This program has the package itself read the bytes that earlier exports kept, write values for the next
+// export to read, and meet each kind of unusual value.
 package exportproof
 
 import (
@@ -11,8 +14,9 @@ import (
 
 	"serbench/support/guard/memory"
 	"serbench/support/typehash"
-	"serbench/worker/check/compat"
+	"serbench/worker/check/evolution"
 	"serbench/worker/codec"
+	"serbench/worker/finding"
 	"serbench/worker/protocol"
 	"serbench/worker/records"
 	"serbench/worker/records/variation"
@@ -50,7 +54,10 @@ func Main[T any](fakes records.Source[T], p Package[T]) {
 				return err
 			},
 		}
-		side := func(d codec.Dynamic) compat.Side { return compat.Side{Dynamic: d, Traits: job.Proving.Traits} }
+		side := func(d codec.Dynamic) codec.Dynamic {
+			d.Model, d.Traits = loaded.Model, job.Proving.Traits
+			return d
+		}
 		all := sides{side(p.Message.Dynamic()), side(p.Batch.Dynamic()), side(stream.Dynamic()), p.Message.Marshal == nil}
 		proof := all.prove(job.Proving, reflect.ValueOf(loaded.Records))
 		send(protocol.Event{Unit: job.Units[0], Verdict: &protocol.Verdict{Proof: &proof}})
@@ -59,7 +66,7 @@ func Main[T any](fakes records.Source[T], p Package[T]) {
 }
 
 type sides struct {
-	message, batch, stream compat.Side
+	message, batch, stream codec.Dynamic
 	isTable                bool
 }
 
@@ -75,7 +82,7 @@ func (s sides) prove(job protocol.Proving, fakes reflect.Value) protocol.Proof {
 		proof.Broken = append(proof.Broken, rereadSamples(fakes.Type(), job.Samples)...)
 	}
 
-	set := variation.New(fakes, 1)
+	set := variation.New(s.message.Model, fakes, 1)
 	works := func(record reflect.Value) bool { _, err := s.roundTrip(record); return err == nil }
 	values := append(set.Full(works), set.Constants(job.Declared, works)...)
 	// A few fakes are enough to tell any two fields apart, and maps cut to one entry give
@@ -91,20 +98,20 @@ func (s sides) prove(job protocol.Proving, fakes reflect.Value) protocol.Proof {
 }
 
 // reread returns what is broken in kept. If nothing is, it brings their values up to date.
-func reread(side compat.Side, kept []protocol.Kept, moved protocol.Renumbering) []protocol.Difference {
-	broken := side.ReadKept(kept, moved)
+func reread(side codec.Dynamic, kept []protocol.Kept, moved protocol.Renumbering) finding.List {
+	broken := evolution.Check(side, kept, moved)
 	for i := range broken {
 		broken[i].Path = strings.TrimPrefix(broken[i].Path, "[].")
 	}
 	for i := 0; i < len(kept) && len(broken) == 0; i++ {
-		kept[i], _ = side.Keep(kept[i].Data) // it has just been read
+		kept[i], _ = evolution.Keep(side, kept[i].Data) // it has just been read
 	}
 	return broken
 }
 
 func (s sides) generation(values []reflect.Value) protocol.Generation {
-	keep := func(side compat.Side, v reflect.Value) []protocol.Kept {
-		kept, err := side.KeepValue(v)
+	keep := func(side codec.Dynamic, v reflect.Value) []protocol.Kept {
+		kept, err := evolution.KeepValue(side, v)
 		if err != nil {
 			return nil
 		}
@@ -131,7 +138,7 @@ func (s sides) list(records ...reflect.Value) reflect.Value {
 }
 
 // side returns the functions that carry one record, and the record as they take it.
-func (s sides) side(record reflect.Value) (compat.Side, reflect.Value) {
+func (s sides) side(record reflect.Value) (codec.Dynamic, reflect.Value) {
 	if s.isTable {
 		return s.stream, s.list(record)
 	}

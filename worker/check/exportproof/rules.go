@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"serbench/support/readback"
-	"serbench/support/values"
 	"serbench/support/values/differ"
+	"serbench/support/values/snapshot"
 	"serbench/worker/check/roundtrip"
 	"serbench/worker/panics"
 	"serbench/worker/protocol"
@@ -118,9 +118,9 @@ func (e *examiner) losses(record reflect.Value, data []byte) ([]differ.Change, e
 		}
 		got = got.Index(0)
 	}
-	losses, before := e.rules.Losses(record, got), values.Snapshot(got)
+	losses, before := e.rules.Losses(record, got), snapshot.Take(side.Model, got)
 	roundtrip.Scramble(input)
-	e.aliases = e.aliases || !reflect.DeepEqual(before, values.Snapshot(got))
+	e.aliases = e.aliases || !reflect.DeepEqual(before, snapshot.Take(side.Model, got))
 	return losses, nil
 }
 

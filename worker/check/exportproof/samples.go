@@ -7,17 +7,18 @@ import (
 
 	"serbench/support/values"
 	"serbench/support/values/differ"
+	"serbench/support/values/fieldnames"
+	"serbench/worker/finding"
 	"serbench/worker/panics"
-	"serbench/worker/protocol"
 	"serbench/worker/wireformat"
 )
 
 // rereadSamples is the proof for a folder that has no snapshots, only some records as JSON.
 // They are read and written again, and each key that still has a field must be as it was.
-func rereadSamples(list reflect.Type, samples []byte) (broken []protocol.Difference) {
-	report := func(path, kind, was, got string) {
+func rereadSamples(list reflect.Type, samples []byte) (broken finding.List) {
+	report := func(path, cause, was, got string) {
 		was, got = differ.Excerpts(was, got)
-		broken = append(broken, protocol.Difference{Path: strings.TrimPrefix(path, "[]."), Kind: kind, Was: was, Got: got})
+		broken = append(broken, finding.Finding{Kind: finding.Silent, Path: strings.TrimPrefix(path, "[]."), Cause: cause, Example: finding.Example{Was: was, Got: got}})
 	}
 	records := reflect.New(list).Interface()
 	var again []byte
@@ -28,7 +29,7 @@ func rereadSamples(list reflect.Type, samples []byte) (broken []protocol.Differe
 		return err
 	})
 	if err != nil {
-		return []protocol.Difference{{Path: values.Path(""), Kind: "error", Effect: protocol.Refusal, Was: "no error", Got: err.Error()}}
+		return finding.List{{Kind: finding.Refusal, Path: values.WholeRecord, Cause: finding.Error, Example: finding.Example{Got: err.Error()}}}
 	}
 	was, wasErr := (&wireformat.Parser{Syntax: wireformat.JSON}).Parse(samples)
 	got, gotErr := (&wireformat.Parser{Syntax: wireformat.JSON}).Parse(again)
@@ -38,14 +39,14 @@ func rereadSamples(list reflect.Type, samples []byte) (broken []protocol.Differe
 
 	unknown := map[string]bool{} // the keys that have no field now
 	var added []wireformat.Difference
-	wireformat.Diff(&was, &got, wireformat.Root(list, []string{"json"}), func(d wireformat.Difference) {
+	wireformat.Diff(&was, &got, wireformat.Root(values.Model{}, list, []string{"json"}), func(d wireformat.Difference) {
 		path := d.At.Path()
 		switch {
 		case d.Kind == wireformat.AddedKey:
 			added = append(added, d)
 		case d.At.Type == nil:
 			unknown[path[strings.LastIndex(path, ".")+1:]] = true
-		case !d.Was.IsZero() && (d.At.Field == nil || d.At.Field.Tag.Get("json") != "-"):
+		case !d.Was.IsZero() && (d.At.Field == nil || !fieldnames.Hides(d.At.Field.Tag, "json")):
 			report(path, d.Kind, d.Was.String(), d.Got.String())
 		}
 	})

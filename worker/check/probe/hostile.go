@@ -56,10 +56,10 @@ func EndlessNesting(chain func(depth int) any) func(Trial) (protocol.Verdict, er
 	const depth = 70_000
 	return func(t Trial) (protocol.Verdict, error) {
 		data, err := hostile.Deep(func(levels int) ([]byte, error) {
-			if t.row.IsOwn && levels == depth { // an encoder that indents would need gigabytes
+			if t.library.IsOwn && levels == depth { // an encoder that indents would need gigabytes
 				return nil, errNoDeepBytes
 			}
-			return Trial{t.row, chain(levels)}.Encode()
+			return Trial{t.library, chain(levels)}.Encode()
 		}, depth)
 		switch {
 		case errors.Is(err, errNoDeepBytes):

@@ -1,5 +1,5 @@
 // Package probe finds out what a library does to awkward values by trying them.
-// The probes' types take the same path as a user's type, so rows with generated
+// The probes' types take the same path as a user's type, so libraries with generated
 // code are probed through generated code.
 package probe
 
@@ -14,6 +14,7 @@ import (
 	"serbench/support/values/differ"
 	"serbench/worker/check/roundtrip"
 	"serbench/worker/codec"
+	"serbench/worker/finding"
 	"serbench/worker/panics"
 	"serbench/worker/protocol"
 	"serbench/worker/unit"
@@ -36,8 +37,8 @@ type Library struct {
 	IsOwn bool
 }
 
-// Main serves one job with the given rows, which are keyed by name, and exits.
-func Main(cases []Case, rows map[string]Library) {
+// Main serves one job with the given libraries, which are keyed by name, and exits.
+func Main(cases []Case, libraries map[string]Library) {
 	protocol.Serve(func(job protocol.Job, send func(protocol.Event)) error {
 		if job.Task == protocol.Describe {
 			d := protocol.Self()
@@ -49,37 +50,37 @@ func Main(cases []Case, rows map[string]Library) {
 		}
 		for _, u := range job.Units {
 			send(protocol.Event{Unit: u})
-			send(protocol.Event{Unit: u, Verdict: new(try(cases, u.Probe, rows[u.Codec.String()]))})
+			send(protocol.Event{Unit: u, Verdict: new(try(cases, u.Probe, libraries[u.Codec.String()]))})
 		}
 		return nil
 	})
 }
 
-// try runs a case, if it can apply to the row.
-func try(cases []Case, name unit.Probe, row Library) protocol.Verdict {
+// try runs a case, if it can apply to the library.
+func try(cases []Case, name unit.Probe, library Library) protocol.Verdict {
 	find := func(name unit.Probe) Case {
 		return cases[slices.IndexFunc(cases, func(c Case) bool { return c.Name == name })]
 	}
 	c := find(name)
-	if !row.IsOwn {
-		return c.Run(row)
+	if !library.IsOwn {
+		return c.Run(library)
 	}
-	if plainest := (Case{Value: find(unit.FieldAdded).Value}).Run(row); plainest.Err != "" {
+	if plainest := (Case{Value: find(unit.FieldAdded).Value}).Run(library); plainest.Err != "" {
 		return protocol.Verdict{NotRun: true, Err: "it takes only your type"}
 	}
-	if valid := (Case{Value: c.Value}); slices.Contains(unit.HostileProbes(), name) && valid.Run(row).Err != "" {
+	if valid := (Case{Value: c.Value}); slices.Contains(unit.HostileProbes(), name) && valid.Run(library).Err != "" {
 		return protocol.Verdict{NotRun: true, Err: "it cannot carry the value whose bytes would be damaged"}
 	}
-	return c.Run(row)
+	return c.Run(library)
 }
 
 // Run tries the case on one library.
-func (c Case) Run(row Library) (verdict protocol.Verdict) {
+func (c Case) Run(library Library) (verdict protocol.Verdict) {
 	check := c.Check
 	if check == nil {
 		check = Trial.RoundTrip
 	}
-	if err := panics.Catch(func() (err error) { verdict, err = check(Trial{row, c.Value}); return err }); err != nil {
+	if err := panics.Catch(func() (err error) { verdict, err = check(Trial{library, c.Value}); return err }); err != nil {
 		return roundtrip.Failure(err)
 	}
 	return verdict
@@ -87,17 +88,17 @@ func (c Case) Run(row Library) (verdict protocol.Verdict) {
 
 // A Trial is one value and one library.
 type Trial struct {
-	row   Library
-	value any
+	library Library
+	value   any
 }
 
 func (t Trial) adapter(v any) (codec.Dynamic, error) {
-	for _, a := range t.row.Adapters {
+	for _, a := range t.library.Adapters {
 		if a.Type == reflect.TypeOf(v).Elem() {
 			return a, nil
 		}
 	}
-	return codec.Dynamic{}, refusal(t.row.Refusals[reflect.TypeOf(v).Elem().Name()])
+	return codec.Dynamic{}, refusal(t.library.Refusals[reflect.TypeOf(v).Elem().Name()])
 }
 
 type refusal string
@@ -132,9 +133,9 @@ func (t Trial) Decode(data []byte, like any) (any, error) {
 }
 
 func (t Trial) compare(want, got any, size int) protocol.Verdict {
-	c := differ.Comparer{Tag: t.row.Tag}
+	c := differ.Comparer{Tag: t.library.Tag}
 	c.Values(reflect.ValueOf(want).Elem(), reflect.ValueOf(got).Elem())
-	return protocol.Verdict{Bytes: int64(size), Changes: c.Changes()}
+	return protocol.Verdict{Bytes: int64(size), Findings: finding.OfChanges(c.Changes())}
 }
 
 // RoundTrip finds out whether the value comes back the same.
@@ -171,8 +172,8 @@ func (t Trial) Deterministic() (protocol.Verdict, error) {
 	for i := 0; i < 200 && err == nil; i++ {
 		var again []byte
 		if again, err = t.Encode(); err == nil && !slices.Equal(first, again) {
-			change := protocol.Change{Kind: "byte-order", Records: 1, Was: "one value", Got: "several encodings"}
-			return protocol.Verdict{Changes: []protocol.Change{change}}, nil
+			found := finding.Finding{Kind: finding.NotDeterministic, Example: finding.Example{Was: "one value", Got: "several encodings"}}
+			return protocol.Verdict{Findings: finding.List{found}}, nil
 		}
 	}
 	return protocol.Verdict{}, err

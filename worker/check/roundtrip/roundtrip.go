@@ -1,4 +1,8 @@
-// Package roundtrip proves round trips: it sends records through a codec, and judges what comes back.
+// Package roundtrip sends records through a codec, and finds what does not come back as it was.
+//
+// It runs before any timing, since a library that drops a field would otherwise look fast. The library only
+// ever sees copies, and its input is scrambled after each decode, so neither changing the original nor
+// keeping a reference to the bytes can go unnoticed.
 package roundtrip
 
 import (
@@ -12,6 +16,7 @@ import (
 	"serbench/support/values"
 	"serbench/support/values/differ"
 	"serbench/worker/codec"
+	"serbench/worker/finding"
 	"serbench/worker/panics"
 	"serbench/worker/protocol"
 )
@@ -19,22 +24,22 @@ import (
 // errInput is a decoder's misuse of the bytes that it was lent.
 var errInput = errors.New("the decoder overwrote its input")
 
-// Judge returns the changes that attempt finds with a Comparer for the given tag.
+// Judge returns the changes that attempt finds with a copy of the Comparer blank.
 //
 // A decoder that keeps or overwrites its input would be timed on an easier job than
 // the others. It shows as losses once the input is reused, so after any loss there
 // is a second attempt, in which the decoder must be given a copy. If that goes
-// better, the row needs the copy.
-func Judge(tag string, attempt func(cmp *differ.Comparer, copying bool) error) (protocol.Verdict, error) {
-	first := &differ.Comparer{Tag: tag}
+// better, the codec needs the copy.
+func Judge(blank differ.Comparer, attempt func(cmp *differ.Comparer, copying bool) error) (protocol.Verdict, error) {
+	first := new(blank)
 	err := attempt(first, false)
 	if overwrote := errors.Is(err, errInput); overwrote || err == nil && first.Losses() > 0 {
-		second := &differ.Comparer{Tag: tag}
+		second := new(blank)
 		if err = attempt(second, true); overwrote || second.Losses() < first.Losses() {
-			return protocol.Verdict{Changes: second.Changes(), NeedsCopy: true}, err
+			return protocol.Verdict{Findings: finding.OfChanges(second.Changes()), NeedsCopy: true}, err
 		}
 	}
-	return protocol.Verdict{Changes: first.Changes()}, err
+	return protocol.Verdict{Findings: finding.OfChanges(first.Changes())}, err
 }
 
 // Access returns an error if reading one field of each record goes wrong where, by
@@ -57,7 +62,7 @@ func Access[T any](v protocol.Verdict, read func() (reflect.Value, error), recor
 			}
 			cmp.Values(want, got.Index(i))
 		}
-		if cmp.Losses() > 0 && !slices.ContainsFunc(v.Changes, func(c protocol.Change) bool { return c.Lossy && c.Path == path }) {
+		if cmp.Losses() > 0 && !slices.Contains(v.Findings.Of(finding.Loss).Paths(), path) {
 			return fmt.Errorf("read %s for %s", cmp.Changes()[0].Got, cmp.Changes()[0].Was)
 		}
 		return nil
@@ -77,10 +82,10 @@ func Failure(err error) protocol.Verdict {
 	return v
 }
 
-// RoundTrips sends each of originals through c, passes it to compare with what came
+// Run sends each of originals through c, passes it to compare with what came
 // back, and returns the encodings. The library only ever sees copies, so originals
 // stay fit to compare against.
-func RoundTrips[T any](c codec.Codec[T], originals []T, compare func(was, got *T)) ([][]byte, error) {
+func Run[T any](c codec.Codec[T], originals []T, compare func(was, got *T)) ([][]byte, error) {
 	fail := func(i int, step string, err error) ([][]byte, error) {
 		if len(originals) > 1 {
 			step = fmt.Sprintf("%s record %d", step, i+1)

@@ -46,14 +46,14 @@ func TestContract(t *testing.T) {
 			Unmarshal: decode,
 		}},
 	} {
-		v, err := Judge("", func(cmp *differ.Comparer, copying bool) error {
-			_, err := RoundTrips(c.CopyingIf(copying), [][]string{{"one"}, {"two"}}, func(was, got *[]string) { differ.Compare(cmp, was, got) })
+		v, err := Judge(differ.Comparer{}, func(cmp *differ.Comparer, copying bool) error {
+			_, err := Run(c.CopyingIf(copying), [][]string{{"one"}, {"two"}}, func(was, got *[]string) { differ.Compare(cmp, was, got) })
 			return err
 		})
 		if err != nil {
 			v = Failure(err)
 		}
-		if v.Err != c.err || v.NeedsCopy != c.copied || (len(v.Changes) > 0) != c.lossy {
+		if v.Err != c.err || v.NeedsCopy != c.copied || (len(v.Findings) > 0) != c.lossy {
 			t.Errorf("a codec that %s: got %+v", name, v)
 		}
 	}

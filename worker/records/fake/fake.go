@@ -145,7 +145,7 @@ func (f *filler) structure(v reflect.Value) {
 	defer func() { f.open[v.Type()]-- }()
 
 	// Many optional structs side by side are usually alternatives.
-	fields, alternatives := values.FieldsOf(v.Type()), 0.0
+	fields, alternatives := values.DataFields(v.Type()), 0.0
 	for _, field := range fields {
 		if field.Type.Kind() == reflect.Pointer && isRecord(field.Type.Elem()) {
 			alternatives++

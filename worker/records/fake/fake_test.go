@@ -67,7 +67,7 @@ type record struct {
 
 func generate(t *testing.T, seed uint64) ([]record, []string) {
 	t.Helper()
-	constants := map[string][]string{"serbench/worker/fake.status": {"open", "paid"}, "serbench/worker/fake.level": {"0", "1", "2"}}
+	constants := map[string][]string{"serbench/worker/records/fake.status": {"open", "paid"}, "serbench/worker/records/fake.level": {"0", "1", "2"}}
 	loaded, err := Source[record](constants)(protocol.Input{Count: 200, Seed: seed})
 	if err != nil {
 		t.Fatal(err)

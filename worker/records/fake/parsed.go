@@ -78,8 +78,8 @@ func isLiteral(t reflect.Type) bool {
 	if !p.Implements(reflect.TypeFor[json.Unmarshaler]()) && !p.Implements(reflect.TypeFor[encoding.TextUnmarshaler]()) {
 		return false
 	}
-	if t.Kind() == reflect.Struct && len(values.FieldsOf(t)) > 1 {
-		for _, field := range values.FieldsOf(t) {
+	if t.Kind() == reflect.Struct && len(values.DataFields(t)) > 1 {
+		for _, field := range values.DataFields(t) {
 			if field.Anonymous && len(values.Forms(field.Type)) > 0 {
 				return false
 			}

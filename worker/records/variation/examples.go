@@ -30,20 +30,20 @@ func (s *Set) Examples(site Site, n int) []reflect.Value {
 		}
 	}
 	for i := 0; i < n && len(examples) < n; i++ {
-		add(filled(site.Type, i))
+		add(filled(s.model, site.Type, i))
 	}
 	return examples
 }
 
 // filled returns the i-th made-up value of type t. In a struct, all but the pointers and
 // collections are filled. It is zero if none can be made.
-func filled(t reflect.Type, i int) reflect.Value {
+func filled(m values.Model, t reflect.Type, i int) reflect.Value {
 	v := reflect.New(t).Elem()
-	fill(v, i, true)
+	fill(m, v, i, true)
 	return v
 }
 
-func fill(v reflect.Value, i int, outermost bool) {
+func fill(m values.Model, v reflect.Value, i int, outermost bool) {
 	n, t := i+1, v.Type()
 	switch kind := t.Kind(); {
 	case values.IsTime(t):
@@ -66,21 +66,23 @@ func fill(v reflect.Value, i int, outermost bool) {
 		v.SetString(fmt.Sprint("text", n))
 	case kind == reflect.Interface && t.NumMethod() == 0:
 		v.Set(reflect.ValueOf(fmt.Sprint("text", n)))
-	case isLeaf(t) && parse(v, n):
-	case isLeaf(t) && kind == reflect.Slice:
+	case isLeaf(m, t) && parse(v, n):
+	case isLeaf(m, t) && kind == reflect.Slice:
 		v.Set(reflect.MakeSlice(t, 4, 4))
-		fill(v.Index(0), i, false)
+		fill(m, v.Index(0), i, false)
 	case kind == reflect.Array && t.Len() > 0:
-		fill(v.Index(0), i, false)
-	case kind == reflect.Struct && !isLeaf(t):
-		for _, f := range values.FieldsOf(t) {
-			fill(values.Settable(v.Field(f.Index[0])), i, false)
+		fill(m, v.Index(0), i, false)
+	case kind == reflect.Struct && !isLeaf(m, t):
+		for _, f := range m.Fields(t) {
+			if f.IsData && !f.IsExtra {
+				f.Update(v, func(field reflect.Value) { fill(m, field, i, false) })
+			}
 		}
 	case kind == reflect.Slice && outermost:
 		v.Set(reflect.MakeSlice(t, n, n))
 	case kind == reflect.Map && outermost:
 		v.Set(reflect.MakeMap(t))
-		v.SetMapIndex(filled(t.Key(), i), reflect.Zero(t.Elem()))
+		v.SetMapIndex(filled(m, t.Key(), i), reflect.Zero(t.Elem()))
 	}
 }
 

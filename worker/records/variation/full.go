@@ -16,7 +16,7 @@ func (s *Set) Full(works func(record reflect.Value) bool) []reflect.Value {
 		if len(values.Forms(site.Type)) > 0 && !values.IsTime(site.Type) {
 			return append(s.Examples(site, 1), reflect.Value{})[0]
 		}
-		return filled(site.Type, i%100)
+		return filled(s.model, site.Type, i%100)
 	})
 	all := []reflect.Value{ordinary}
 	for variant := range 3 {

@@ -20,7 +20,7 @@ type Host struct {
 func (s *Set) Hosts(site Site) iter.Seq[Host] {
 	return func(yield func(Host) bool) {
 		_ = yield(Host{site, reflect.Zero(s.root), false}) &&
-			yield(Host{site, filled(s.root, 0), true}) &&
+			yield(Host{site, filled(s.model, s.root, 0), true}) &&
 			yield(s.Host(site))
 	}
 }
@@ -51,7 +51,7 @@ func (h Host) WithKeys(keys []reflect.Value) reflect.Value {
 }
 
 func (h Host) change(steps []step, change func(reflect.Value)) reflect.Value {
-	record := copyOf(h.record)
+	record := h.site.model.ShallowCopy(h.record)
 	h.descend(record, steps, change)
 	return record.Addr()
 }
@@ -66,7 +66,7 @@ func (h Host) descend(v reflect.Value, steps []step, change func(reflect.Value))
 	next, rest := steps[0], steps[1:]
 	switch next.kind {
 	case intoField:
-		h.descend(values.Settable(v.Field(next.field)), rest, change)
+		next.field.Update(v, func(field reflect.Value) { h.descend(field, rest, change) })
 	case intoElement:
 		if v.Kind() == reflect.Slice {
 			elem := h.fresh(next.typ)
@@ -79,7 +79,7 @@ func (h Host) descend(v reflect.Value, steps []step, change func(reflect.Value))
 	case intoPointer, intoInterface:
 		inner := h.fresh(next.typ)
 		if !v.IsNil() && v.Elem().Type() == next.typ {
-			inner.Set(v.Elem())
+			inner = h.site.model.ShallowCopy(v.Elem())
 		}
 		h.descend(inner, rest, change)
 		if next.kind == intoPointer {
@@ -101,26 +101,20 @@ func (h Host) descend(v reflect.Value, steps []step, change func(reflect.Value))
 // entry returns a copy of an entry of a map, or else a new one.
 func (h Host) entry(m reflect.Value) (key, elem reflect.Value) {
 	if entries := m.MapRange(); entries.Next() {
-		return copyOf(entries.Key()), copyOf(entries.Value())
+		return values.ShallowCopy(entries.Key()), values.ShallowCopy(entries.Value())
 	}
 	elem = h.fresh(m.Type().Elem())
 	if elem.Kind() == reflect.Pointer { // some libraries refuse a nil there
 		elem.Set(h.fresh(elem.Type().Elem()).Addr())
 	}
-	return filled(m.Type().Key(), 0), elem
+	return filled(h.site.model, m.Type().Key(), 0), elem
 }
 
 func (h Host) fresh(t reflect.Type) reflect.Value {
 	if h.filled {
-		return filled(t, 0)
+		return filled(h.site.model, t, 0)
 	}
 	return reflect.New(t).Elem()
-}
-
-func copyOf(v reflect.Value) reflect.Value {
-	c := reflect.New(v.Type()).Elem()
-	c.Set(v)
-	return c
 }
 
 // FilledIn reports whether a record has a value other than zero at the site.
@@ -137,7 +131,11 @@ func find(v reflect.Value, steps []step) (reflect.Value, bool) {
 	next, rest := steps[0], steps[1:]
 	switch next.kind {
 	case intoField:
-		return find(values.Settable(values.Addressable(v).Field(next.field)), rest)
+		field := next.field.Get(values.Addressable(v))
+		if !field.CanInterface() {
+			field = values.Settable(field)
+		}
+		return find(field, rest)
 	case intoPointer, intoInterface:
 		if !v.IsNil() && v.Elem().Type() == next.typ {
 			return find(v.Elem(), rest)

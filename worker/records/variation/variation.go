@@ -1,6 +1,8 @@
-// Package variation makes records that differ from one another in a single field. They
-// answer questions that the user's records can't, since those may never fill the field:
-// is it written at all, and what becomes of an awkward value in it?
+// Package variation makes records that differ from one another in a single field.
+//
+// They answer questions that the user's records cannot, since those may never fill the field: is it written
+// at all, and what becomes of an edge case in it? The package lists every place in a type as a [Site], and
+// can put a value at one without changing the record that it starts from.
 package variation
 
 import (
@@ -11,6 +13,7 @@ import (
 	"slices"
 
 	"serbench/support/values"
+	"serbench/support/values/fieldnames"
 )
 
 // A Set holds the places in a type, and small copies of some of its records.
@@ -20,10 +23,13 @@ type Set struct {
 	Leaves, Fields []Site
 	// All has the collections, their elements and the pointers too.
 	All []Site
+	// Extensions has a made-up string extension for each type of message that allows one.
+	Extensions []Site
 	// Small holds records whose lists and maps are cut to one element, so that they
 	// are quick to encode and always give the same bytes.
 	Small []reflect.Value
 
+	model       values.Model
 	root        reflect.Type
 	withPrivate bool
 }
@@ -32,19 +38,23 @@ type Set struct {
 const smallRecords = 100
 
 // New returns the Set for a slice of records, which must not be empty.
-func New(records reflect.Value, seed uint64) *Set { return newSet(records, seed, false) }
+func New(m values.Model, records reflect.Value, seed uint64) *Set {
+	return newSet(m, records, seed, false)
+}
 
 // NewWithPrivate is [New] with sites for the unexported fields too, which a team's own codec may store.
-func NewWithPrivate(records reflect.Value, seed uint64) *Set { return newSet(records, seed, true) }
+func NewWithPrivate(m values.Model, records reflect.Value, seed uint64) *Set {
+	return newSet(m, records, seed, true)
+}
 
-func newSet(records reflect.Value, seed uint64, withPrivate bool) *Set {
-	s := &Set{root: records.Type().Elem(), withPrivate: withPrivate}
+func newSet(m values.Model, records reflect.Value, seed uint64, withPrivate bool) *Set {
+	s := &Set{model: m, root: records.Type().Elem(), withPrivate: withPrivate}
 	rng := rand.New(rand.NewPCG(seed, 3))
 	order := rng.Perm(records.Len())
 	for i := range smallRecords {
-		s.Small = append(s.Small, shrunk(records.Index(order[i%len(order)]), rng))
+		s.Small = append(s.Small, s.shrunk(records.Index(order[i%len(order)]), rng))
 	}
-	s.findSites(heldTypes(records))
+	s.findSites(s.heldTypes(records))
 	return s
 }
 
@@ -56,6 +66,7 @@ type Site struct {
 	// IsKey is set for the keys of a map.
 	IsKey bool
 
+	model     values.Model
 	steps     []step
 	path      string
 	marshaled bool
@@ -70,7 +81,7 @@ type Via struct {
 // Path names the site's field, as in Lines[].Tags.
 func (s Site) Path() string {
 	if len(s.Via) == 0 {
-		return values.Path("")
+		return values.WholeRecord
 	}
 	return s.Via[len(s.Via)-1].Path
 }
@@ -78,7 +89,7 @@ func (s Site) Path() string {
 // HiddenBy returns the outermost field on the way that one of tags marks with "-".
 func (s Site) HiddenBy(tags []string) (Via, bool) {
 	for _, f := range s.Via {
-		if slices.ContainsFunc(tags, func(tag string) bool { return f.Tag.Get(tag) == "-" }) {
+		if slices.ContainsFunc(tags, func(tag string) bool { return fieldnames.Hides(f.Tag, tag) }) {
 			return f, true
 		}
 	}
@@ -128,7 +139,7 @@ const (
 
 type step struct {
 	kind  stepKind
-	field int
+	field values.Field
 	typ   reflect.Type // of what it leads to
 }
 
@@ -145,12 +156,12 @@ const revisits = 2000
 
 func (s *Set) findSites(held map[string][]reflect.Type) {
 	listed, left := map[reflect.Type]bool{}, revisits
-	for queue := []Site{{Type: s.root, marshaled: values.Marshals(s.root)}}; len(queue) > 0; queue = queue[1:] {
+	for queue := []Site{{Type: s.root, model: s.model, marshaled: values.Marshals(s.root)}}; len(queue) > 0; queue = queue[1:] {
 		site := queue[0]
 		t := site.Type
 		s.All = append(s.All, site)
 		switch kind := t.Kind(); {
-		case isLeaf(t):
+		case isLeaf(s.model, t):
 			s.Leaves = append(s.Leaves, site)
 		case site.repeats(s.root) || kind == reflect.Struct && listed[t] && left < 0:
 			s.Leaves = append(s.Leaves, site) // tried as a whole
@@ -175,6 +186,11 @@ func (s *Set) findSites(held map[string][]reflect.Type) {
 			if listed[t] {
 				left -= len(fields)
 			}
+			if !listed[t] && s.model.IsMessage(t) {
+				if f, ok := s.model.Messages.NewExtension(t); ok {
+					s.Extensions = append(s.Extensions, site.then(step{kind: intoField, field: f, typ: f.Type}, ""))
+				}
+			}
 			listed[t] = true
 			queue = append(queue, fields...)
 			s.Fields = append(s.Fields, fields...)
@@ -196,14 +212,14 @@ func (s Site) repeats(root reflect.Type) bool {
 func (s Site) fields(withPrivate bool) []Site {
 	marshalsItself := len(values.Forms(s.Type)) > 0
 	var sites []Site
-	for f := range s.Type.Fields() {
+	for _, f := range s.model.Fields(s.Type) {
 		promotes := f.Anonymous && f.Type.Kind() == reflect.Struct
-		private := marshalsItself && f.Name != "_" && f.Type.Kind() == reflect.String || withPrivate && holdsData(f)
-		if !f.IsExported() && !promotes && !private {
+		private := marshalsItself && f.Name != "_" && f.Type.Kind() == reflect.String || withPrivate && holdsData(s.model, f.StructField)
+		if f.IsExtra || !f.IsExported() && !promotes && !private {
 			continue
 		}
-		site := s.then(step{kind: intoField, field: f.Index[0], typ: f.Type}, values.Step(f))
-		site.Via = append(slices.Clip(s.Via), Via{f, values.Path(site.path)})
+		site := s.then(step{kind: intoField, field: f, typ: f.Type}, f.Step)
+		site.Via = append(slices.Clip(s.Via), Via{f.StructField, values.Path(site.path)})
 		sites = append(sites, site)
 	}
 	return sites
@@ -211,19 +227,19 @@ func (s Site) fields(withPrivate bool) []Site {
 
 // holdsData reports whether an unexported field could be a part of its record. One that leads to
 // another package's struct is rather a lock, a connection or the like.
-func holdsData(f reflect.StructField) bool {
+func holdsData(m values.Model, f reflect.StructField) bool {
 	t := f.Type
-	for i := 0; i < 8 && !isLeaf(t) && slices.Contains([]reflect.Kind{reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map}, t.Kind()); i++ {
+	for i := 0; i < 8 && !isLeaf(m, t) && slices.Contains([]reflect.Kind{reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map}, t.Kind()); i++ {
 		t = t.Elem()
 	}
-	return f.Name != "_" && (isLeaf(t) || t.Kind() == reflect.Struct && (t.PkgPath() == f.PkgPath || t.Name() == ""))
+	return f.Name != "_" && (isLeaf(m, t) || t.Kind() == reflect.Struct && (t.PkgPath() == f.PkgPath || t.Name() == ""))
 }
 
 // isLeaf reports whether values of type t are made whole, and not from their parts.
-func isLeaf(t reflect.Type) bool {
+func isLeaf(m values.Model, t reflect.Type) bool {
 	switch t.Kind() {
 	case reflect.Struct:
-		return values.IsTime(t) || values.IsOpaque(t) || values.IsClosedMessage(t)
+		return !m.IsMessage(t) && (values.IsTime(t) || values.IsOpaque(t) || values.IsClosedMessage(t))
 	case reflect.Slice, reflect.Array:
 		return t.Elem().Kind() == reflect.Uint8
 	}
@@ -231,28 +247,28 @@ func isLeaf(t reflect.Type) bool {
 }
 
 // heldTypes returns, by path, the types with struct fields that the records' interfaces hold.
-func heldTypes(records reflect.Value) map[string][]reflect.Type {
+func (s *Set) heldTypes(records reflect.Value) map[string][]reflect.Type {
 	held := map[string][]reflect.Type{}
 	for _, record := range records.Seq2() {
-		values.Walk(record, func(v reflect.Value, path func() string) {
-			if v.Kind() != reflect.Interface || v.IsNil() || !hasFields(v.Elem().Type()) {
-				return
+		s.model.Walk(record, func(c *values.Cursor) bool {
+			if v := c.Value; v.Kind() == reflect.Interface && !v.IsNil() && hasFields(s.model, v.Elem().Type()) {
+				if at, t := c.Path(), v.Elem().Type(); !slices.Contains(held[at], t) {
+					held[at] = append(held[at], t)
+				}
 			}
-			if at, t := path(), v.Elem().Type(); !slices.Contains(held[at], t) {
-				held[at] = append(held[at], t)
-			}
+			return true
 		})
 	}
 	return held
 }
 
-func hasFields(t reflect.Type) bool {
+func hasFields(m values.Model, t reflect.Type) bool {
 	for range 8 { // a type can be its own element
 		switch t.Kind() {
 		case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
 			t = t.Elem()
 		default:
-			return t.Kind() == reflect.Struct && !isLeaf(t)
+			return t.Kind() == reflect.Struct && !isLeaf(m, t)
 		}
 	}
 	return false

@@ -5,13 +5,10 @@ package protofake
 import (
 	"math"
 	"reflect"
-	"slices"
-	"strings"
 	"time"
 
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
-	"google.golang.org/protobuf/reflect/protoregistry"
 	"google.golang.org/protobuf/types/known/anypb"
 	"google.golang.org/protobuf/types/known/durationpb"
 	"google.golang.org/protobuf/types/known/fieldmaskpb"
@@ -19,7 +16,7 @@ import (
 	"google.golang.org/protobuf/types/known/timestamppb"
 	"google.golang.org/protobuf/types/known/wrapperspb"
 
-	"serbench/worker/message"
+	"serbench/support/values/protovalues"
 	"serbench/worker/protocol"
 	"serbench/worker/records"
 	"serbench/worker/records/fake"
@@ -31,7 +28,7 @@ func Source[T any](in protocol.Input) (records.Loaded[T], error) {
 	all := make([]T, in.Count)
 	for i := range all {
 		f.left = fake.ValuesPerRecord
-		f.message(message.Of(reflect.ValueOf(&all[i]).Elem()), "", 0)
+		f.message(protovalues.Of(reflect.ValueOf(&all[i]).Elem()), "", 0)
 	}
 	return records.Loaded[T]{Records: all}, nil
 }
@@ -51,7 +48,11 @@ func (f *filler) message(m protoreflect.Message, name string, depth int) {
 		return
 	}
 	chosen := map[protoreflect.OneofDescriptor]protoreflect.FieldDescriptor{}
-	for _, field := range append(slices.Collect(message.Fields(m.Descriptor())), extensions(m.Descriptor())...) {
+	var fields []protoreflect.FieldDescriptor
+	for i := range m.Descriptor().Fields().Len() {
+		fields = append(fields, m.Descriptor().Fields().Get(i))
+	}
+	for _, field := range append(fields, protovalues.Extensions(m.Descriptor())...) {
 		odds := 0.9
 		if field.Message() != nil || field.IsList() {
 			odds *= math.Pow(0.7, float64(depth))
@@ -68,18 +69,6 @@ func (f *filler) message(m protoreflect.Message, name string, depth int) {
 			f.field(m, field, depth)
 		}
 	}
-}
-
-// extensions returns those of a message that the user's code declares, in order.
-func extensions(d protoreflect.MessageDescriptor) (all []protoreflect.FieldDescriptor) {
-	protoregistry.GlobalTypes.RangeExtensionsByMessage(d.FullName(), func(t protoreflect.ExtensionType) bool {
-		if !strings.HasPrefix(t.TypeDescriptor().ParentFile().Path(), "google/protobuf/") {
-			all = append(all, t.TypeDescriptor())
-		}
-		return true
-	})
-	slices.SortFunc(all, func(a, b protoreflect.FieldDescriptor) int { return int(a.Number() - b.Number()) })
-	return all
 }
 
 func (f *filler) field(m protoreflect.Message, field protoreflect.FieldDescriptor, depth int) {

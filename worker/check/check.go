@@ -1,0 +1,115 @@
+// Package check answers the questions about a codec that take no timing. Each check is a package below
+// this one, and returns findings; this package gives them their inputs.
+//
+//   - roundtrip: do the records come back as they were?
+//   - compat: does the codec do as the baseline does? edgecases makes inputs for it.
+//   - exposure: does it write a field that the baseline hides?
+//   - portability: can other languages read it?
+//   - determinism: do equal values give equal bytes?
+//   - evolution: does one version of the type read the bytes of another?
+//   - exportproof: does an exported package keep its promises?
+//   - probe: what does a library do to unusual values of fixed types? hostile makes corrupt input for it.
+//
+// The checks work on a [codec.Dynamic], so they are compiled once and not for each of the user's types.
+package check
+
+import (
+	"encoding/json"
+	"reflect"
+	"slices"
+	"sync"
+
+	"serbench/support/values"
+	"serbench/worker/check/compat"
+	"serbench/worker/check/determinism"
+	"serbench/worker/check/edgecases"
+	"serbench/worker/check/exposure"
+	"serbench/worker/check/portability"
+	"serbench/worker/codec"
+	"serbench/worker/finding"
+	"serbench/worker/protocol"
+	"serbench/worker/records/variation"
+	"serbench/worker/unit"
+	"serbench/worker/wireformat"
+)
+
+// A Subject is what the checks run on: some records, and the codecs that can carry them.
+type Subject struct {
+	Records reflect.Value // a slice
+	Model   values.Model
+	// JSON holds the texts that the records were read from, if they are the user's own.
+	JSON [][]byte
+	Seed uint64
+	// Codec returns one by its name. If that could not be built, its Marshal is nil.
+	Codec func(unit.Codec) codec.Dynamic
+}
+
+func (s Subject) variations() *variation.Set { return variation.New(s.Model, s.Records, s.Seed) }
+
+// A Checker compares codecs with the baseline. What that does is found when it is first needed.
+type Checker struct {
+	Subject
+	baseline codec.Dynamic
+	// jsonReader is the measure for a sample's own bytes.
+	jsonReader codec.Dynamic
+
+	set                    func() *variation.Set
+	exposure               func() *exposure.Checker
+	portability            func() *portability.Checker
+	records, sample, edges func() []*compat.Input
+}
+
+// New returns the Checker for a baseline.
+func New(s Subject, baseline unit.Codec) *Checker {
+	k := &Checker{Subject: s, baseline: s.Codec(baseline)}
+	record := s.Records.Type().Elem()
+	if k.jsonReader = k.baseline; k.baseline.Syntax != wireformat.JSON || k.baseline.Unmarshal == nil {
+		k.jsonReader = codec.Dynamic{Type: record, Model: s.Model, Unmarshal: json.Unmarshal}
+	}
+	k.set = sync.OnceValue(func() *variation.Set {
+		if k.baseline.IsOwn && !s.Model.IsMessage(record) {
+			return variation.NewWithPrivate(s.Model, s.Records, s.Seed)
+		}
+		return s.variations()
+	})
+	k.exposure = sync.OnceValue(func() *exposure.Checker { return exposure.New(s.Records, k.set(), k.baseline) })
+	k.portability = sync.OnceValue(func() *portability.Checker { return portability.New(s.Model, s.Records, k.set()) })
+	k.records = sync.OnceValue(func() []*compat.Input { return compat.Records(k.baseline, s.Records) })
+	k.sample = sync.OnceValue(func() []*compat.Input { return compat.Sample(k.jsonReader, s.JSON) })
+	k.edges = sync.OnceValue(func() []*compat.Input {
+		return compat.EdgeCases(k.baseline, edgecases.All(k.baseline, k.set(), s.Seed))
+	})
+	return k
+}
+
+// Run carries out a unit's check.
+func (k *Checker) Run(u unit.Unit) protocol.Verdict {
+	c := k.Codec(u.Codec)
+	var inputs []*compat.Input
+	switch u.Check {
+	case unit.Inspect:
+		return protocol.Verdict{Findings: k.inspect(c)}
+	case unit.CompareEdgeCases:
+		inputs = k.edges()
+	case unit.CompareRecords:
+		if c.Format == k.baseline.Format && k.baseline.Marshal != nil {
+			inputs = k.records()
+		}
+		if c.Syntax == wireformat.JSON {
+			inputs = slices.Concat(inputs, k.sample())
+		}
+	}
+	if c.Syntax == wireformat.JSON {
+		return compat.Compare(k.jsonReader, c, inputs)
+	}
+	return compat.Compare(k.baseline, c, inputs)
+}
+
+// inspect runs the checks of what a codec writes, which apply whatever its format.
+func (k *Checker) inspect(c codec.Dynamic) finding.List {
+	found := slices.Concat(k.exposure().Check(c), determinism.Check(c, k.Records, k.set()))
+	if c.CrossLanguage {
+		found = slices.Concat(found, k.portability().Check(c), k.portability().CheckText(c, k.exposure().Shown()))
+	}
+	return found
+}
