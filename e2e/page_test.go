@@ -52,7 +52,7 @@ func TestThePageAdvisesAsTheCommandDoes(t *testing.T) {
 	b.with("[name=drop-in]", "e.click()")
 	b.enter("#ranking-cache [name=bandwidth]", "-1")
 	for _, when := range []string{"at first", "after going back"} {
-		if got := b.text(".pick"); got != "Stay with json (JSON).\nStay with json (JSON)." || !strings.Contains(b.text("#ranking-cache .alert"), "above 0") {
+		if got := b.text(".answer .pick"); got != "Stay with json (JSON).\nStay with json (JSON)." || !strings.Contains(b.text("#ranking-cache .alert"), "above 0") {
 			t.Errorf("%s, with no drop-in and a bad number: %s", when, b.text(".answer"))
 		}
 		b.wantAll("#ranking-cache [name=bandwidth]", `e.value === "-1" && e.ariaInvalid === "true" && document.querySelector("[name=drop-in]").checked`, when)

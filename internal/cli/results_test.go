@@ -97,7 +97,7 @@ func TestUsersTextStaysText(t *testing.T) {
 	const text = "=1+1|<script>alert(1)</script>[a](b)\n# \x1b[2J"
 	d := resulttest.Document(1, resulttest.Timed{Codec: "json", Encode: 1, Decode: 1, Bytes: 1})
 	resulttest.Lose(&d.Rows[0], text)
-	d.Input.Name, d.Notes, d.Rows[0].Reason, d.Rows[0].Changes[0].Was = text, []string{text}, text, text
+	d.Input.Name, d.Notes, d.Rows[0].Reason, d.Rows[0].Findings[0].Was = text, []string{text}, text, text
 	name := save(t, d)
 	for format, banned := range map[string][]string{
 		"html": {"<script>alert"}, "md": {"<script", "[a](b)", "1|", "\n# ", "\x1b"}, "table": {"\x1b"}, "benchfmt": {"\n# "},

@@ -13,15 +13,14 @@ import (
 )
 
 var (
-	enc = Must(cbor.EncOptions{Time: cbor.TimeRFC3339Nano, TimeTag: cbor.EncTagRequired}.EncMode())
-	dec = Must(cbor.DecOptions{
+	enc = must(cbor.EncOptions{Time: cbor.TimeRFC3339Nano, TimeTag: cbor.EncTagRequired}.EncMode())
+	dec = must(cbor.DecOptions{
 		MaxArrayElements: math.MaxInt32, MaxMapPairs: math.MaxInt32, MaxNestedLevels: 65535,
 		UTF8: cbor.UTF8DecodeInvalid, DefaultMapType: reflect.TypeOf(map[string]any{}),
 	}.DecMode())
 )
 
-// Must returns a mode whose options are constants, and so cannot be at fault.
-func Must[M any](mode M, err error) M {
+func must[M any](mode M, err error) M {
 	if err != nil {
 		panic(err)
 	}

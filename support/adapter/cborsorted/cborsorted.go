@@ -11,7 +11,8 @@ import (
 	"serbench/support/frame"
 )
 
-var enc = cborsafe.Must(cbor.EncOptions{Sort: cbor.SortCoreDeterministic, Time: cbor.TimeRFC3339Nano, TimeTag: cbor.EncTagRequired}.EncMode())
+// The options are constants, and valid.
+var enc, _ = cbor.EncOptions{Sort: cbor.SortCoreDeterministic, Time: cbor.TimeRFC3339Nano, TimeTag: cbor.EncTagRequired}.EncMode()
 
 // Marshal encodes v.
 func Marshal[T any](v *T) ([]byte, error) { return enc.Marshal(v) }
