@@ -126,7 +126,7 @@ func TestSlowRowsSitOutRounds(t *testing.T) {
 	disk, results := t.TempDir(), t.TempDir()
 	defer unchanged(t, disk)()
 	out := call{}.ok(t, "records", "-count=50", "-codecs=json,parquet", "-mode=message,file", "-compress=none,gzip",
-		"-iterations=2", "-budget=1ns", "-dir", disk, "-fsync", "-output", results)
+		"-iterations=2", "-budget=1ns", "-dir", disk, "-fsync", "-v", "-output", results)
 	for _, r := range parse(t, read(t, filepath.Join(results, "result_*.json"))).Rows {
 		want := 1
 		if r.Name() == "json" && r.Mode == "message" {

@@ -131,11 +131,15 @@ func (v decision) isUnprobed(c Candidate) bool {
 
 // difference says, after a subject, the worst way in which a codec of the baseline's format differs from it.
 func (v decision) difference(c Candidate, subject string) Remark {
-	onRecords := c.Differences().Where(func(f finding.Finding) bool { return f.EdgeCase == "" && f.Kind != finding.Lenient })
+	onRecords := c.Differences().Where(func(f finding.Finding) bool {
+		return f.EdgeCase == "" && (f.IsAtLeast(finding.Incompatible) || f.Kind == finding.Refusal)
+	})
 	if found := onRecords.WorstFirst(); len(found) > 0 {
 		return Remark{subject + v.doc.Summary(c.Row, found), &found[0]}
 	}
-	if found := c.Unnoticed().WorstFirst(); len(found) > 0 {
+	if found := c.Unnoticed().WorstFirst(); len(found) > 0 && found[0].Kind != finding.Silent {
+		return Remark{subject + v.doc.Says(c.Row, found[0]), &found[0]}
+	} else if len(found) > 0 {
 		text := fmt.Sprintf("differs from %s without an error on some edge cases (%s)", v.baseline.Codec, printable.List(edgeCases(found), 3))
 		return Remark{subject + text, &found[0]}
 	}
@@ -167,7 +171,7 @@ func (v decision) inherited(c Candidate) (all []Remark) {
 	return all
 }
 
-// dropInCaveats states how a drop-in still differs, which is only in what it refuses or accepts.
+// dropInCaveats states how a drop-in still differs, which is only in what it refuses or accepts, and how.
 func (v decision) dropInCaveats(c Candidate) (all []Remark) {
 	if !c.IsDropIn {
 		return nil
@@ -178,12 +182,25 @@ func (v decision) dropInCaveats(c Candidate) (all []Remark) {
 		}
 	}
 	add("It returns an error for some input that %s accepts (%s).", func(f finding.Finding) bool {
-		return f.Kind == finding.Refusal && f.Step != finding.BaselineReads
+		return f.Kind == finding.Refusal && f.Step != finding.BaselineReads && f.Cause != finding.NoMethod
 	})
 	add("It writes some values that %s then refuses to read (%s).", func(f finding.Finding) bool {
 		return f.Kind == finding.Refusal && f.Step == finding.BaselineReads
 	})
 	add("It accepts some input that %s refuses (%s).", func(f finding.Finding) bool { return f.Kind == finding.Lenient })
+	if found := c.Differences().Of(finding.ErrorType); len(found) > 0 {
+		var types []string
+		for _, f := range found {
+			types = append(types, f.Cause)
+		}
+		all = append(all, Remark{"Code that tests for " + printable.List(slices.Compact(slices.Sorted(slices.Values(types))), 3) + " must change, because it has other errors.", &found[0]})
+	}
+	if found := c.Differences().Of(finding.AfterError); len(found) > 0 {
+		all = append(all, Remark{"After an error, it leaves other values in the target.", &found[0]})
+	}
+	for _, f := range c.Differences().Where(func(f finding.Finding) bool { return f.Kind == finding.NotTested || f.Cause == finding.NoMethod }) {
+		all = append(all, Remark{"It " + v.doc.Says(c.Row, f) + ".", &f})
+	}
 	if len(c.Upgrades) > 0 {
 		all = append(all, Remark{Text: "It raises versions in your go.mod (" + result.ListUpgrades(c.Upgrades) + ")."})
 	}

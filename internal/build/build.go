@@ -149,7 +149,7 @@ func (b *Builder) buildOne(ctx context.Context, p Program, entries []catalog.Ent
 	}
 	w.describe(s, packages)
 	h := sha256.New()
-	fmt.Fprintf(h, "%x %d\n", b.self, p.copies)
+	fmt.Fprintf(h, "%x %d %s\n", b.self, p.copies, p.checked)
 	for _, name := range slices.Sorted(maps.Keys(sources)) {
 		fmt.Fprintf(h, "%s %d\n%s", name, len(sources[name]), sources[name])
 	}

@@ -241,7 +241,11 @@ func (b *Builder) compile(ctx context.Context, packages ...string) error {
 
 func (b *Builder) goBuild(ctx context.Context, p Program, layout, out string) error {
 	// Debugging information would double the time to link.
-	_, err := b.scratch.Go(ctx, gotool.Command{Args: []string{"build", "-ldflags=-w " + layout, "-o", out, "."}, Dir: p.dir})
+	args := []string{"build", "-ldflags=-w " + layout, "-o", out}
+	for _, module := range p.checked {
+		args = append(args, "-gcflags="+module+"/...=-d=checkptr")
+	}
+	_, err := b.scratch.Go(ctx, gotool.Command{Args: append(args, "."), Dir: p.dir})
 	return err
 }
 

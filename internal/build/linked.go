@@ -48,6 +48,9 @@ func (r linked) forRecords(field []string) string {
 	if len(r.roots) > 1 {
 		text += fmt.Sprintf("Batch: %s,\n", r.codec(r.roots[1]))
 	}
+	if api := r.LibraryAPIPackage(); api != "" && !r.ViaMirror {
+		text += fmt.Sprintf("API: %s(),\n", schema.Qualify(api, "API"))
+	}
 	if r.Suits(bench.File) {
 		text += fmt.Sprintf("File: codec.FileFormat[%s]{%s},\n", r.roots[0].Type.Go, r.file(r.roots[0]))
 	}

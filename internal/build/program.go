@@ -3,6 +3,7 @@ package build
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"serbench"
 	"serbench/internal/catalog"
@@ -22,6 +23,8 @@ type Program struct {
 	// partial is set if a row that refuses some roots is still built for the rest.
 	partial bool
 	copies  int // in other layouts
+	// checked lists the modules that are compiled with checkptr.
+	checked []string
 	parts   Parts
 	main    func(f *emit.File, rows []linked, parts Parts)
 	// earlier, if set, is the version of the record's type whose numbers and keys are kept.
@@ -32,6 +35,17 @@ type Program struct {
 // an earlier version of the type first.
 func (p Program) After(earlier *schema.Type) Program {
 	p.earlier = earlier
+	return p
+}
+
+// CheckingPointers returns p with some libraries compiled so that a misuse of package unsafe is fatal.
+func (p Program) CheckingPointers(entries []catalog.Entry) Program {
+	p.checked = nil
+	for _, e := range entries {
+		if strings.Contains(e.Module, ".") && !slices.Contains(p.checked, e.Module) { // the standard library has been tried enough
+			p.checked = append(p.checked, e.Module)
+		}
+	}
 	return p
 }
 

@@ -15,15 +15,16 @@ import (
 func (b *Builder) useStandardLibrary() error {
 	overlay := map[string][]byte{}
 	for _, e := range catalog.StandardEntries(b.scratch.Env.Release()) {
-		name := "support/adapter/" + e.Folder() + "/" + e.Folder() + ".go"
-		source, err := fs.ReadFile(serbench.Sources(), name)
-		if err != nil {
-			return err
+		for _, name := range e.SourceFiles() {
+			source, err := fs.ReadFile(serbench.Sources(), name)
+			if err != nil {
+				return err
+			}
+			for from, to := range e.Standard.Imports {
+				source = bytes.ReplaceAll(source, []byte(strconv.Quote(from)), []byte(strconv.Quote(to)))
+			}
+			overlay[filepath.Join(b.scratch.Runtime, filepath.FromSlash(name))] = source
 		}
-		for from, to := range e.Standard.Imports {
-			source = bytes.ReplaceAll(source, []byte(strconv.Quote(from)), []byte(strconv.Quote(to)))
-		}
-		overlay[filepath.Join(b.scratch.Runtime, filepath.FromSlash(name))] = source
 	}
 	return b.scratch.Overlay(overlay)
 }

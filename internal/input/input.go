@@ -33,7 +33,9 @@ func (e *Error) Unwrap() error { return e.Err }
 
 // An Input is a type and its values.
 type Input struct {
-	Type *schema.Type
+	// Delegating is as in [gotype.Loader].
+	Delegating map[string]string
+	Type       *schema.Type
 	// Source is a Go expression for the worker's records.Source, which is given Path.
 	Source string
 	Path   string

@@ -102,6 +102,7 @@ func (s Spec) loadType(ctx context.Context, scratch *gotool.Scratch, in *Input, 
 	}
 	in.Ref = gotype.Ref{Package: l.ImportPath(ref.Package), Name: ref.Name}.String()
 	in.Origin, in.Sources, in.Program = origin(l, ref), l.Sources(), l.IsProgram(ref.Package)
+	in.Delegating = l.Delegating
 	in.Aliased.Dir, in.Aliased.ImportPath, in.Aliased.Name = l.Aliased(ref)
 	if in.Type.Message != nil {
 		in.Fakes = asMessages(in.Type, schema.Qualify(serbench.WorkerPath("records/fake/protofake"), "Source")+"["+in.Type.Go+"]")

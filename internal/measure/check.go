@@ -35,23 +35,43 @@ func Inspected(row *result.Row, v protocol.Verdict, ran bool) {
 // Compared returns the verdict on a codec that was compared with the baseline, and its differences. The
 // verdict is nil if that could not be done. triedEdges says whether edges is a verdict at all.
 func Compared(records, edges protocol.Verdict, triedEdges bool) (*result.Switch, finding.List) {
-	crash := func(v protocol.Verdict, edgeCase string) finding.List {
-		return finding.List{{
-			Kind: finding.Crash, Path: values.WholeRecord, Cause: finding.Error, Records: 1, Step: finding.Reading, EdgeCase: edgeCase,
-			Example: finding.Example{Was: "no error", Got: shorten(v.Err)},
-		}}
-	}
 	if records.Err != "" {
-		return result.NewSwitch(true, crash(records, "")), crash(records, "")
+		return result.NewSwitch(true, died(records, finding.Error, "")), died(records, finding.Error, "")
 	}
 	if records.Compared == 0 && len(records.Findings) == 0 {
 		return nil, nil
 	}
 	onEdges := compat.Beyond(records.Findings, edges.Findings)
 	if edges.Err != "" {
-		onEdges = crash(edges, "one of the edge cases")
+		onEdges = died(edges, finding.Error, "one of the edge cases")
 	}
 	s := result.NewSwitch(records.OtherBytes, records.Findings)
 	s.EdgesTried = triedEdges
 	return s, slices.Concat(records.Findings, onEdges)
+}
+
+// Streams returns what the check of a codec's streams found, beyond the differences that are known.
+func Streams(known finding.List, v protocol.Verdict) finding.List {
+	if v.Err != "" {
+		return died(v, finding.Error, "a stream")
+	}
+	return v.Findings.Where(func(f finding.Finding) bool {
+		return f.Kind != finding.ErrorType || !slices.ContainsFunc(known, func(k finding.Finding) bool { return k.Kind == f.Kind && k.Cause == f.Cause })
+	})
+}
+
+// Concurrent returns what the check of concurrent use found.
+func Concurrent(v protocol.Verdict) finding.List {
+	if v.Err != "" {
+		return died(v, finding.Concurrent, "concurrent use")
+	}
+	return v.Findings
+}
+
+// died returns the finding on a check that ended its worker.
+func died(v protocol.Verdict, cause, edgeCase string) finding.List {
+	return finding.List{{
+		Kind: finding.Crash, Path: values.WholeRecord, Cause: cause, Records: 1, Step: finding.Reading, EdgeCase: edgeCase,
+		Example: finding.Example{Was: "no error", Got: shorten(v.Err)},
+	}}
 }

@@ -13,7 +13,7 @@ func (p Plan) Checks(e catalog.Entry, jsonSample bool) []unit.Unit {
 	switch {
 	case e.IsTable(): // it shares its format with no other codec
 	case e.Format.Name == p.BaselineEntry.Format.Name:
-		checks = append(checks, unit.CompareRecords, unit.CompareEdgeCases)
+		checks = append(checks, unit.CompareRecords, unit.CompareEdgeCases, unit.CompareStreams)
 	case jsonSample && e.Format.Syntax == wireformat.JSON:
 		checks = append(checks, unit.CompareRecords)
 	}

@@ -52,7 +52,7 @@ func breaks(d *result.Document) (texts []string) {
 
 // breaksSomething reports whether a finding belongs in a summary. The table counts the edge cases.
 func breaksSomething(f finding.Finding) bool {
-	return f.IsAtLeast(finding.Fragile) || f.Step != "" && f.EdgeCase == "" && f.Kind != finding.Lenient
+	return f.IsAtLeast(finding.Fragile) || f.Step != "" && f.EdgeCase == "" && (f.IsAtLeast(finding.Incompatible) || f.Kind == finding.Refusal)
 }
 
 // summary completes a sentence about a remark's codecs.

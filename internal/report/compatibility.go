@@ -84,12 +84,14 @@ func verdict(r result.Row) string {
 		return printable.Count(len(names), "edge case")
 	}
 	switch {
-	case r.Switch.Verdict == result.Differs, slices.ContainsFunc(r.Unnoticed(), func(f finding.Finding) bool { return f.EdgeCase == "" }):
+	case r.Switch.Verdict == result.Differs, slices.ContainsFunc(r.Findings.Of(finding.Crash, finding.Silent), func(f finding.Finding) bool { return f.EdgeCase == "" }):
 		return "differs on your records"
 	case r.Findings.Has(finding.Crash):
 		return "crashes on " + count(finding.Crash)
 	case r.Findings.Has(finding.Silent):
 		return "differs on " + count(finding.Silent)
+	case len(r.Unnoticed()) > 0:
+		return r.Unnoticed().WorstFirst()[0].Class().Label
 	case !r.Switch.EdgesTried:
 		return "edge cases not tested"
 	}

@@ -202,7 +202,8 @@ func counted(rest finding.List) (sentences []string) {
 	if n := len(rest.Where(func(f finding.Finding) bool { return f.EdgeCase == "" })); n > 0 {
 		sentences = append(sentences, fmt.Sprintf("The JSON result has %s of this kind.", printable.Count(n, "more finding")))
 	}
-	for _, kind := range finding.Differences() {
+	for _, class := range finding.Classes() {
+		kind := class.Kind
 		var names []string
 		for _, f := range rest.Of(kind) {
 			if f.EdgeCase != "" {

@@ -38,7 +38,7 @@ type Switch struct {
 func NewSwitch(otherBytes bool, differences finding.List) *Switch {
 	passes := func(steps ...finding.Step) bool {
 		return !slices.ContainsFunc(differences, func(f finding.Finding) bool {
-			return f.EdgeCase == "" && !f.SameValue && f.Kind != finding.Lenient && slices.Contains(steps, f.Step)
+			return f.EdgeCase == "" && !f.SameValue && slices.Contains([]finding.Kind{finding.Crash, finding.Silent, finding.Refusal}, f.Kind) && slices.Contains(steps, f.Step)
 		})
 	}
 	s := &Switch{

@@ -19,7 +19,7 @@ func (d *Document) Fill(text string, r Row, f finding.Finding) string {
 		path = "the record"
 	}
 	return strings.NewReplacer(
-		"{path}", path, "{detail}", f.Detail, "{was}", f.Was, "{got}", f.Got,
+		"{path}", path, "{cause}", f.Cause, "{detail}", f.Detail, "{was}", f.Was, "{got}", f.Got,
 		"{baseline}", d.Baseline.Codec.String(), "{format}", cmp.Or(d.Codec(r.Codec).Format, "bytes"),
 	).Replace(text)
 }
@@ -27,8 +27,8 @@ func (d *Document) Fill(text string, r Row, f finding.Finding) string {
 // Says words a finding briefly, as in "drops fractions of a second from CreatedAt".
 func (d *Document) Says(r Row, f finding.Finding) string {
 	says := f.Class().Says
-	text := d.Fill(cmp.Or(says[string(f.Step)+" "+f.Cause], saysOnly(says, string(f.Step)), says[f.Cause], says[""]), r, f)
-	if f.EdgeCase != "" {
+	text := d.Fill(cmp.Or(says[string(f.Step)+" "+f.Cause], saysOnly(says, f.Cause), saysOnly(says, string(f.Step)), says[""]), r, f)
+	if f.EdgeCase != "" && f.Cause != finding.Concurrent && f.Cause != finding.NoMethod {
 		text += ", given " + f.EdgeCase
 	}
 	return text
@@ -52,7 +52,7 @@ func (d *Document) Explains(r Row, f finding.Finding) string {
 		text += " in " + printable.Count(f.Records, "record")
 	}
 	shows := f.Class().Shows
-	if shows == "" || f.Detail == "" && f.Example == (finding.Example{}) || f.Cause == finding.NoLibraries {
+	if shows == "" || f.Detail == "" && f.Example == (finding.Example{}) || f.Cause == finding.NoLibraries || f.Cause == finding.NoMethod {
 		return text
 	}
 	if f.Cause == finding.InvalidBytes {

@@ -61,6 +61,42 @@ func (s *session) check(ctx context.Context, worker *build.Worker) error {
 	for i := range s.doc.Rows {
 		s.addFindings(&s.doc.Rows[i])
 	}
+	return s.checkConcurrency(ctx, job)
+}
+
+// checkConcurrency tries the libraries that could still be drop-ins under concurrent use. That takes another
+// build, which the other codecs are spared.
+func (s *session) checkConcurrency(ctx context.Context, job protocol.Job) error {
+	baseline := s.plan.BaselineEntry
+	entries := slices.DeleteFunc(slices.Clone(s.plan.Codecs), func(e catalog.Entry) bool {
+		return e.Codec.Library == baseline.Codec.Library || e.LibraryAPIPackage() == "" || e.Codec.Variant == unit.Reuse ||
+			!slices.ContainsFunc(s.doc.Rows, func(r result.Row) bool { return r.Codec == e.Codec && r.IsCompatible() })
+	})
+	if len(entries) == 0 || !s.config.Probed {
+		return nil
+	}
+	program := build.ForRecords(s.input.Type, s.input.Source, s.input.Files, build.Parts{Baseline: baseline.Codec}).CheckingPointers(entries)
+	worker, err := s.Builder.Build(ctx, program, append([]catalog.Entry{baseline}, entries...))
+	if err != nil {
+		return err
+	}
+	for _, e := range append([]catalog.Entry{baseline}, entries...) {
+		job.Units = []unit.Unit{{Codec: e.Codec, Check: unit.Concurrency}} // each starts in a process of its own
+		var found finding.List
+		if err := measure.Verify(ctx, s.executor(worker), job, func(_ unit.Unit, v protocol.Verdict) { found = measure.Concurrent(v) }); err != nil {
+			return err
+		}
+		if e.Codec == baseline.Codec && len(found) > 0 {
+			s.note(fmt.Sprintf("Concurrent use was not tested, because the type fails that test with %s too.", baseline.Codec))
+			return nil
+		}
+		s.checked[job.Units[0]] = protocol.Verdict{Findings: found}
+		for i, r := range s.doc.Rows {
+			if r.Codec.Wire() == e.Codec && r.HasBaselinesFormat() {
+				s.doc.Rows[i].Findings = append(r.Findings, found...)
+			}
+		}
+	}
 	return nil
 }
 
@@ -85,6 +121,10 @@ func (s *session) addFindings(row *result.Row) {
 	onEdges, triedEdges := of(unit.CompareEdgeCases)
 	var differences finding.List
 	row.Switch, differences = measure.Compared(onRecords, onEdges, triedEdges)
+	if onStreams, tried := of(unit.CompareStreams); tried && row.Switch != nil {
+		concurrent, _ := of(unit.Concurrency)
+		differences = slices.Concat(differences, measure.Streams(differences, onStreams), concurrent.Findings, s.delegated(e))
+	}
 	if row.Switch != nil && !e.Format.Syntax.SelfDescribing() { // only the baseline can read its document
 		row.Switch.SameDocument = row.Switch.SameDocument && row.Switch.BaselineReads
 	}
@@ -101,4 +141,15 @@ func (s *session) addFindings(row *result.Row) {
 	if row.Switch != nil && row.Switch.Verdict == result.Identical && row.Compression != s.plan.Baseline.Compression {
 		row.Switch.Verdict, row.Switch.SameBytes = result.Compatible, false // one compressor at another setting
 	}
+}
+
+// delegated returns a finding if one of the type's own methods calls the baseline's library. Swapping that
+// import would change the method too, which a check of one type does not see.
+func (s *session) delegated(e catalog.Entry) finding.List {
+	baseline := s.plan.BaselineEntry
+	method := s.input.Delegating[baseline.LibraryIn(s.doc.Environment.Go)]
+	if method == "" || e.Codec.Library == baseline.Codec.Library || e.Generated() {
+		return nil
+	}
+	return finding.List{{Kind: finding.Delegated, Step: finding.Writing, Detail: method}}
 }

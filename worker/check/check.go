@@ -3,6 +3,8 @@
 //
 //   - roundtrip: do the records come back as they were?
 //   - compat: does the codec do as the baseline does? edgecases makes inputs for it.
+//   - streams: do its Encoder and Decoder?
+//   - concurrency: does it work when goroutines share it?
 //   - exposure: does it write a field that the baseline hides?
 //   - portability: can other languages read it?
 //   - determinism: do equal values give equal bytes?
@@ -14,6 +16,7 @@
 package check
 
 import (
+	"cmp"
 	"encoding/json"
 	"reflect"
 	"slices"
@@ -21,10 +24,13 @@ import (
 
 	"serbench/support/values"
 	"serbench/worker/check/compat"
+	"serbench/worker/check/concurrency"
 	"serbench/worker/check/determinism"
 	"serbench/worker/check/edgecases"
 	"serbench/worker/check/exposure"
 	"serbench/worker/check/portability"
+	"serbench/worker/check/roundtrip"
+	"serbench/worker/check/streams"
 	"serbench/worker/codec"
 	"serbench/worker/finding"
 	"serbench/worker/protocol"
@@ -40,8 +46,18 @@ type Subject struct {
 	// JSON holds the texts that the records were read from, if they are the user's own.
 	JSON [][]byte
 	Seed uint64
+	// Features are those that the program uses, or nil for all. Places is in how many places of the type
+	// each edge case is tried, or 0 for the default.
+	Features []protocol.Feature
+	Places   int
 	// Codec returns one by its name. If that could not be built, its Marshal is nil.
 	Codec func(unit.Codec) codec.Dynamic
+}
+
+const defaultPlaces = 60
+
+func (s Subject) uses(f protocol.Feature) bool {
+	return s.Features == nil || slices.Contains(s.Features, f)
 }
 
 func (s Subject) variations() *variation.Set { return variation.New(s.Model, s.Records, s.Seed) }
@@ -77,7 +93,7 @@ func New(s Subject, baseline unit.Codec) *Checker {
 	k.records = sync.OnceValue(func() []*compat.Input { return compat.Records(k.baseline, s.Records) })
 	k.sample = sync.OnceValue(func() []*compat.Input { return compat.Sample(k.jsonReader, s.JSON) })
 	k.edges = sync.OnceValue(func() []*compat.Input {
-		return compat.EdgeCases(k.baseline, edgecases.All(k.baseline, k.set(), s.Seed))
+		return compat.EdgeCases(k.baseline, edgecases.All(k.baseline, k.set(), s.Seed, cmp.Or(s.Places, defaultPlaces)))
 	})
 	return k
 }
@@ -89,6 +105,10 @@ func (k *Checker) Run(u unit.Unit) protocol.Verdict {
 	switch u.Check {
 	case unit.Inspect:
 		return protocol.Verdict{Findings: k.inspect(c)}
+	case unit.Concurrency:
+		return protocol.Verdict{Findings: concurrency.Check(c, k.set().Small)}
+	case unit.CompareStreams:
+		return protocol.Verdict{Findings: k.Streams(c)}
 	case unit.CompareEdgeCases:
 		inputs = k.edges()
 	case unit.CompareRecords:
@@ -105,9 +125,22 @@ func (k *Checker) Run(u unit.Unit) protocol.Verdict {
 	return compat.Compare(k.baseline, c, inputs)
 }
 
+// Streams compares a codec's Encoder and Decoder with the baseline's.
+func (k *Checker) Streams(c codec.Dynamic) finding.List {
+	const mostRecords = 20
+	if k.baseline.API.NewDecoder == nil || !k.uses(protocol.Decoder) && !k.uses(protocol.Encoder) {
+		return nil
+	}
+	records := compat.Records(k.baseline, k.Records.Slice(0, min(k.Records.Len(), mostRecords)))
+	return streams.Check(k.baseline, c, slices.Concat(records, k.edges()), k.uses)
+}
+
+// Inputs returns all that a codec is compared on: the records, their own text, and the edge cases.
+func (k *Checker) Inputs() []*compat.Input { return slices.Concat(k.records(), k.sample(), k.edges()) }
+
 // inspect runs the checks of what a codec writes, which apply whatever its format.
 func (k *Checker) inspect(c codec.Dynamic) finding.List {
-	found := slices.Concat(k.exposure().Check(c), determinism.Check(c, k.Records, k.set()))
+	found := slices.Concat(k.exposure().Check(c), determinism.Check(c, k.Records, k.set()), roundtrip.Undetected(c, k.Records.Index(0)))
 	if c.CrossLanguage {
 		found = slices.Concat(found, k.portability().Check(c), k.portability().CheckText(c, k.exposure().Shown()))
 	}

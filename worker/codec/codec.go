@@ -16,6 +16,7 @@ type Adapter[T any] struct {
 	Message Codec[T]
 	Batch   Codec[[]T]
 	File    FileFormat[T]
+	API     API // of its library, if that has one
 }
 
 // A Codec turns values of type T into bytes and back.

@@ -23,6 +23,8 @@ type Dynamic struct {
 	Unmarshal func(data []byte, v any) error
 	// MarshalValue, if set, takes a pointer to an any that holds the value itself.
 	MarshalValue func(v *any) ([]byte, error)
+	// API is that of its library, without the options of a variant. It is zero for generated code.
+	API API
 }
 
 // Dynamic hides the type of c. That of the zero Codec has no functions either.
@@ -44,7 +46,9 @@ func (a Adapter[T]) Dynamic() Dynamic {
 	if a.File.Table.Write != nil {
 		return a.File.Table.Codec().Dynamic()
 	}
-	return a.Message.Dynamic()
+	c := a.Message.Dynamic()
+	c.API = a.API
+	return c
 }
 
 // Write returns the bytes of the value that v points to. A panic is an error.
@@ -55,8 +59,13 @@ func (c Dynamic) Write(v reflect.Value) (data []byte, err error) {
 
 // Read returns the value in data. The codec gets a copy, which it may keep or overwrite.
 func (c Dynamic) Read(data []byte) (reflect.Value, error) {
-	v := reflect.New(c.Type)
-	return v.Elem(), panics.Catch(func() error { return c.Unmarshal(bytes.Clone(data), v.Interface()) })
+	v := reflect.New(c.Type).Elem()
+	return v, c.ReadInto(v, data)
+}
+
+// ReadInto is [Dynamic.Read] into an addressable value, which need not be zero.
+func (c Dynamic) ReadInto(v reflect.Value, data []byte) error {
+	return panics.Catch(func() error { return c.Unmarshal(bytes.Clone(data), v.Addr().Interface()) })
 }
 
 // ByValue returns c as it is when given a record itself. A method that needs a pointer may

@@ -62,6 +62,11 @@ const (
 	Error        = "error"         // the codec returns an error or crashes
 	Accepted     = "accepted"      // the baseline returns an error, and the codec does not
 	InvalidBytes = "invalid-bytes" // the codec's output is not valid in its format
+	CleanEnd     = "clean-end"     // a Decoder returns io.EOF for a stream that is cut or damaged
+	Formatting   = "formatting"    // an option of the Encoder has another effect
+	NoMethod     = "no-method"     // the library's Encoder or Decoder lacks a method
+	Concurrent   = "concurrent"    // it shows only when goroutines use the library at once
+	Removed      = "removed"       // the type no longer has a field that was written
 	DoesNotFit   = "does-not-fit"  // a field can no longer hold a stored value
 	Renumbered   = "renumbered"    // a stored constant has another value now, and does not read as that
 )

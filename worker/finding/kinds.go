@@ -15,23 +15,28 @@ const (
 	Unsupported   Kind = "unsupported"
 	CorruptInput  Kind = "corrupt-input"
 	NoEvolution   Kind = "no-evolution"
-	// These four are differences from the baseline.
-	Crash   Kind = "crash"
-	Silent  Kind = "silent"
-	Refusal Kind = "refusal"
-	Lenient Kind = "lenient"
+	// These are differences from the baseline.
+	Crash       Kind = "crash"
+	LostError   Kind = "lost-error"
+	TestedError Kind = "tested-error"
+	Delegated   Kind = "delegated"
+	ErrorType   Kind = "error-type"
+	AfterError  Kind = "after-error"
+	OtherBytes  Kind = "other-bytes"
+	NotTested   Kind = "not-tested"
+	Silent      Kind = "silent"
+	Refusal     Kind = "refusal"
+	Lenient     Kind = "lenient"
 
+	Undetected       Kind = "undetected-damage"
 	NotPortable      Kind = "not-portable"
 	GoNames          Kind = "go-names"
 	NotDeterministic Kind = "not-deterministic"
 	Form             Kind = "form"
 )
 
-// Differences returns the kinds that the compatibility check finds, worst first.
-func Differences() []Kind { return []Kind{Crash, Silent, Refusal, Lenient} }
-
 // A Class is all that advice, gates and reports know about a kind. Its texts may have the
-// placeholders {path}, {detail}, {was}, {got}, {baseline}, {format} and {tag}.
+// placeholders {path}, {cause}, {detail}, {was}, {got}, {baseline}, {format} and {tag}.
 type Class struct {
 	Kind     Kind
 	Severity Severity
@@ -40,7 +45,7 @@ type Class struct {
 	// Label stands for it in a table.
 	Label string
 	// Says completes a sentence whose subject is the codec. The first key that fits is taken: the
-	// finding's step and cause with a space between them, its step, its cause, or "".
+	// finding's step and cause with a space between them, its cause, its step, or "".
 	Says map[string]string
 	// Shows words the example, if there is one.
 	Shows string
@@ -117,7 +122,7 @@ var classes = []Class{
 	},
 	{
 		Kind: Crash, Severity: Incompatible, Heading: differs, Label: "crashes", HasVariants: true,
-		Says:  map[string]string{string(Writing): "crashes while writing {path}", "": "crashes while reading {path}"},
+		Says:  map[string]string{string(Writing): "crashes while writing {path}", Concurrent: "crashes when it is used concurrently, in a build that checks pointers", "": "crashes while reading {path}"},
 		Shows: "{got}",
 	},
 	{
@@ -127,6 +132,9 @@ var classes = []Class{
 			"writes missing-key":     "leaves out {path}, which {baseline} writes",
 			"writes renamed-key":     "writes {path} under another key than {baseline} does",
 			"writes " + InvalidBytes: "writes invalid {format} for {path}",
+			"writes " + Formatting:   "formats its output otherwise than {baseline} does",
+			CleanEnd:                 "reports a normal end of the stream, where {baseline} returns an error",
+			Accepted:                 "returns no error where {baseline} does",
 			string(Writing):          "writes another value for {path} than {baseline} does",
 			string(BaselineReads):    "writes bytes from which {baseline} reads another value for {path}",
 			string(ReadingSample):    "reads another value for {path} from your file than {baseline} does",
@@ -135,8 +143,24 @@ var classes = []Class{
 		Shows: withEither,
 	},
 	{
+		Kind: LostError, Severity: Incompatible, Heading: differs, Label: "loses your errors",
+		Says:  map[string]string{"": "returns an error in which errors.Is and errors.As no longer find your own"},
+		Shows: withEither,
+	},
+	{
+		Kind: TestedError, Severity: Incompatible, Heading: differs, Label: "breaks a test for an error",
+		Says:  map[string]string{"": "does not return {cause}, which {detail} tests for"},
+		Shows: "it returns {got}",
+	},
+	{
+		Kind: Delegated, Severity: Incompatible, Heading: differs, Label: "only partly checked",
+		Says:   map[string]string{"": "was checked only at the top level, because {detail} calls {baseline} itself, so its compatibility and its gain after a swap of imports are not known"},
+		Remedy: "Run serbench swap ./... to check and time the real change.",
+	},
+	{
 		Kind: Refusal, Severity: Note, Heading: differs, Label: "returns an error where the baseline does not", HasVariants: true,
 		Says: map[string]string{
+			NoMethod:              "has no method {detail}",
 			string(Writing):       "refuses to write {path}, which {baseline} writes",
 			string(BaselineReads): "writes bytes for {path} that {baseline} then refuses to read",
 			"":                    "refuses to read {path}, which {baseline} reads",
@@ -147,6 +171,30 @@ var classes = []Class{
 		Kind: Lenient, Severity: Note, Heading: differs, Label: "returns no error where the baseline does",
 		Says:  map[string]string{string(Writing): "writes {path}, which {baseline} refuses to write", "": "reads {path}, which {baseline} refuses to read"},
 		Shows: "{baseline} reports: {was}",
+	},
+	{
+		Kind: ErrorType, Severity: Note, Heading: differs, Label: "has other error types",
+		Says:  map[string]string{"": "does not return {cause} where {baseline} does"},
+		Shows: "it returns {got}",
+	},
+	{
+		Kind: AfterError, Severity: Note, Heading: differs, Label: "leaves other values after an error", HasValues: true,
+		Says:  map[string]string{"": "leaves another value in {path} after an error than {baseline} does"},
+		Shows: withEither,
+	},
+	{
+		Kind: OtherBytes, Severity: Note, Heading: differs, Label: "writes other bytes", HasValues: true,
+		Says:  map[string]string{"": "writes the same content as {baseline} in other bytes"},
+		Shows: withEither,
+	},
+	{
+		Kind: NotTested, Severity: Note, Heading: differs, Label: "not tested",
+		Says: map[string]string{"": "was not tested {detail}"},
+	},
+	{
+		Kind: Undetected, Severity: Note, Heading: "Damage that goes unnoticed", Label: "misses damage", HasVariants: true,
+		Says:  map[string]string{"": "can read damaged bytes as an empty record, without an error"},
+		Shows: "{detail}",
 	},
 	{
 		Kind: NotPortable, Severity: Note, Heading: foreign, Label: "Go only", HasVariants: true,

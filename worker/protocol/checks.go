@@ -46,5 +46,22 @@ func (t Traits) ShapeTags() []string {
 // A Comparison says what was tried when two codecs were given each other's bytes.
 type Comparison struct {
 	Compared   int // the inputs that the baseline could write
+	Read       int // those of them whose bytes it could read again
 	OtherBytes bool
 }
+
+// A Feature is a part of a library's API that a program may or may not use.
+type Feature string
+
+// The features.
+const (
+	Encoding              Feature = "encoding"
+	Decoding              Feature = "decoding"
+	Encoder               Feature = "Encoder"
+	Decoder               Feature = "Decoder"
+	UseNumber             Feature = "UseNumber"
+	DisallowUnknownFields Feature = "DisallowUnknownFields"
+	SetEscapeHTML         Feature = "SetEscapeHTML"
+	Indenting             Feature = "SetIndent"
+	Tokens                Feature = "Token"
+)

@@ -8,4 +8,6 @@ const (
 	Inspect          Check = "inspect"            // what it writes, and who could read that
 	CompareRecords   Check = "compare-records"    // whether it does as the baseline does with the records
 	CompareEdgeCases Check = "compare-edge-cases" // the same, with edge cases
+	CompareStreams   Check = "compare-streams"    // the same, through its Encoder and Decoder
+	Concurrency      Check = "concurrency"        // whether it works when goroutines share it
 )

@@ -33,6 +33,7 @@ func (l *Loader) convert(t types.Type) *schema.Type {
 			model.Reflected = own + reflectedArgs(named)
 		}
 		l.noteConstants(named)
+		l.noteMethods(named)
 		l.owners = append(l.owners, obj.Pkg())
 		defer func() { l.owners = l.owners[:len(l.owners)-1] }()
 	}

@@ -81,6 +81,9 @@ type Loader struct {
 	// Constants holds the declared values of each named scalar type that was
 	// read, by import path and name, as text.
 	Constants enums.Constants
+	// Delegating names, for each package that a marshaling method of those types calls, one such method.
+	Delegating map[string]string
+	functions  map[string]functions // by import path
 }
 
 // Load type-checks the packages of refs. If nest is set, the scratch module moves
@@ -91,7 +94,7 @@ func Load(ctx context.Context, s *gotool.Scratch, nest bool, refs ...Ref) (*Load
 	}
 	l := &Loader{
 		scratch: s, dirs: map[string]string{}, listed: map[string]gotool.Package{}, loaded: map[string]*packages.Package{},
-		types: map[string]*schema.Type{}, Constants: enums.Constants{},
+		types: map[string]*schema.Type{}, Constants: enums.Constants{}, Delegating: map[string]string{}, functions: map[string]functions{},
 	}
 	var paths []string
 	for _, ref := range refs {

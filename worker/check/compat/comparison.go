@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"slices"
 
 	"serbench/support/values"
 	"serbench/support/values/differ"
+	"serbench/worker/check/edgecases"
 	"serbench/worker/codec"
 	"serbench/worker/finding"
 	"serbench/worker/panics"
@@ -14,9 +16,16 @@ import (
 	"serbench/worker/wireformat"
 )
 
-// A comparison takes one codec and the baseline through inputs.
-type comparison struct {
-	protocol.Comparison
+// A Comparison takes one codec and the baseline through inputs.
+type Comparison struct {
+	// ByteForByte reports other bytes for the same content too.
+	ByteForByte bool
+	// ExcusesBaseline passes over a value whose bytes neither can read. A made-up value may be one.
+	ExcusesBaseline bool
+
+	tried           protocol.Comparison
+	controls        map[*Input]finding.List
+	hasOwnErrors    bool
 	baseline, other codec.Dynamic
 	root            *wireformat.Place
 	was, got        wireformat.Parser
@@ -25,12 +34,50 @@ type comparison struct {
 	found finding.List // in the current input
 }
 
-func (c *comparison) compare(in *Input) finding.List {
+// New returns the Comparison of a codec with the baseline.
+func New(baseline, other codec.Dynamic) *Comparison {
+	c := &Comparison{
+		baseline: baseline, other: other, controls: map[*Input]finding.List{}, hasOwnErrors: hasMethods(baseline.Type),
+		root:   baseline.Root(slices.Concat(baseline.Tags, other.Tags)...),
+		was:    wireformat.Parser{Syntax: baseline.Syntax},
+		got:    wireformat.Parser{Syntax: baseline.Syntax},
+		values: *NewComparer(baseline),
+	}
+	return c
+}
+
+// NewComparer returns one for the fields that the baseline carries.
+func NewComparer(baseline codec.Dynamic) *differ.Comparer {
+	c := &differ.Comparer{Model: baseline.Model}
+	if len(baseline.Tags) > 0 && !slices.Contains(baseline.Tags, "json") {
+		c.Tag, c.WithHidden = baseline.Tags[0], true
+	}
+	return c
+}
+
+// Compare returns the differences on some inputs, which were made with the baseline.
+func (c *Comparison) Compare(inputs []*Input) protocol.Verdict {
+	var all Tally
+	for _, in := range inputs {
+		all.Add(in.Name, in.number, c.Differences(in))
+	}
+	return protocol.Verdict{Comparison: c.tried, Findings: all.Findings()}
+}
+
+// Differences returns those on one input, less those that its control shows too.
+func (c *Comparison) Differences(in *Input) finding.List {
+	if _, known := c.controls[in.control]; !known && in.control != nil {
+		c.controls[in.control] = c.compare(in.control)
+	}
+	return Beyond(c.controls[in.control], c.compare(in))
+}
+
+func (c *Comparison) compare(in *Input) finding.List {
 	c.found = nil
 	if in.step == finding.Writing {
 		c.value(in)
 	} else {
-		c.readings(in.step, in.want, Read(c.other, in.Data))
+		c.bytes(in)
 	}
 	for i, f := range c.found {
 		c.found[i].Path = cmp.Or(f.Path, in.Path, values.WholeRecord)
@@ -38,8 +85,39 @@ func (c *comparison) compare(in *Input) finding.List {
 	return c.found
 }
 
+// bytes has both read the input.
+func (c *Comparison) bytes(in *Input) {
+	got := in.read(c.baseline, c.other)
+	c.readings(in.step, in.want, got)
+	switch {
+	case in.want.Err == nil || in.Name == "":
+	case got.Err != nil && !c.found.Has(finding.Crash):
+		c.found = append(c.found, Errors(in.step, in.want.Err, got.Err, c.hasOwnErrors)...)
+		c.afterError(in, got)
+	case got.Err == nil && in.IsDamaged && in.control.IsRead() && !c.found.Has(finding.Crash):
+		// To accept damaged bytes is mere leniency only if the value is still whole.
+		if wrong := Readings(&c.values, in.step, in.control.want, got).Where(func(f finding.Finding) bool { return !f.SameValue }); len(wrong) > 0 {
+			c.found = finding.List{{Kind: finding.Silent, Step: in.step, Cause: finding.Accepted, Path: wrong[0].Path, Example: finding.Example{Was: "an error", Got: wrong[0].Got}}}
+		}
+	}
+}
+
+// afterError compares what two failed calls left in their targets. Some callers go on with that.
+func (c *Comparison) afterError(in *Input, got Reading) {
+	if in.Name != edgecases.OtherType {
+		return
+	}
+	for _, f := range Readings(&c.values, in.step, Reading{Value: in.want.Value}, Reading{Value: got.Value}) {
+		if !f.SameValue && !values.Within(f.Path, in.Path) {
+			f.Kind, f.Cause = finding.AfterError, ""
+			c.found = append(c.found, f)
+			return
+		}
+	}
+}
+
 // value has both write a value, and each read the other's bytes.
-func (c *comparison) value(in *Input) {
+func (c *Comparison) value(in *Input) {
 	writer := c.other
 	if in.ByValue {
 		if writer.MarshalValue == nil {
@@ -52,9 +130,11 @@ func (c *comparison) value(in *Input) {
 		c.refusedByBaseline(in.writeErr, data, err)
 		return
 	}
-	c.Compared++
+	if c.tried.Compared++; in.want.Err == nil {
+		c.tried.Read++
+	}
 	got := Read(c.other, in.Data)
-	if in.want.Err != nil && got.Err != nil && in.Name == "" {
+	if in.want.Err != nil && got.Err != nil && in.Name == "" && !c.ExcusesBaseline {
 		c.errors(finding.Reading, nil, got.Err) // stored bytes stay unreadable, which is no match
 	} else {
 		c.readings(finding.Reading, in.want, got)
@@ -62,19 +142,25 @@ func (c *comparison) value(in *Input) {
 	if err == nil && bytes.Equal(data, in.Data) {
 		return
 	}
-	c.OtherBytes = true
+	c.tried.OtherBytes = true
 	if err != nil {
 		c.errors(finding.Writing, nil, err)
 	} else if c.documents(in.Data, data) {
 		c.readings(finding.BaselineReads, in.want, Read(c.baseline, data))
 	}
+	if c.ByteForByte && !slices.ContainsFunc(c.found, func(f finding.Finding) bool { return f.Step == finding.Writing }) {
+		f := finding.Finding{Kind: finding.OtherBytes, Step: finding.Writing}
+		f.Was, f.Got = differ.Excerpts(string(in.Data), string(data))
+		c.found = append(c.found, f)
+	}
 }
 
 // refusedByBaseline judges what the codec did with a value that the baseline won't write.
 // To write it is mere leniency only if the bytes are then of use.
-func (c *comparison) refusedByBaseline(refusal error, data []byte, err error) {
+func (c *Comparison) refusedByBaseline(refusal error, data []byte, err error) {
 	if err != nil {
 		c.errors(finding.Writing, refusal, err)
+		c.found = append(c.found, Errors(finding.Writing, refusal, err, c.hasOwnErrors)...)
 	} else if _, valid := c.parse(refusal, data); !valid {
 		return
 	} else if back := Read(c.baseline, data); back.Err != nil {
@@ -85,7 +171,7 @@ func (c *comparison) refusedByBaseline(refusal error, data []byte, err error) {
 }
 
 // parse reads the codec's bytes, and reports them if they are invalid.
-func (c *comparison) parse(baselineErr error, data []byte) (n wireformat.Node, valid bool) {
+func (c *Comparison) parse(baselineErr error, data []byte) (n wireformat.Node, valid bool) {
 	n, err := c.got.Parse(data)
 	if err == nil || errors.Is(err, errors.ErrUnsupported) {
 		return n, true
@@ -95,7 +181,7 @@ func (c *comparison) parse(baselineErr error, data []byte) (n wireformat.Node, v
 }
 
 // documents compares what two encodings say, and reports whether the second is valid.
-func (c *comparison) documents(baselines, others []byte) bool {
+func (c *Comparison) documents(baselines, others []byte) bool {
 	was, err := c.was.Parse(baselines)
 	if err != nil {
 		return true // there is nothing to compare it with
@@ -112,11 +198,11 @@ func (c *comparison) documents(baselines, others []byte) bool {
 	return true
 }
 
-func (c *comparison) readings(step finding.Step, want, got Reading) {
+func (c *Comparison) readings(step finding.Step, want, got Reading) {
 	c.found = append(c.found, Readings(&c.values, step, want, got)...)
 }
 
-func (c *comparison) errors(step finding.Step, baselines, others error) {
+func (c *Comparison) errors(step finding.Step, baselines, others error) {
 	c.readings(step, Reading{Err: baselines}, Reading{Err: others})
 }
 

@@ -10,12 +10,10 @@ import (
 	"reflect"
 	"slices"
 
-	"serbench/support/values/differ"
 	"serbench/worker/check/edgecases"
 	"serbench/worker/codec"
 	"serbench/worker/finding"
 	"serbench/worker/protocol"
-	"serbench/worker/wireformat"
 )
 
 // An Input is a value or some bytes, and what the baseline does with it. That is found
@@ -42,6 +40,18 @@ func Read(c codec.Dynamic, data []byte) Reading {
 	return Reading{v, err}
 }
 
+// read decodes the input's bytes into its target.
+func (in *Input) read(baseline, c codec.Dynamic) Reading {
+	if in.Onto == nil {
+		return Read(c, in.Data)
+	}
+	target := Read(baseline, in.Onto).Value
+	return Reading{target, c.ReadInto(target, in.Data)}
+}
+
+// IsRead reports whether the baseline reads the input's bytes without an error.
+func (in *Input) IsRead() bool { return in.writeErr == nil && in.want.Err == nil }
+
 func newInput(baseline codec.Dynamic, c edgecases.Case) *Input {
 	in := &Input{Case: c, step: finding.Reading}
 	if c.ByValue {
@@ -52,7 +62,7 @@ func newInput(baseline codec.Dynamic, c edgecases.Case) *Input {
 		in.Data, in.writeErr = baseline.Write(c.Value)
 	}
 	if in.writeErr == nil {
-		in.want = Read(baseline, in.Data)
+		in.want = in.read(baseline, baseline)
 	}
 	return in
 }
@@ -79,13 +89,16 @@ func Sample(baseline codec.Dynamic, texts [][]byte) []*Input {
 
 // EdgeCases returns the inputs for some edge cases.
 func EdgeCases(baseline codec.Dynamic, cases []*edgecases.Case) (inputs []*Input) {
-	controls := map[*edgecases.Case]*Input{}
-	for _, c := range cases {
-		if c.Control != nil && controls[c.Control] == nil {
-			controls[c.Control] = newInput(baseline, *c.Control)
+	made := map[*edgecases.Case]*Input{}
+	inputOf := func(c *edgecases.Case) *Input {
+		if c != nil && made[c] == nil {
+			made[c] = newInput(baseline, *c)
 		}
-		in := newInput(baseline, *c)
-		in.control = controls[c.Control]
+		return made[c]
+	}
+	for _, c := range cases {
+		in := inputOf(c)
+		in.control = inputOf(c.Control)
 		inputs = append(inputs, in)
 	}
 	return inputs
@@ -93,26 +106,7 @@ func EdgeCases(baseline codec.Dynamic, cases []*edgecases.Case) (inputs []*Input
 
 // Compare returns how a codec differs from the baseline, which the inputs were made with.
 func Compare(baseline, other codec.Dynamic, inputs []*Input) protocol.Verdict {
-	c := &comparison{
-		baseline: baseline,
-		other:    other,
-		root:     baseline.Root(slices.Concat(baseline.Tags, other.Tags)...),
-		was:      wireformat.Parser{Syntax: baseline.Syntax},
-		got:      wireformat.Parser{Syntax: baseline.Syntax},
-		values:   differ.Comparer{Model: baseline.Model},
-	}
-	if len(baseline.Tags) > 0 && !slices.Contains(baseline.Tags, "json") {
-		c.values.Tag, c.values.WithHidden = baseline.Tags[0], true
-	}
-	var all Tally
-	controls := map[*Input]finding.List{}
-	for _, in := range inputs {
-		if _, known := controls[in.control]; !known && in.control != nil {
-			controls[in.control] = c.compare(in.control)
-		}
-		all.Add(in.Name, in.number, Beyond(controls[in.control], c.compare(in)))
-	}
-	return protocol.Verdict{Comparison: c.Comparison, Findings: all.Findings()}
+	return New(baseline, other).Compare(inputs)
 }
 
 // Beyond returns those of found that known doesn't account for.

@@ -86,7 +86,7 @@ func TestASampleIsReadAsItIs(t *testing.T) {
 }
 
 func edges(seed uint64) []*Input {
-	return EdgeCases(standard(), edgecases.All(standard(), variation.New(values.Model{}, orders(), seed), seed))
+	return EdgeCases(standard(), edgecases.All(standard(), variation.New(values.Model{}, orders(), seed), seed, 60))
 }
 
 func TestEdgesTellTheEffectsApart(t *testing.T) {

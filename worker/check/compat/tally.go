@@ -52,6 +52,11 @@ func (t *Tally) Findings() (all finding.List) {
 	paths := map[group][]string{}
 	for _, e := range t.order {
 		g := group{e.EdgeCase, e.Kind}
+		// These belong to the library and not to an input, so one example says all.
+		if slices.Contains([]finding.Kind{finding.LostError, finding.ErrorType, finding.AfterError}, e.Kind) &&
+			slices.ContainsFunc(all, func(f finding.Finding) bool { return f.Kind == e.Kind && f.Cause == e.Cause && f.Step == e.Step }) {
+			continue
+		}
 		if e.EdgeCase != "" && (len(paths[g]) == edgePaths || slices.Contains(paths[g], e.Path)) {
 			continue
 		}

@@ -47,7 +47,7 @@ func (m maker) fromBytes(controls []*Case) []*Case {
 		cases = append(cases, &Case{Name: name, Path: path, Control: control, Data: data})
 	}
 
-	spots := varied(m.spots(ordinary), m.rng, func(at *spot) class {
+	spots := varied(m.spots(ordinary), m.mostPlaces, m.rng, func(at *spot) class {
 		c := class{typ: at.place.Type}
 		if at.place.Field != nil {
 			c.options = m.options(*at.place.Field)
@@ -67,8 +67,7 @@ func (m maker) fromBytes(controls []*Case) []*Case {
 	if m.Syntax == "" {
 		return cases // a cut could make a length of anything, and nothing here would know
 	}
-	addWhole("bytes cut short", whole.data[:len(whole.data)/2])
-	addWhole("bytes cut short", whole.data[:max(0, len(whole.data)-1)])
+	cases = append(cases, m.damaged(whole)...)
 	addWhole("no bytes")
 	if m.Syntax == wireformat.JSON {
 		var indented bytes.Buffer
@@ -168,7 +167,7 @@ func (at spot) keyChanges(syntax wireformat.Syntax) []change {
 	}
 	key, value := *at.key, at.value
 	changes := []change{
-		{"an absent key", nil},
+		{AbsentKey, nil},
 		{"a repeated key", []wireformat.Node{key, value, key, value}},
 	}
 	if at.other != nil {
@@ -222,7 +221,7 @@ func (at spot) replacements(syntax wireformat.Syntax) []replacement {
 			wireformat.Container(wireformat.List), wireformat.Container(wireformat.Map),
 		}
 		others = slices.DeleteFunc(others, func(o wireformat.Node) bool { return o.Kind == n.Kind })
-		all = append(all, replacement{"a value of another type", others})
+		all = append(all, replacement{OtherType, others})
 		if syntax.SelfDescribing() {
 			all = append(all, scalars("null", wireformat.Null, ""))
 		}
@@ -249,18 +248,18 @@ func unknownKeys(n wireformat.Node, syntax wireformat.Syntax) replacement {
 	}
 	number, text := wireformat.Scalar(wireformat.Number, "-1.5e3"), wireformat.Scalar(wireformat.String, `}]"\`)
 	nested := wireformat.Container(wireformat.Map, key, wireformat.Container(wireformat.List, number, text, wireformat.Node{}))
-	return replacement{"an unknown key", []wireformat.Node{
+	return replacement{UnknownKey, []wireformat.Node{
 		n.Splice(0, 0, key, nested), n.Splice(0, 0, key, text), n.Splice(len(n.Items), len(n.Items), key, number),
 	}}
 }
 
 func numbers(syntax wireformat.Syntax) []replacement {
 	if syntax == wireformat.Protobuf { // in which a float is a value of another type
-		return []replacement{scalars("a number that may not fit", wireformat.Number, "-1", "300", "4294967297", "18446744073709551615")}
+		return []replacement{scalars(LargeNumber, wireformat.Number, "-1", "300", "4294967297", "18446744073709551615")}
 	}
 	all := []replacement{
 		scalars("another spelling of a number", wireformat.Number, "1", "1.0", "1e2", "25E-1", "-0"),
-		scalars("a number that may not fit", wireformat.Number,
+		scalars(LargeNumber, wireformat.Number,
 			"1.9", "-1", "300", "70000", "4294967297", "9007199254740993", "18446744073709551615", "123456789012345678901234567890", "1e39", "1e400"),
 	}
 	if syntax == wireformat.JSON {

@@ -28,20 +28,31 @@ type Case struct {
 	Value   reflect.Value // a pointer to a record, or no value if the case is Data
 	ByValue bool          // the record itself is passed, and not the pointer
 	Data    []byte
+	// Onto, if set, is bytes that the baseline reads into the target first.
+	Onto []byte
+	// IsDamaged is set if Data was meant to hold the value of the control.
+	IsDamaged bool
 }
 
-// mostPlaces is in how many places of a type each edge case is tried.
-const mostPlaces = 60
+// The names of the cases that other checks pick out.
+const (
+	UnknownKey  = "an unknown key"
+	AbsentKey   = "an absent key"
+	OtherType   = "a value of another type"
+	LargeNumber = "a number that may not fit"
+)
 
 // A maker makes the cases for one baseline.
 type maker struct {
 	codec.Dynamic
-	rng *rand.Rand
+	rng        *rand.Rand
+	mostPlaces int
 }
 
 // All returns unusual values of a type, and the baseline's bytes as another writer might have spelled them.
-func All(baseline codec.Dynamic, set *variation.Set, seed uint64) []*Case {
-	m := maker{baseline, rand.New(rand.NewPCG(seed, 4))}
+// Each kind of case is tried in at most so many places of the type.
+func All(baseline codec.Dynamic, set *variation.Set, seed uint64, mostPlaces int) []*Case {
+	m := maker{baseline, rand.New(rand.NewPCG(seed, 4)), mostPlaces}
 	var cases, controls []*Case
 	for _, record := range set.Small {
 		controls = append(controls, &Case{Value: record.Addr()})
@@ -72,7 +83,8 @@ func All(baseline codec.Dynamic, set *variation.Set, seed uint64) []*Case {
 		record := site.In(set.Small[0]).With(reflect.ValueOf(new("text")))
 		cases = append(cases, &Case{Name: "an extension", Path: site.Path(), Control: controls[0], Value: record})
 	}
-	return append(cases, m.fromBytes(controls)...)
+	cases = slices.Concat(cases, m.nilOneofs(controls), m.fromBytes(controls))
+	return append(cases, m.filledTargets(cases, controls)...)
 }
 
 // choose returns the sites to try, among those that the baseline doesn't hide.
@@ -81,7 +93,7 @@ func (m maker) choose(sites []variation.Site) []variation.Site {
 		_, hidden := site.HiddenBy(m.Tags)
 		return hidden
 	})
-	return varied(sites, m.rng, func(site variation.Site) class {
+	return varied(sites, m.mostPlaces, m.rng, func(site variation.Site) class {
 		c := class{typ: site.Type, isKey: site.IsKey}
 		if len(site.Via) > 0 {
 			c.options = m.options(site.Via[len(site.Via)-1].StructField)
@@ -106,9 +118,9 @@ func (m maker) options(f reflect.StructField) (all string) {
 	return all
 }
 
-// varied returns at most [mostPlaces] of all, in their order. One of each class gets in
+// varied returns at most so many of all, in their order. One of each class gets in
 // before a second of any.
-func varied[T any](all []T, rng *rand.Rand, classOf func(T) class) []T {
+func varied[T any](all []T, most int, rng *rand.Rand, classOf func(T) class) []T {
 	var first, others []int
 	seen := map[class]bool{}
 	for _, i := range rng.Perm(len(all)) {
@@ -123,7 +135,7 @@ func varied[T any](all []T, rng *rand.Rand, classOf func(T) class) []T {
 		}
 		seen[c] = true
 	}
-	picked := append(first, others...)[:min(len(all), mostPlaces)]
+	picked := append(first, others...)[:min(len(all), most)]
 	slices.Sort(picked)
 	chosen := make([]T, len(picked))
 	for i, at := range picked {

@@ -23,6 +23,11 @@ func collect[T any](all []Unusual, t reflect.Type, name string, vs ...T) []Unusu
 	return all
 }
 
+// TextCases returns the names that [OrdinaryText] gives.
+func TextCases() []string {
+	return []string{"control characters", "quotes and backslashes", "HTML characters", "text outside ASCII"}
+}
+
 // OrdinaryText returns valid strings that a format has to take care with, if a site holds text.
 func OrdinaryText(site Site) (all []Unusual) {
 	t := site.Type
@@ -61,6 +66,9 @@ func UnusualValues(site Site) []Unusual {
 	case zero.CanFloat() && !site.IsKey:
 		all = collect(all, t, "NaN or infinity", math.NaN(), math.Inf(-1))
 		all = collect(all, t, "an extreme number", 0.30000000000000004, 1.234e-7, 1e21, math.MaxFloat32, math.SmallestNonzeroFloat64)
+		if t.Bits() == 32 { // these are misread if they are parsed as a float64 first
+			all = collect(all, t, "a float32 that is hard to round", float32(7.038531e-26), float32(-7.038531e-26))
+		}
 		all = collect(all, t, "negative zero", math.Copysign(0, -1))
 	case t.Kind() == reflect.Interface && t.NumMethod() == 0 && !site.IsKey:
 		all = collect(all, t, "NaN or infinity", math.NaN())
