@@ -20,6 +20,7 @@ require (
 	github.com/gogo/protobuf v1.3.2
 	github.com/google/flatbuffers v25.12.19+incompatible
 	github.com/google/go-cmp v0.7.0
+	github.com/google/pprof v0.0.0-20261118010117-084b33a85f63
 	github.com/grpc-ecosystem/grpc-gateway/v2 v2.34.0
 	github.com/json-iterator/go v1.1.12
 	github.com/klauspost/compress v1.20.5

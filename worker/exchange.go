@@ -1,8 +1,6 @@
 package worker
 
 import (
-	"encoding/json"
-	"os"
 	"path/filepath"
 	"reflect"
 
@@ -15,26 +13,10 @@ import (
 
 // Two versions of a type can't be in one program, so their workers meet through files.
 
-func saveFile[T any](path string, v T) error {
-	data, err := json.Marshal(v)
-	if err != nil {
-		return err
-	}
-	return protocol.Halt(os.WriteFile(path, data, 0o600))
-}
-
-func loadFile[T any](path string) (v T, err error) {
-	data, err := os.ReadFile(path)
-	if err == nil {
-		err = json.Unmarshal(data, &v)
-	}
-	return v, protocol.Halt(err)
-}
-
 // withValues returns a record for each of the snapshots in a file. Where those have no value
 // for a field, or one that doesn't fit, it keeps that of the loaded records.
 func withValues[T any](loaded records.Loaded[T], path string) (records.Loaded[T], error) {
-	snapshots, err := loadFile[[]any](path)
+	snapshots, err := protocol.LoadFile[[]any](path)
 	all := make([]T, len(snapshots))
 	copy(all, loaded.Records)
 	for i, snap := range snapshots {
@@ -50,17 +32,17 @@ func (w worker[T]) exchangeFile(u unit.Unit) string {
 // leave saves the records' values, or what each unit writes.
 func (w worker[T]) leave() error {
 	if path := w.Job.Exchange.Values; path != "" {
-		return saveFile(path, snapshot.Take(w.Model, reflect.ValueOf(w.Records)))
+		return protocol.SaveFile(path, snapshot.Take(w.Model, reflect.ValueOf(w.Records)))
 	}
 	keep := w.subject().Keeper(w.Job.Exchange)
 	return w.eachUnit(func(u unit.Unit) (protocol.Verdict, error) {
-		return protocol.Verdict{}, saveFile(w.exchangeFile(u), keep(u.Codec))
+		return protocol.Verdict{}, protocol.SaveFile(w.exchangeFile(u), keep(u.Codec))
 	})
 }
 
 // collect reads what the other version left.
 func (w worker[T]) collect(u unit.Unit) (v protocol.Verdict, err error) {
-	kept, err := loadFile[[]protocol.Kept](w.exchangeFile(u))
+	kept, err := protocol.LoadFile[[]protocol.Kept](w.exchangeFile(u))
 	v.Compared, v.Findings = len(kept), evolution.Check(w.subject().Codec(u.Codec), kept, w.Job.Exchange.Moved)
 	return v, err
 }

@@ -149,6 +149,21 @@ func ForExport(t *schema.Type, fakes string, files emit.Files, pkg string, isTab
 	}}
 }
 
+// ForModule returns the worker for many types. fields writes those of its module.Program, apart from the
+// libraries, and files are any packages that those need in the scratch module.
+func ForModule(baseline unit.Codec, files emit.Files, fields func(f *emit.File)) Program {
+	return Program{dir: "worker", files: files, parts: Parts{Baseline: baseline}, main: func(f *emit.File, rows []linked, _ Parts) {
+		module := serbench.WorkerPath("module")
+		f.P("%s(%s{", schema.Qualify(module, "Main"), schema.Qualify(module, "Program"))
+		fields(f)
+		f.P("APIs: map[string]codec.API{")
+		for _, r := range rows {
+			f.P("%q: %s(),", r.Name(), schema.Qualify(r.APIPackage(), "API"))
+		}
+		f.P("},\n})")
+	}}
+}
+
 // source returns the program's main file.
 func (p Program) source(module string, rows []linked) ([]byte, error) {
 	imports := []string{serbench.SupportPath("compress"), serbench.SupportPath("frame")}

@@ -79,10 +79,13 @@ func libraries() []Entry {
 		},
 		json(Entry{
 			Codec: plain("gojson"), Label: "GoJSON", Module: "github.com/goccy/go-json", InSliceComparison: true,
+			Swap:     swapLike("gojson", "github.com/goccy/go-json", "gojson"),
 			variants: []variant{useNumber("dec.UseNumber()")},
 		}),
 		json(Entry{
 			Codec: plain("jsoniter"), Label: "JSONiter", Module: "github.com/json-iterator/go", InSliceComparison: true,
+			Configs:  []string{"ConfigCompatibleWithStandardLibrary", "ConfigDefault"},
+			Swap:     swapLike("jsoniter", "github.com/json-iterator/go", "jsoniter.ConfigCompatibleWithStandardLibrary"),
 			Guard:    "jsonguard",
 			Upkeep:   Upkeep{LastRelease: "2021-09-11", Archived: "2025-12-15"},
 			variants: []variant{useNumber(jsoniterSafe)},
@@ -122,6 +125,7 @@ func libraries() []Entry {
 
 		json(Entry{
 			Codec: plain("jsonv2"), Label: "JSONv2", Module: jsonv2Module, Standard: jsonv2InGo(),
+			Swap: swapJSONv2(),
 			variants: []variant{
 				{name: unit.Safe, options: jsonv2Safe, runs: IfItHelps},
 				compat("jsonv1.DefaultOptionsV1()"),
@@ -130,16 +134,19 @@ func libraries() []Entry {
 		}),
 		json(Entry{
 			Codec: plain("sonic"), Label: "Sonic", Module: "github.com/bytedance/sonic",
+			Configs: []string{"ConfigDefault"},
+			Swap:    swapSonic(),
 			Guard:   "jsonguard",
 			Adapter: Adapter{Condition: "sonicnative"},
 			variants: []variant{
 				useNumber("sonic.Config{UseNumber: true}"),
-				compat("sonic.ConfigStd"),
+				{name: unit.Compat, options: "sonic.ConfigStd", runs: IfItHelps, configs: []string{"ConfigStd"}},
 				sorted("sonic.Config{SortMapKeys: true}"),
 			},
 		}),
 		json(Entry{
 			Codec: plain("segmentio"), Label: "Segmentio", Module: "github.com/segmentio/encoding",
+			Swap:     swapLike("segmentio", "github.com/segmentio/encoding/json", "segmentio"),
 			Guard:    "jsonguard",
 			variants: []variant{useNumber("json.Parse(data, v, json.UseNumber)")},
 		}),
@@ -163,6 +170,7 @@ func libraries() []Entry {
 		},
 		{
 			Codec: plain("ugorji"), Label: "Ugorji", Module: "github.com/ugorji/go/codec",
+			Configs:    []string{"MsgpackHandle"},
 			Guard:      "msgpackguard",
 			variants:   []variant{guardOnly()},
 			Format:     formatMessagePack,

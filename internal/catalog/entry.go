@@ -7,6 +7,7 @@ import (
 	"serbench"
 	"serbench/internal/emit"
 	"serbench/internal/emit/proto"
+	"serbench/internal/result"
 	"serbench/internal/schema"
 	"serbench/worker/bench"
 	"serbench/worker/protocol"
@@ -52,6 +53,11 @@ type Entry struct {
 
 	// WroteAsPlain is set for a variant whose unversioned exports wrote the plain row's bytes.
 	WroteAsPlain bool
+
+	// Configs names the values and types of the library by which a program chooses this codec.
+	Configs []string
+	// Swap is set for a library that serbench swap can put in the place of encoding/json.
+	Swap *Swap
 
 	Upkeep Upkeep
 	Caveat string // what must be said wherever the row is shown
@@ -235,5 +241,27 @@ func (e Entry) Traits() protocol.Traits {
 		SelfDescribing: e.Format.SelfDescribing,
 		IsOwn:          e.Adapter.Kind == Own,
 		ByDescriptor:   e.Adapter.ByDescriptor,
+	}
+}
+
+// Describe returns what a result says of the codec.
+func (e Entry) Describe() result.Codec {
+	return result.Codec{
+		Name:           e.Codec,
+		Label:          e.Label,
+		Format:         e.Format.Name,
+		Variant:        e.Codec.Variant,
+		Options:        e.Options,
+		Tag:            e.Tag(),
+		Guarded:        e.Guarded,
+		Generated:      e.Generated(),
+		CrossLanguage:  e.Format.CrossLanguage,
+		SelfDescribing: e.Format.SelfDescribing,
+		Deprecated:     e.Upkeep.Deprecated(),
+		Reference:      e.Module == OwnModule,
+		Own:            e.Adapter.Kind == Own,
+		UnknownFormat:  e.Format.Unknown,
+		ViaMirror:      e.ViaMirror,
+		Adopt:          e.Adopt,
 	}
 }

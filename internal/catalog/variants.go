@@ -17,6 +17,7 @@ type variant struct {
 	runs           Runs
 	encodesAsPlain bool
 	wroteAsPlain   bool
+	configs        []string
 
 	// These replace the plain row's, if it has generated code.
 	emit       emit.Emitter
@@ -49,6 +50,7 @@ func (e Entry) withVariants() []Entry {
 	for _, v := range e.variants {
 		row := e.as(v.name, v.runs)
 		row.Options = v.options
+		row.Configs = v.configs
 		row.WroteAsPlain = v.wroteAsPlain
 		row.Guarded = e.Guard != ""
 		row.Adapter.IsPlain = v.options == ""
@@ -84,6 +86,6 @@ func (e Entry) as(v unit.Variant, runs Runs) Entry {
 	e.Codec.Variant = v
 	e.Label += ":" + string(v)
 	e.Runs = runs
-	e.FileComparison = nil
+	e.FileComparison, e.Configs, e.Swap = nil, nil, nil
 	return e
 }

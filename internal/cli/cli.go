@@ -17,6 +17,7 @@ import (
 	"serbench/internal/catalog"
 	"serbench/internal/input"
 	"serbench/internal/measure"
+	"serbench/internal/module"
 	"serbench/internal/plan"
 	"serbench/internal/printable"
 	"serbench/internal/progress"
@@ -110,7 +111,7 @@ func (a *App) Run(ctx context.Context, args []string) int {
 
 func isUsage(err error) bool {
 	return is[usageError](err) || is[*plan.Error](err) || is[*input.Error](err) || is[*measure.InputError](err) ||
-		is[*revision.Error](err) || errors.Is(err, redis.ErrAddress)
+		is[*revision.Error](err) || is[*module.Error](err) || errors.Is(err, redis.ErrAddress)
 }
 
 func is[E error](err error) bool {
@@ -142,9 +143,13 @@ func (a *App) command() *cli.Command {
 
 func (a *App) commands() []*cli.Command {
 	return []*cli.Command{
+		a.swapCommand(),
 		using(&cli.Command{
-			Name: "check", Usage: "check round trips and compatibility with the baseline, without timing anything", ArgsUsage: "[INPUT]", Action: a.check,
-			Flags: []cli.Flag{&cli.BoolFlag{Name: "fail-on-loss", Usage: "exit 1 if a codec loses data, writes a hidden field or invalid output, or cannot encode the data"}},
+			Name: "check", Usage: "check round trips and compatibility with the baseline, without timing anything", ArgsUsage: "[INPUT | PACKAGES]", Action: a.check,
+			Flags: []cli.Flag{
+				&cli.StringFlag{Name: "format", Usage: "print the result for packages in this `FORMAT`: table, md", Value: "table"},
+				&cli.BoolFlag{Name: "fail-on-loss", Usage: "exit 1 if a codec loses data, writes a hidden field or invalid output, or cannot encode the data"},
+			},
 		}, codecFlags(), baselineFlags(), useFlags(), sourceFlags(), requireFlags(), outputFlags(), keepFlags(), printFlags(), limitFlags()),
 		using(&cli.Command{
 			Name: "schema", Usage: "print the type as it was read or inferred, and the number of records", ArgsUsage: "INPUT", Action: a.schema,
@@ -155,7 +160,7 @@ func (a *App) commands() []*cli.Command {
 			Flags: []cli.Flag{&cli.StringFlag{Name: "format", Usage: "print it in this `FORMAT`: " + strings.Join(formats(), ", "), Value: "table"}},
 		}, useFlags(), adviceFlags(), requireFlags(), printFlags()),
 		using(&cli.Command{
-			Name: "compare", Usage: "show what changed since a git revision, or between two saved results", ArgsUsage: "-rev REVISION TYPE | OLD.json NEW.json", Action: a.compare,
+			Name: "compare", Usage: "show what changed since a git revision, or between two saved results", ArgsUsage: "-rev REVISION TYPE | -rev REVISION PACKAGES | OLD.json NEW.json", Action: a.compare,
 			Flags: []cli.Flag{
 				&cli.StringFlag{Name: "rev", Usage: "compare the work tree with this git `REVISION`; each also reads the other's bytes"},
 				&cli.StringFlag{Name: "was", Usage: "the name that the `TYPE` has in the revision, or none if it is new", DefaultText: "detected"},

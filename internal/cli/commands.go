@@ -35,9 +35,7 @@ func (a *App) withRunner(cmd *cli.Command, f func(run.Runner, *build.Builder) er
 		return err
 	}
 	defer temp.Remove()
-	builder := build.New(temp.Path, a.progress)
-	builder.Tags = cmd.String("tags")
-	builder.StartLimit = cmp.Or(cmd.Duration("timeout"), builder.StartLimit)
+	builder := a.newBuilder(cmd, temp.Path)
 	return f(run.Runner{
 		Catalog:   a.Catalog,
 		Builder:   builder,
@@ -50,6 +48,13 @@ func (a *App) withRunner(cmd *cli.Command, f func(run.Runner, *build.Builder) er
 	}, builder)
 }
 
+func (a *App) newBuilder(cmd *cli.Command, temp string) *build.Builder {
+	builder := build.New(temp, a.progress)
+	builder.Tags = cmd.String("tags")
+	builder.StartLimit = cmp.Or(cmd.Duration("timeout"), builder.StartLimit)
+	return builder
+}
+
 func (a *App) measure(ctx context.Context, cmd *cli.Command) error {
 	c, err := a.config(cmd, true)
 	if err != nil {
@@ -60,6 +65,12 @@ func (a *App) measure(ctx context.Context, cmd *cli.Command) error {
 }
 
 func (a *App) check(ctx context.Context, cmd *cli.Command) error {
+	if takesPackages(cmd) {
+		return a.checkModule(ctx, cmd)
+	}
+	if cmd.IsSet("format") {
+		return usage("-format is for packages; for one INPUT, save the result with -output and use serbench report")
+	}
 	c, err := a.config(cmd, false)
 	if err != nil {
 		return err

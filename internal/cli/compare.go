@@ -29,6 +29,9 @@ import (
 )
 
 func (a *App) compare(ctx context.Context, cmd *cli.Command) error {
+	if cmd.IsSet("rev") && takesPackages(cmd) {
+		return a.gateModule(ctx, cmd)
+	}
 	text := cmd.String("fail-over")
 	limit, err := strconv.ParseFloat(strings.TrimSuffix(text, "%"), 64)
 	if cmd.IsSet("fail-over") && (err != nil || !(limit >= 0) || limit > 0 && limit < 1 && !strings.HasSuffix(text, "%")) {

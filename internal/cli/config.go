@@ -150,14 +150,10 @@ func (f *flagReader) source() run.Source {
 	if spec.ProtoPath = cmd.StringSlice("proto-path"); cmd.IsSet("proto-path") && !spec.IsProtoFile() {
 		f.fail("-proto-path is for a .proto file, and none is given")
 	}
-	seed, err := strconv.ParseUint(cmd.String("seed"), 10, 64)
-	if err != nil {
-		f.fail("-seed must be a whole number from 0 up, not %q", cmd.String("seed"))
-	}
 	return run.Source{
 		Spec:     spec,
 		Counts:   f.positives("count", maxCount),
-		Seed:     seed,
+		Seed:     f.seed(),
 		Records:  cmd.String("records"),
 		Encoding: cmd.String("encoding"),
 		Table:    f.table(),

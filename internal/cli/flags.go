@@ -61,12 +61,17 @@ func useFlags() []cli.Flag {
 }
 
 func sourceFlags() []cli.Flag {
-	return slices.Concat([]cli.Flag{
-		&cli.StringFlag{Name: "data", Usage: "take the values of a Go type or a message from a sample `FILE`, or from a function such as ./fixtures.Orders; for images, a folder", DefaultText: "made-up values"},
+	return slices.Concat(dataFlags(), []cli.Flag{
 		&cli.StringSliceFlag{Name: "count", Usage: "generate or sample `N` records; with a list, run once for each", DefaultText: "10000 from a file, 1000 made up, or the workload's own"},
 		&cli.StringFlag{Name: "seed", Usage: "use the seed `N` for the values and the order of timing", Value: "1"},
 		&cli.StringSliceFlag{Name: "proto-path", Usage: "look for a .proto file's imports in `DIR`; may be repeated", DefaultText: "its folder, and those above"},
 	}, tagFlags(), sampleFlags())
+}
+
+func dataFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "data", Usage: "take the values of a Go type or a message from a sample `FILE`, or from a function such as ./fixtures.Orders; for images, a folder", DefaultText: "made-up values"},
+	}
 }
 
 func tagFlags() []cli.Flag {

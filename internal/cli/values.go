@@ -102,3 +102,11 @@ func (f *flagReader) parsePositive(flag, text string, most int) int {
 	}
 	return n
 }
+
+func (f *flagReader) seed() uint64 {
+	seed, err := strconv.ParseUint(f.cmd.String("seed"), 10, 64)
+	if err != nil {
+		f.fail("-seed must be a whole number from 0 up, not %q", f.cmd.String("seed"))
+	}
+	return seed
+}

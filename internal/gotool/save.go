@@ -32,5 +32,5 @@ func (s *Scratch) Save(dir, runtime string) error {
 	if dir, err = filepath.Abs(dir); err != nil {
 		return err
 	}
-	return s.writeOverlay(dir)
+	return WriteOverlay(dir, s.overlay)
 }

@@ -112,15 +112,15 @@ func writeFiles(dir string, files map[string][]byte) error {
 // on disk. It is how the user's packages are adjusted without being written to.
 func (s *Scratch) Overlay(files map[string][]byte) error {
 	maps.Copy(s.overlay, files)
-	return s.writeOverlay(s.temp)
+	return WriteOverlay(s.temp, s.overlay)
 }
 
-// writeOverlay writes overlay.json into a folder, with the files that it names.
-func (s *Scratch) writeOverlay(dir string) error {
+// WriteOverlay writes overlay.json into a folder, with the files that it names.
+func WriteOverlay(dir string, files map[string][]byte) error {
 	replace := map[string]string{}
-	for i, path := range slices.Sorted(maps.Keys(s.overlay)) {
+	for i, path := range slices.Sorted(maps.Keys(files)) {
 		replace[path] = filepath.Join(dir, fmt.Sprint("overlay", i))
-		if err := os.WriteFile(replace[path], s.overlay[path], 0o600); err != nil {
+		if err := os.WriteFile(replace[path], files[path], 0o600); err != nil {
 			return err
 		}
 	}

@@ -17,6 +17,14 @@ import (
 // InModule reports whether the current folder is in a module or a workspace.
 func (e Env) InModule() bool { return e.hasWork() || e.hasMod() }
 
+// Root returns the folder of the current module, or else of the workspace.
+func (e Env) Root() string {
+	if e.hasMod() {
+		return filepath.Dir(e.GOMOD)
+	}
+	return filepath.Dir(e.GOWORK)
+}
+
 func (e Env) hasMod() bool { return e.GOMOD != "" && e.GOMOD != os.DevNull }
 
 func (e Env) hasWork() bool { return e.GOWORK != "" && e.GOWORK != "off" }

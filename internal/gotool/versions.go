@@ -55,6 +55,9 @@ func (s *Scratch) Older(path string) (version string, isOlder bool) {
 	return s.user.versions[path], semver.Compare(s.user.versions[path], s.pins[path]) < 0
 }
 
+// Pinned returns the version of a module that serbench's go.mod has.
+func (s *Scratch) Pinned(path string) string { return s.pins[path] }
+
 // PinnedModule returns the module of serbench's go.mod that has a package, or "".
 func (s *Scratch) PinnedModule(pkg string) string {
 	for path := pkg; strings.Contains(path, "/"); path = path[:strings.LastIndex(path, "/")] {

@@ -7,7 +7,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"serbench"
 
 	"serbench/internal/input/gotype"
 	"serbench/internal/input/sample"
@@ -67,6 +70,10 @@ func parse(arg, data string, commands []string) (Spec, error) {
 		}
 	}
 
+	if slices.Contains([]string{objectType, "map[string]interface{}"}, strings.ReplaceAll(arg, " ", "")) {
+		s.goType = objectRef()
+		return s.withData(data)
+	}
 	if s.proto = parseProtoRef(arg); s.proto != nil {
 		return s.withData(data)
 	}
@@ -88,6 +95,13 @@ func parse(arg, data string, commands []string) (Spec, error) {
 		s.Name = sample.Stdin
 	}
 	return s, s.refuseData(data)
+}
+
+// objectType is the one type that can be named without a package.
+const objectType = "map[string]any"
+
+func objectRef() *gotype.Ref {
+	return &gotype.Ref{Package: serbench.WorkerPath("records"), Name: "Object"}
 }
 
 // withData gives a type its values.
@@ -156,7 +170,7 @@ func fileOrRef(arg string) (*gotype.Ref, error) {
 	ref, isRef := gotype.ParseRef(arg)
 	switch {
 	case err == nil && info.IsDir():
-		return nil, fmt.Errorf("%s is a folder; name a sample in it, or a Go type as in %s.Order", arg, strings.TrimRight(arg, `/\`))
+		return nil, fmt.Errorf("%s is a folder; name a sample in it, or a Go type such as %s.Order, or check all its types with serbench check %[2]s", arg, strings.TrimRight(arg, `/\`))
 	case err == nil && filepath.Ext(arg) == ".go":
 		return nil, fmt.Errorf("%s is Go source; name a type in its package, as in %s.Order", arg, filepath.Dir(arg))
 	case err == nil:

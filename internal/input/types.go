@@ -101,6 +101,9 @@ func (s Spec) loadType(ctx context.Context, scratch *gotool.Scratch, in *Input, 
 		return err
 	}
 	in.Ref = gotype.Ref{Package: l.ImportPath(ref.Package), Name: ref.Name}.String()
+	if ref == *objectRef() {
+		in.Ref = objectType
+	}
 	in.Origin, in.Sources, in.Program = origin(l, ref), l.Sources(), l.IsProgram(ref.Package)
 	in.Delegating = l.Delegating
 	in.Aliased.Dir, in.Aliased.ImportPath, in.Aliased.Name = l.Aliased(ref)

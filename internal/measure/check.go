@@ -36,14 +36,14 @@ func Inspected(row *result.Row, v protocol.Verdict, ran bool) {
 // verdict is nil if that could not be done. triedEdges says whether edges is a verdict at all.
 func Compared(records, edges protocol.Verdict, triedEdges bool) (*result.Switch, finding.List) {
 	if records.Err != "" {
-		return result.NewSwitch(true, died(records, finding.Error, "")), died(records, finding.Error, "")
+		return result.NewSwitch(true, Died(records, finding.Error, "")), Died(records, finding.Error, "")
 	}
 	if records.Compared == 0 && len(records.Findings) == 0 {
 		return nil, nil
 	}
 	onEdges := compat.Beyond(records.Findings, edges.Findings)
 	if edges.Err != "" {
-		onEdges = died(edges, finding.Error, "one of the edge cases")
+		onEdges = Died(edges, finding.Error, "one of the edge cases")
 	}
 	s := result.NewSwitch(records.OtherBytes, records.Findings)
 	s.EdgesTried = triedEdges
@@ -53,7 +53,7 @@ func Compared(records, edges protocol.Verdict, triedEdges bool) (*result.Switch,
 // Streams returns what the check of a codec's streams found, beyond the differences that are known.
 func Streams(known finding.List, v protocol.Verdict) finding.List {
 	if v.Err != "" {
-		return died(v, finding.Error, "a stream")
+		return Died(v, finding.Error, "a stream")
 	}
 	return v.Findings.Where(func(f finding.Finding) bool {
 		return f.Kind != finding.ErrorType || !slices.ContainsFunc(known, func(k finding.Finding) bool { return k.Kind == f.Kind && k.Cause == f.Cause })
@@ -63,13 +63,13 @@ func Streams(known finding.List, v protocol.Verdict) finding.List {
 // Concurrent returns what the check of concurrent use found.
 func Concurrent(v protocol.Verdict) finding.List {
 	if v.Err != "" {
-		return died(v, finding.Concurrent, "concurrent use")
+		return Died(v, finding.Concurrent, "concurrent use")
 	}
 	return v.Findings
 }
 
-// died returns the finding on a check that ended its worker.
-func died(v protocol.Verdict, cause, edgeCase string) finding.List {
+// Died returns the finding on a check that ended its worker.
+func Died(v protocol.Verdict, cause, edgeCase string) finding.List {
 	return finding.List{{
 		Kind: finding.Crash, Path: values.WholeRecord, Cause: cause, Records: 1, Step: finding.Reading, EdgeCase: edgeCase,
 		Example: finding.Example{Was: "no error", Got: shorten(v.Err)},

@@ -87,3 +87,20 @@ func (m masker) findings(all finding.List) finding.List {
 	}
 	return all
 }
+
+// Swap masks, in place, the examples that may be from the tests' values or from -data.
+func Swap(s *result.Swap) {
+	m := newMasker(nil)
+	for _, c := range s.Candidates {
+		for i, l := range c.Findings {
+			if (l.FromTests || l.IsReal) && l.Kind != finding.TestedError && l.Kind != finding.ErrorType {
+				c.Findings[i].Example = m.findings(finding.List{l.Finding})[0].Example
+			}
+		}
+		for i, t := range c.FailedTests {
+			if place, message, found := strings.Cut(t.Output, ": "); found {
+				c.FailedTests[i].Output = place + ": " + m.message(message)
+			}
+		}
+	}
+}

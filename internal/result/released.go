@@ -47,9 +47,20 @@ type Difference struct {
 // JSON returns the document as it is saved.
 func (d *Document) JSON() ([]byte, error) {
 	saved := *d
-	saved.Rows = slices.Clone(d.Rows)
-	for i := range saved.Rows {
-		r := &saved.Rows[i]
+	saved.Rows = withReleased(d.Rows)
+	return indented(saved)
+}
+
+func indented[T any](v T) ([]byte, error) {
+	text, err := json.MarshalIndent(v, "", "  ")
+	return append(text, '\n'), err
+}
+
+// withReleased returns a copy of some rows with their released fields filled.
+func withReleased(rows []Row) []Row {
+	rows = slices.Clone(rows)
+	for i := range rows {
+		r := &rows[i]
 		r.ReleasedFields, r.Findings = r.Released(), append(finding.List{}, r.Findings...)
 		if r.Switch != nil {
 			r.Switch = new(*r.Switch)
@@ -59,8 +70,7 @@ func (d *Document) JSON() ([]byte, error) {
 			}
 		}
 	}
-	text, err := json.MarshalIndent(saved, "", "  ")
-	return append(text, '\n'), err
+	return rows
 }
 
 // Released returns the row's findings in their released form.

@@ -99,25 +99,9 @@ func (s *session) describeCodec(e catalog.Entry) result.Codec {
 			untried = append(untried, v.Codec)
 		}
 	}
-	return result.Codec{
-		Name:           e.Codec,
-		Label:          e.Label,
-		Format:         e.Format.Name,
-		Variant:        e.Codec.Variant,
-		Options:        e.Options,
-		Tag:            e.Tag(),
-		Untried:        untried,
-		Guarded:        e.Guarded,
-		Generated:      e.Generated(),
-		CrossLanguage:  e.Format.CrossLanguage,
-		SelfDescribing: e.Format.SelfDescribing,
-		Deprecated:     e.Upkeep.Deprecated(),
-		Reference:      e.Module == catalog.OwnModule,
-		Own:            e.Adapter.Kind == catalog.Own,
-		UnknownFormat:  e.Format.Unknown,
-		ViaMirror:      e.ViaMirror,
-		Adopt:          e.Adopt,
-	}
+	c := e.Describe()
+	c.Untried = untried
+	return c
 }
 
 // describeRecords adds what only a worker can tell about the input.

@@ -106,7 +106,7 @@ func (k *Checker) Run(u unit.Unit) protocol.Verdict {
 	case unit.Inspect:
 		return protocol.Verdict{Findings: k.inspect(c)}
 	case unit.Concurrency:
-		return protocol.Verdict{Findings: concurrency.Check(c, k.set().Small)}
+		return protocol.Verdict{Findings: concurrency.Check(c, k.set().Small[:min(k.Records.Len()/5+1, 60)])}
 	case unit.CompareStreams:
 		return protocol.Verdict{Findings: k.Streams(c)}
 	case unit.CompareEdgeCases:

@@ -37,6 +37,17 @@ func (l List) AtLeast(s Severity) List {
 // kind, the user's records come before edge cases, a wrong value before a rounded one, and then the
 // most records first.
 func (l List) WorstFirst() List {
+	records := func(f Finding) int {
+		if f.EdgeCase != "" {
+			return 0 // how often an edge case was tried says nothing
+		}
+		return f.Records
+	}
+	return slices.SortedStableFunc(slices.Values(l), func(a, b Finding) int { return cmp.Or(Compare(a, b), cmp.Compare(records(b), records(a))) })
+}
+
+// Compare orders two findings as [List.WorstFirst] does, apart from their records.
+func Compare(a, b Finding) int {
 	mildness := func(f Finding) int {
 		switch {
 		case f.EdgeCase != "":
@@ -46,15 +57,7 @@ func (l List) WorstFirst() List {
 		}
 		return 0
 	}
-	records := func(f Finding) int {
-		if f.EdgeCase != "" {
-			return 0 // how often an edge case was tried says nothing
-		}
-		return f.Records
-	}
-	return slices.SortedStableFunc(slices.Values(l), func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(a.order(), b.order()), cmp.Compare(mildness(a), mildness(b)), cmp.Compare(records(b), records(a)))
-	})
+	return cmp.Or(cmp.Compare(a.order(), b.order()), cmp.Compare(mildness(a), mildness(b)))
 }
 
 func (f Finding) order() int {

@@ -47,6 +47,7 @@ func (t Traits) ShapeTags() []string {
 type Comparison struct {
 	Compared   int // the inputs that the baseline could write
 	Read       int // those of them whose bytes it could read again
+	Real       int // the records that were not made up, in a worker that has many types
 	OtherBytes bool
 }
 
@@ -65,3 +66,11 @@ const (
 	Indenting             Feature = "SetIndent"
 	Tokens                Feature = "Token"
 )
+
+// Usage is how a module uses one type.
+type Usage struct {
+	Baseline unit.Codec
+	Features []Feature
+	// Written is the name that the type has in the revision whose bytes are to be read.
+	Written string
+}

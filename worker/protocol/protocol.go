@@ -50,6 +50,7 @@ type Job struct {
 	Lane                   int               // Verify: which of the processes that run side by side this is
 	Keep                   map[string]string // Verify: by unit, where to leave its bytes
 	Checking               Checking          // Check, Identify
+	Types                  map[string]Usage  // by name, in a worker that has many
 	Proving                Proving           // Prove
 	Exchange               Exchange          // Leave, Collect
 	CPUProfile, MemProfile string            // Profile: the files to write, or ""

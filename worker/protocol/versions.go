@@ -31,6 +31,9 @@ type Exchange struct {
 	Dir string
 	// Extremes asks for the values at the edges of each field's type too.
 	Extremes bool
+	// Transcribed asks for all that the baseline does with the inputs of the compatibility check, in place
+	// of some bytes. The other worker has the same type, and is built with another Go.
+	Transcribed bool
 	Enums
 }
 

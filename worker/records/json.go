@@ -130,3 +130,6 @@ func significant(number string) string {
 	}
 	return strings.Trim(strings.Replace(number, ".", "", 1), "-0")
 }
+
+// An Object is the type of the input map[string]any, which no package of the user's has to declare.
+type Object = map[string]any

@@ -9,5 +9,7 @@ const (
 	CompareRecords   Check = "compare-records"    // whether it does as the baseline does with the records
 	CompareEdgeCases Check = "compare-edge-cases" // the same, with edge cases
 	CompareStreams   Check = "compare-streams"    // the same, through its Encoder and Decoder
+	CompareCalls     Check = "compare-calls"      // all three, as far as a module's calls need them
+	FindOptions      Check = "find-options"       // which of its options make it do as the baseline does
 	Concurrency      Check = "concurrency"        // whether it works when goroutines share it
 )

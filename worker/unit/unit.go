@@ -11,6 +11,8 @@ type Unit struct {
 	Mode        Mode
 	Probe       Probe
 	Check       Check
+	// Type names the type, in a worker that has many.
+	Type string `json:",omitempty"`
 }
 
 // Choice returns the unit's codec and compression.
@@ -20,5 +22,5 @@ func (u Unit) Choice() Choice { return Choice{u.Codec, u.Compression} }
 func (u Unit) In(mode Mode) Unit { return u.Choice().In(mode) }
 
 func (u Unit) String() string {
-	return u.Choice().String() + "/" + string(u.Mode) + "/" + string(u.Probe) + "/" + string(u.Check)
+	return u.Choice().String() + "/" + string(u.Mode) + "/" + string(u.Probe) + "/" + string(u.Check) + "/" + u.Type
 }

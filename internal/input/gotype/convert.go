@@ -112,7 +112,7 @@ func (l *Loader) structure(model *schema.Type, t types.Type, s *types.Struct) {
 	for i := range s.NumFields() {
 		named, _ := types.Unalias(s.Field(i).Type()).(*types.Named)
 		isLock := named != nil && named.Obj().Pkg() != nil && values.IsLock(named.Obj().Pkg().Path())
-		if isData(s, i) {
+		if IsData(s, i) {
 			data++
 		} else if s.Field(i).Name() != "_" && !isLock {
 			hidden++
@@ -126,8 +126,8 @@ func (l *Loader) structure(model *schema.Type, t types.Type, s *types.Struct) {
 	l.fields(model, t, s)
 }
 
-// isData is [fieldnames.IsData] for a field in source.
-func isData(s *types.Struct, i int) bool {
+// IsData is [fieldnames.IsData] for a field in source.
+func IsData(s *types.Struct, i int) bool {
 	f := s.Field(i)
 	t := f.Type()
 	if p, ok := types.Unalias(t).(*types.Pointer); ok {
@@ -146,9 +146,9 @@ func (l *Loader) fields(model *schema.Type, outer types.Type, s *types.Struct) {
 		selected, _, _ := types.LookupFieldOrMethod(outer, true, f.Pkg(), f.Name())
 		switch {
 		case f.Name() == "_":
-		case !f.Exported() && isData(s, i) && byValue:
+		case !f.Exported() && IsData(s, i) && byValue:
 			l.fields(model, outer, embedded)
-		case !f.Exported() && isData(s, i):
+		case !f.Exported() && IsData(s, i):
 			field.Type = &schema.Type{Kind: schema.Unsupported, Is: schema.EmbeddedPointer, Go: "*" + f.Name()}
 			model.Fields = append(model.Fields, field)
 		case !f.Exported():
@@ -157,10 +157,10 @@ func (l *Loader) fields(model *schema.Type, outer types.Type, s *types.Struct) {
 			field.Type = l.oneof(f.Type())
 			model.Fields = append(model.Fields, field)
 		case selected != f:
-			if isData(s, i) {
+			if IsData(s, i) {
 				model.Shadowed = append(model.Shadowed, f.Name())
 			}
-		case isData(s, i):
+		case IsData(s, i):
 			field.Type = l.convert(f.Type())
 			model.Fields = append(model.Fields, field)
 		default:
@@ -210,9 +210,16 @@ func declared(t *types.Named) string {
 
 // noteConstants records the values of an enumeration, for fakes to choose from and for stored bytes to cover.
 func (l *Loader) noteConstants(t *types.Named) {
+	if texts := ConstantsOf(t); texts != nil && l.dirs[t.Obj().Pkg().Path()] != "" {
+		l.Constants[t.Obj().Pkg().Path()+"."+t.Obj().Name()] = texts
+	}
+}
+
+// ConstantsOf returns the values of an enumeration as text, by their names, or nil for any other type.
+func ConstantsOf(t *types.Named) map[string]string {
 	pkg := t.Obj().Pkg()
-	if _, ok := t.Underlying().(*types.Basic); !ok || l.dirs[pkg.Path()] == "" {
-		return
+	if _, ok := t.Underlying().(*types.Basic); !ok {
+		return nil
 	}
 	texts := map[string]string{}
 	for _, name := range pkg.Scope().Names() {
@@ -227,7 +234,8 @@ func (l *Loader) noteConstants(t *types.Named) {
 		}
 	}
 	// A lone constant is a default or a sentinel, not the range of the type.
-	if len(texts) > 1 {
-		l.Constants[pkg.Path()+"."+t.Obj().Name()] = texts
+	if len(texts) < 2 {
+		return nil
 	}
+	return texts
 }

@@ -52,10 +52,10 @@ func isUnknownPackage(message, path string) bool {
 	return false
 }
 
-// checkGoVersion returns an error if the user's Go is a later release than the one that built
+// CheckGoVersion returns an error if the user's Go is a later release than the one that built
 // serbench. Types are read with the go/types that is linked in, which misreads a later compiler's
 // output, and could then miss a method or blame the user's code.
-func checkGoVersion(built, users string) error {
+func CheckGoVersion(built, users string) error {
 	built, _, _ = strings.Cut(built, " ")
 	if !version.IsValid(built) || version.Compare(version.Lang(users), version.Lang(built)) <= 0 {
 		return nil

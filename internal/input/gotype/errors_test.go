@@ -15,7 +15,7 @@ func TestABinaryOlderThanTheUsersGoSaysToRebuildIt(t *testing.T) {
 		{"go1.26.2", "go1.26.8", true},
 		{"go1.27.3", "go1.26.8", true},
 	} {
-		if err := checkGoVersion(c.built, c.users); (err == nil) != c.works || err != nil && !strings.Contains(err.Error(), "rebuild serbench") {
+		if err := CheckGoVersion(c.built, c.users); (err == nil) != c.works || err != nil && !strings.Contains(err.Error(), "rebuild serbench") {
 			t.Errorf("built with %s, and run with %s: %v", c.built, c.users, err)
 		}
 	}

@@ -89,7 +89,7 @@ type Loader struct {
 // Load type-checks the packages of refs. If nest is set, the scratch module moves
 // below one of them, so that it may import the internal packages that they are and use.
 func Load(ctx context.Context, s *gotool.Scratch, nest bool, refs ...Ref) (*Loader, error) {
-	if err := checkGoVersion(runtime.Version(), s.Env.Release()); err != nil {
+	if err := CheckGoVersion(runtime.Version(), s.Env.Release()); err != nil {
 		return nil, err
 	}
 	l := &Loader{

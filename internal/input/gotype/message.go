@@ -47,7 +47,7 @@ func (l *Loader) IsMessage(ref Ref) (current, old bool) {
 
 // oneof returns the model of the interface that holds a oneof's value.
 func (l *Loader) oneof(t types.Type) *schema.Type {
-	model := &schema.Type{Kind: schema.Unsupported, Is: schema.Oneof, Go: qualified(t)}
+	model := &schema.Type{Kind: schema.Unsupported, Is: schema.Oneof, Go: Qualified(t)}
 	scope := t.(*types.Named).Obj().Pkg().Scope()
 	for _, name := range scope.Names() {
 		wrapper, isType := scope.Lookup(name).(*types.TypeName)
@@ -56,7 +56,7 @@ func (l *Loader) oneof(t types.Type) *schema.Type {
 		}
 		if s, ok := wrapper.Type().Underlying().(*types.Struct); ok && s.NumFields() == 1 {
 			field := schema.Field{Name: s.Field(0).Name(), Type: l.convert(s.Field(0).Type()), Tag: reflect.StructTag(s.Tag(0))}
-			model.Cases = append(model.Cases, schema.Case{Wrapper: qualified(wrapper.Type()), Field: field})
+			model.Cases = append(model.Cases, schema.Case{Wrapper: Qualified(wrapper.Type()), Field: field})
 		}
 	}
 	return model

@@ -14,8 +14,8 @@ import (
 	"serbench/internal/schema"
 )
 
-// libraryName is what package main is called once it has to be imported.
-const libraryName = "serbenchmain"
+// LibraryName is what package main is called once it has to be imported.
+const LibraryName = "serbenchmain"
 
 var aliasName = regexp.MustCompile(`^Serbench\d+_(.+)$`)
 
@@ -53,7 +53,7 @@ func (l *Loader) file(pkg *types.Package) (*emit.File, bool) {
 		f := emit.NewFile(pkg.Path())
 		f.Package = pkg.Name()
 		if f.Package == "main" {
-			f.Package = libraryName
+			f.Package = LibraryName
 		}
 		f.Taken = pkg.Scope().Names()
 		a.files[pkg.Path()] = f
@@ -77,7 +77,7 @@ func (l *Loader) alias(t types.Type) (string, bool) {
 		}
 		if f, ok := l.file(pkg); ok {
 			name := fmt.Sprintf("Serbench%d_%s", len(l.aliases.byType)+1, hint)
-			f.P("type %s = %s", name, qualified(t))
+			f.P("type %s = %s", name, Qualified(t))
 			l.aliases.byType[id] = schema.Qualify(pkg.Path(), name)
 			return l.aliases.byType[id], true
 		}
@@ -108,7 +108,7 @@ func (l *Loader) Expose() error {
 			if err != nil {
 				return err
 			}
-			if overlay[name], err = renamePackage(name, source); err != nil {
+			if overlay[name], err = AsLibrary(name, source); err != nil {
 				return err
 			}
 		}
@@ -116,12 +116,13 @@ func (l *Loader) Expose() error {
 	return l.scratch.Overlay(overlay)
 }
 
-func renamePackage(name string, source []byte) ([]byte, error) {
+// AsLibrary returns a file of package main with its package called [LibraryName].
+func AsLibrary(name string, source []byte) ([]byte, error) {
 	fset := token.NewFileSet()
 	file, err := parser.ParseFile(fset, name, source, parser.PackageClauseOnly)
 	if err != nil {
 		return nil, err
 	}
 	at := fset.Position(file.Name.Pos()).Offset
-	return slices.Concat(source[:at], []byte(libraryName), source[at+len(file.Name.Name):]), nil
+	return slices.Concat(source[:at], []byte(LibraryName), source[at+len(file.Name.Name):]), nil
 }

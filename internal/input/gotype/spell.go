@@ -10,9 +10,9 @@ import (
 	"serbench/internal/schema"
 )
 
-// render spells the types that have no name and no fields, given how to spell the
+// Render spells the types that have no name and no fields, given how to spell the
 // empty interface and each part.
-func render(t types.Type, empty string, part func(types.Type) string) (text string, ok bool) {
+func Render(t types.Type, empty string, part func(types.Type) string) (text string, ok bool) {
 	switch t := t.(type) {
 	case *types.Basic:
 		if t.Kind() == types.UnsafePointer {
@@ -37,7 +37,7 @@ func render(t types.Type, empty string, part func(types.Type) string) (text stri
 // Equal types are spelled alike.
 func reflected(t types.Type) string {
 	t = types.Unalias(t)
-	if text, ok := render(t, "interface {}", reflected); ok {
+	if text, ok := Render(t, "interface {}", reflected); ok {
 		return text
 	}
 	if named, ok := t.(*types.Named); ok && named.Obj().Pkg() != nil {
@@ -59,8 +59,8 @@ func arguments(t *types.Named, separator string, spell func(types.Type) string) 
 	return "[" + strings.Join(args, separator) + "]"
 }
 
-// qualified spells t with every package marked.
-func qualified(t types.Type) string {
+// Qualified spells t with every package marked.
+func Qualified(t types.Type) string {
 	text := types.TypeString(t, func(p *types.Package) string { return schema.Qualify(p.Path(), "") })
 	return strings.ReplaceAll(text, schema.Qualify("", ".")[1:], schema.Qualify("", "")[1:])
 }
@@ -73,7 +73,7 @@ func (l *Loader) spell(t types.Type) (text string, sealed bool) {
 		sealed = sealed || partSealed
 		return text
 	}
-	if text, ok := render(t, "any", part); ok {
+	if text, ok := Render(t, "any", part); ok {
 		if text == "[]uint8" {
 			text = "[]byte"
 		}
@@ -106,7 +106,7 @@ func (l *Loader) spell(t types.Type) (text string, sealed bool) {
 		}
 		text = "struct{" + strings.Join(fields, "; ") + "}"
 	default:
-		return qualified(t), false
+		return Qualified(t), false
 	}
 	if open && !sealed {
 		return text, false
@@ -143,7 +143,7 @@ func canSpell(pkg *types.Package, t types.Type) bool {
 			part(f.Type())
 		}
 	default:
-		render(t, "", part)
+		Render(t, "", part)
 	}
 	return can
 }

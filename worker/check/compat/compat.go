@@ -49,6 +49,9 @@ func (in *Input) read(baseline, c codec.Dynamic) Reading {
 	return Reading{target, c.ReadInto(target, in.Data)}
 }
 
+// Outcome returns the baseline's error in writing the input's value, or else what it reads from its bytes.
+func (in *Input) Outcome() (read Reading, writeErr error) { return in.want, in.writeErr }
+
 // IsRead reports whether the baseline reads the input's bytes without an error.
 func (in *Input) IsRead() bool { return in.writeErr == nil && in.want.Err == nil }
 
@@ -114,6 +117,10 @@ func Beyond(known, found finding.List) finding.List {
 	return found.Where(func(f finding.Finding) bool {
 		return !slices.ContainsFunc(known, func(k finding.Finding) bool {
 			wholeStep := k.Cause == finding.Error || k.Cause == finding.InvalidBytes
+			// Where the call fails anyway, its error and its target say nothing more.
+			if k.Kind == finding.Refusal && wholeStep && k.Step == f.Step && slices.Contains([]finding.Kind{finding.LostError, finding.ErrorType, finding.AfterError}, f.Kind) {
+				return true
+			}
 			return k.Step == f.Step && k.Cause == f.Cause && (k.Path == f.Path || wholeStep && k.Kind == f.Kind)
 		})
 	})

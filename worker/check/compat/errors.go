@@ -35,7 +35,8 @@ func Errors(step finding.Step, want, got error, mayBeOwn bool) (found finding.Li
 			found = append(found, other)
 		case e == io.EOF: //nolint:errorlint // as above
 		case isLibrarys(named):
-			if !hasType && token.IsExported(named.Name()) {
+			// Why a method failed to write is of no use to the code that tests for a bad input.
+			if !hasType && token.IsExported(named.Name()) && (step != finding.Writing || e == want) { //nolint:errorlint // as above
 				other.Cause = named.String()
 				found = append(found, other)
 			}

@@ -20,16 +20,14 @@ import (
 )
 
 const (
-	goroutines  = 8
-	rounds      = 3
-	mostRecords = 40
+	goroutines = 8
+	rounds     = 2
 )
 
 // Check returns what goes wrong when goroutines write the records and read their bytes at once. It has
 // to come before any other use of the codec on this type. A crash may well end the process.
 func Check(c codec.Dynamic, records []reflect.Value) finding.List {
-	records = records[:min(len(records), mostRecords)]
-	defer debug.SetGCPercent(debug.SetGCPercent(10))
+	defer debug.SetGCPercent(debug.SetGCPercent(25))
 	results := make([][]compat.Reading, goroutines*rounds)
 	for round := range rounds { // a new goroutine has a small stack again
 		var group sync.WaitGroup
@@ -42,7 +40,7 @@ func Check(c codec.Dynamic, records []reflect.Value) finding.List {
 			group.Go(func() {
 				for i, record := range own {
 					at := round*goroutines + g
-					results[at] = append(results[at], atDepth(i*g%32, func() compat.Reading { return roundTrip(c, record) }))
+					results[at] = append(results[at], atDepth((i*goroutines+g)*7%64, func() compat.Reading { return roundTrip(c, record) }))
 				}
 			})
 		}

@@ -77,6 +77,18 @@ func Check(c codec.Dynamic, kept []protocol.Kept, moved protocol.Renumbering) (w
 	return worst
 }
 
+// Removed returns the fields that hold a kept value, and that c's type no longer has.
+func Removed(c codec.Dynamic, kept []protocol.Kept) (found finding.List) {
+	r := restorer{model: c.Model}
+	for _, k := range kept {
+		r.set(reflect.New(c.Type).Elem(), k.Value, "")
+	}
+	for _, path := range slices.Compact(slices.Sorted(slices.Values(r.removed))) {
+		found = append(found, finding.Finding{Kind: finding.Silent, Step: finding.Reading, Cause: finding.Removed, Path: path})
+	}
+	return found
+}
+
 // hasRenumbered reports whether an example shows the new value of a constant that was just restored.
 func (r *restorer) hasRenumbered(example string) bool {
 	return slices.ContainsFunc(r.renumbered, func(now string) bool { return example == now || example == strconv.Quote(now) })
@@ -87,6 +99,8 @@ func Describe(f finding.Finding) string {
 	switch {
 	case f.Cause == finding.DoesNotFit:
 		return fmt.Sprintf("%s held %s, and is read into %s", f.Path, f.Was, f.Got)
+	case f.Cause == finding.Removed:
+		return f.Path + " is gone"
 	case f.Cause == finding.Renumbered:
 		return fmt.Sprintf("%s held the constant that is now %s, and reads as %s", f.Path, f.Was, f.Got)
 	case f.Kind == finding.Refusal || f.Kind == finding.Crash:

@@ -36,6 +36,7 @@ type restorer struct {
 	moved protocol.Renumbering // the value that each named constant is to get, if it has another now
 
 	misfits    []Misfit
+	removed    []string // the paths of the snapshot's fields that the type lacks
 	renumbered []string // the values that were given in that way
 }
 
@@ -191,6 +192,8 @@ func (r *restorer) fields(v reflect.Value, snap map[string]any, path string) {
 	for _, id := range waiting {
 		if promoted, ok := snap[id].(map[string]any); ok && strings.HasSuffix(id, " ") {
 			r.fields(v, promoted, path)
+		} else if name, key, _ := strings.Cut(id, " "); key != "-" {
+			r.removed = append(r.removed, values.Path(path+"."+name))
 		}
 	}
 }

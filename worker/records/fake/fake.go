@@ -26,39 +26,42 @@ const ValuesPerRecord = 2000
 // scalar types, by import path and name.
 func Source[T any](constants map[string][]string) records.Source[T] {
 	return func(in protocol.Input) (records.Loaded[T], error) {
-		f := &filler{
-			Maker:     NewMaker(in.Seed),
-			constants: constants,
-			open:      map[reflect.Type]int{},
-			parsers:   map[reflect.Type]parser{},
-			unfilled:  map[string]bool{},
-		}
 		all := make([]T, in.Count)
-		for i := range all {
-			f.left = ValuesPerRecord
-			f.fill(reflect.ValueOf(&all[i]).Elem(), "", 1)
-		}
-		return records.Loaded[T]{Records: all, Audit: f.notes}, nil
+		notes := Fill(reflect.ValueOf(all), in.Seed, Choices{Constants: constants})
+		return records.Loaded[T]{Records: all, Audit: func() ([]string, error) { return notes, nil }}, nil
 	}
+}
+
+// Choices holds what only the source code can tell about the values of some types.
+type Choices struct {
+	Constants map[string][]string
+	// Implementers are the types that an interface with methods may be given.
+	Implementers []reflect.Type
+}
+
+// Fill makes up the elements of a slice, and returns notes on what it had to leave zero.
+func Fill(slice reflect.Value, seed uint64, choices Choices) (notes []string) {
+	f := &filler{Maker: NewMaker(seed), Choices: choices, open: map[reflect.Type]int{}, parsers: map[reflect.Type]parser{}, unfilled: map[string]bool{}}
+	for _, record := range slice.Seq2() {
+		f.left = ValuesPerRecord
+		f.fill(record, "", 1)
+	}
+	if len(f.unfilled) == 0 {
+		return nil
+	}
+	return []string{"No values could be made up for " + strings.Join(slices.Sorted(maps.Keys(f.unfilled)), ", ") +
+		", which stay zero. Use -data to measure them."}
 }
 
 type filler struct {
 	Maker
-	constants map[string][]string
-	parsers   map[reflect.Type]parser
-	unfilled  map[string]bool // the types that stay zero
+	Choices
+	parsers  map[reflect.Type]parser
+	unfilled map[string]bool // the types that stay zero
 
 	left  int                  // values that the record may still get
 	depth int                  // of pointers and collections
 	open  map[reflect.Type]int // how often each struct or collection encloses the current value
-}
-
-func (f *filler) notes() ([]string, error) {
-	if len(f.unfilled) == 0 {
-		return nil, nil
-	}
-	return []string{"No values could be made up for " + strings.Join(slices.Sorted(maps.Keys(f.unfilled)), ", ") +
-		", which stay zero. Use -data to measure them."}, nil
 }
 
 // fill sets v, which is in the field with the given name. If v is a pointer to a
@@ -99,6 +102,7 @@ func (f *filler) fill(v reflect.Value, name string, odds float64) {
 		f.collection(v, name)
 	case kind == reflect.Interface && t.NumMethod() == 0:
 		v.Set(reflect.ValueOf([]any{f.Text(name), f.Float(name), f.Rand.IntN(2) == 0}[f.Rand.IntN(3)]))
+	case kind == reflect.Interface && f.implement(v, name):
 	case kind == reflect.Chan && t.ChanDir() == reflect.BothDir:
 		v.Set(reflect.MakeChan(t, 0)) // so that a library which skips it is seen to
 	case kind == reflect.Func:
@@ -108,10 +112,25 @@ func (f *filler) fill(v reflect.Value, name string, odds float64) {
 	}
 }
 
+// implement fills an interface that has methods, and reports whether any type has them.
+func (f *filler) implement(v reflect.Value, name string) bool {
+	fitting := slices.DeleteFunc(slices.Clone(f.Implementers), func(t reflect.Type) bool { return !reflect.PointerTo(t).Implements(v.Type()) })
+	if len(fitting) == 0 {
+		return false
+	}
+	t := fitting[f.Rand.IntN(len(fitting))]
+	if f.left > 0 && f.open[t] < 2 {
+		pointer := reflect.New(reflect.PointerTo(t)).Elem()
+		f.element(pointer, name)
+		v.Set(pointer)
+	}
+	return true
+}
+
 // special fills the types for which not just any value will do.
 func (f *filler) special(v reflect.Value, name string) bool {
 	t := v.Type()
-	known := f.constants[t.PkgPath()+"."+t.Name()]
+	known := f.Constants[t.PkgPath()+"."+t.Name()]
 	switch {
 	case !v.CanSet(): // an unexported embedded struct
 		return v.Kind() != reflect.Struct
