@@ -109,9 +109,9 @@ func TestTheAdviceExplainsItself(t *testing.T) {
 	if got, want := printable.Strings(advice[0].Ranking), []string{"writer", "reader", "quickjson", "small", "json"}; !slices.Equal(got, want) {
 		t.Errorf("ranked %v, want %v", got, want)
 	}
-	wantWords(t, advice[0], "Use writer (binary). It takes 62% less time in total than json: 75% less time to encode and decode, and 50% fewer bytes to transfer.",
+	wantWords(t, advice[0], "Use writer (binary). Compared with json, it takes 62% less time in total: 75% less time to encode and decode, and 50% fewer bytes to transfer.",
 		"it needs generated code", "it returns nil for an empty Tags", "The next best library is reader (binary), which takes 20% more time",
-		"use quickjson, a drop-in replacement. It takes 25% less time in total than json.", "leaky drops the value of Profile.Bio; old is deprecated.")
+		"use quickjson, a drop-in replacement. Compared with json, it takes 25% less time in total.", "leaky drops the value of Profile.Bio; old is deprecated.")
 }
 
 func TestWhatIsNeverPicked(t *testing.T) {
@@ -166,7 +166,7 @@ func TestATieGoesToTheSmallestChange(t *testing.T) {
 	d := resulttest.Document(1, timed{Codec: "json", Encode: 1010, Decode: 1010, Bytes: 9},
 		timed{Codec: "same", Encode: 1005, Decode: 1005, Bytes: 9}, timed{Codec: "other", Encode: 1000, Decode: 1000, Bytes: 9})
 	d.Codecs[0].Format, d.Codecs[1].Format, d.Codecs[2].Format = "JSON", "JSON", "CBOR"
-	wantWords(t, For(d, Options{})[0], "Stay with json (JSON). It is tied with other, same, which would not be a smaller change.")
+	wantWords(t, For(d, Options{})[0], "Stay with json (JSON). It is tied with other, same within the noise")
 	d.Rows = d.Rows[1:]
 	if a := For(d, Options{})[0]; a.Codec.String() != "same" || !strings.Contains(a.Command, "-codec same") {
 		t.Errorf("without the baseline: %+v", a)
@@ -175,7 +175,7 @@ func TestATieGoesToTheSmallestChange(t *testing.T) {
 
 // At 1 MB/s, json costs about 4 µs and 500 µs to send, and small about 6 µs and 50 µs.
 func TestTheGainIncludesTheTransfer(t *testing.T) {
-	wantWords(t, For(contest(), Options{Bandwidth: 1e6})[0], "Use small (binary). It takes 89% less time in total than json: 51% more time to encode and decode, and 90% fewer bytes to transfer.")
+	wantWords(t, For(contest(), Options{Bandwidth: 1e6})[0], "Use small (binary). Compared with json, it takes 89% less time in total: 51% more time to encode and decode, and 90% fewer bytes to transfer.")
 }
 
 func TestASummaryNamesTheWorstLossAndCountsTheRest(t *testing.T) {
@@ -249,6 +249,16 @@ func TestTheDropIn(t *testing.T) {
 			t.Errorf("%s: the drop-in is %q", want, a.DropIn)
 		}
 	}
+}
+
+func TestASlowerDropInIsNotRecommended(t *testing.T) {
+	d := contest()
+	d.Rows[quickjson].TotalBytes *= 2
+	wantWords(t, For(d, Options{})[0], "quickjson is a drop-in replacement, but it is no faster than json.")
+}
+
+func TestADropInThatLacksARequiredTraitIsNamed(t *testing.T) {
+	wantWords(t, For(contest(), Options{Require: []result.Trait{result.Deterministic}})[0], "quickjson is one, but it can write different bytes")
 }
 
 func TestADropInCanBeRequired(t *testing.T) {

@@ -213,6 +213,11 @@ func (v decision) noDropIn() string {
 		return fmt.Sprintf("No codec was checked as a drop-in replacement for %s.", v.baseline.Name())
 	}
 	text := fmt.Sprintf("No codec that qualifies is a drop-in replacement for %s.", v.baseline.Name())
+	for _, c := range v.ranked {
+		if lack, excluded := c.Exclusion(append(slices.Clip(v.Require), result.DropIn)); excluded && c.IsDropIn {
+			return fmt.Sprintf("%s %s is one, but it %s.", text, c.Name(), lack.Says)
+		}
+	}
 	rivals := slices.DeleteFunc(slices.Clone(v.ranked), func(c Candidate) bool {
 		return !c.HasBaselinesFormat() || c.IsBaseline || c.IsDropIn ||
 			slices.ContainsFunc(c.Objections, func(o Objection) bool {

@@ -10,17 +10,18 @@ import (
 // the page fill in the same ones, by replacing each {name}.
 func Phrases() map[string]string {
 	return map[string]string{
-		"gain":         "It takes {total} time in total than {baseline}: {time} time to encode and decode, and {bytes} bytes to transfer.",
+		"gain":         "Compared with {baseline}, it takes {total} time in total: {time} time to encode and decode, and {bytes} bytes to transfer.",
 		"unknownGain":  "Its gain is not known, because {baseline} was not timed here.",
 		"less":         "{percent}% less",
 		"fewer":        "{percent}% fewer",
 		"more":         "{percent}% more",
-		"same":         "no more",
-		"tie":          "It is tied with {others}, which would not be a smaller change.",
-		"runnerUp":     "The next best library is {name}, which takes {total} time in total than this one.",
+		"same less":    "the same",
+		"same fewer":   "as many",
+		"tie":          "It is tied with {others} within the noise of the measurement, so serbench chose the one that changes the least.",
+		"runnerUp":     "The next best library is {name}, which takes {total} time in total.",
 		"fewRounds":    "There were too few rounds to rule out a tie.",
 		"isDropIn":     "It is a drop-in replacement: no check found a silent difference from {baseline}.",
-		"dropIn":       "To keep your stored data and clients as they are, use {name}, a drop-in replacement. It takes {total} time in total than {baseline}.",
+		"dropIn":       "To keep your stored data and clients as they are, use {name}, a drop-in replacement. Compared with {baseline}, it takes {total} time in total.",
 		"anyDropIn":    "To keep your stored data and clients as they are, use {name}, a drop-in replacement.",
 		"slowerDropIn": "{name} is a drop-in replacement, but it is no faster than {baseline}.",
 		"pays":         "Compression with {compressor} pays when the bandwidth is below {bandwidth} MB/s.",
@@ -42,7 +43,7 @@ func say(phrase string, pairs ...string) string {
 func change(ratio float64, less string) string {
 	switch percent := int(math.Round(100 * math.Abs(ratio-1))); {
 	case percent == 0:
-		return say("same")
+		return say("same " + less)
 	case ratio < 1:
 		return say(less, "percent", strconv.Itoa(percent))
 	default:

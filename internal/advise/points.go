@@ -43,7 +43,7 @@ func Adoption(d *result.Document, a result.Advice) string {
 
 func (v decision) points() []Point {
 	if len(v.field) == 0 {
-		return []Point{{Pick, say("nothing") + " " + v.reasons("The reasons are that ", v.ranked)}, {DropIn, v.dropInPoint()}}
+		return []Point{{Pick, say("nothing") + " " + v.reasons("These are the reasons: ", v.ranked)}, {DropIn, v.dropInPoint()}}
 	}
 	o := v.offer(v.best)
 	all := []Point{
@@ -106,7 +106,7 @@ func (v decision) dropInPoint() string {
 	if v.baseline.Rounds() > 0 {
 		text = say("dropIn", "name", c.Name(), "total", change(c.Cost/v.baseline.Cost, "less"), "baseline", v.baseline.Name())
 	}
-	if v.best.IsBaseline {
+	if v.best.IsBaseline || v.baseline.Rounds() > 0 && c.Cost >= v.baseline.Cost {
 		text = say("slowerDropIn", "name", c.Name(), "baseline", v.baseline.Name())
 	}
 	return sentences(text, append(v.dropInCaveats(c), v.inherited(c)...))
@@ -139,7 +139,7 @@ func (v decision) runnerUpPoint() string {
 
 // passedOver names the candidates that are cheaper than the pick, and the harmful ones that are faster.
 func (v decision) passedOver() string {
-	return v.reasons("Some faster codecs are not recommended: ", slices.DeleteFunc(slices.Clone(v.ranked), func(c Candidate) bool {
+	return v.reasons("Some codecs that encode and decode faster are not recommended: ", slices.DeleteFunc(slices.Clone(v.ranked), func(c Candidate) bool {
 		o, excluded := c.Exclusion(v.Require)
 		isHarmful := o.Finding != nil && o.Finding.IsAtLeast(finding.Lossy)
 		return !excluded || c.Traits.Reference || c.Cost >= v.best.Cost && (!isHarmful || c.time(v.Advice) >= v.best.time(v.Advice))
@@ -176,7 +176,7 @@ func (v decision) reasons(opening string, excluded []Candidate) string {
 		return ""
 	}
 	if len(order) > most {
-		clauses = append(clauses, "and there are more")
+		clauses = append(clauses, "-v lists the others")
 	}
 	return opening + strings.Join(clauses, "; ") + "."
 }

@@ -39,6 +39,7 @@ type Call struct {
 type Use struct {
 	Type  types.Type // less its pointers
 	Codec unit.Codec
+	Keys  []string // the constant ones, if it is a map literal
 	// Features starts with the direction.
 	Features []protocol.Feature
 	// Library is where the library itself is called, and InDependency is set if that is left to a dependency.
@@ -123,8 +124,13 @@ func (f *finder) visit(call ssa.CallInstruction) {
 			c.Unresolved = cmp.Or(c.Unresolved, o.unknown)
 			continue
 		}
-		use.Type = indirect(o.typ)
-		c.Uses = append(c.Uses, use)
+		use.Type, use.Keys = indirect(o.typ), o.keys
+		isKnown := func(u Use) bool {
+			return u.Library == use.Library && types.Identical(u.Type, use.Type) && slices.Equal(u.Keys, use.Keys)
+		}
+		if !slices.ContainsFunc(c.Uses, isKnown) {
+			c.Uses = append(c.Uses, use)
+		}
 	}
 }
 

@@ -1,6 +1,7 @@
 package calls
 
 import (
+	"go/constant"
 	"go/types"
 	"slices"
 
@@ -13,6 +14,7 @@ type origin struct {
 	// site is the outermost call that it passes through.
 	site    ssa.CallInstruction
 	typ     types.Type
+	keys    []string // the constant ones, if it is a map literal
 	unknown string
 }
 
@@ -88,9 +90,9 @@ func (t *tracer) concrete(v ssa.Value, site ssa.CallInstruction) {
 		return
 	}
 	for _, outer := range t.instantiators(site, v, map[*ssa.Function]bool{}) {
-		t.found = append(t.found, origin{site: outer, typ: v.Type()})
+		t.found = append(t.found, origin{site: outer, typ: v.Type(), keys: t.entries(v, site)})
 	}
-	t.entries(v, site)
+	t.contents(v, site)
 }
 
 // instantiators returns the calls that gave a generic function the type of v, or else site itself.
@@ -116,22 +118,52 @@ func (t *tracer) instantiators(site ssa.CallInstruction, v ssa.Value, seen map[*
 	return all
 }
 
-// entries adds the structs in a literal such as map[string]any{"user": u}.
-func (t *tracer) entries(v ssa.Value, site ssa.CallInstruction) {
+// entries follows the values of a literal such as map[string]any{"user": u}, and returns its constant keys.
+func (t *tracer) entries(v ssa.Value, site ssa.CallInstruction) (keys []string) {
 	made, isLiteral := v.(*ssa.MakeMap)
 	if !isLiteral {
-		return
+		return nil
 	}
 	for _, use := range *made.Referrers() {
-		update, isUpdate := use.(*ssa.MapUpdate)
-		if !isUpdate {
-			continue
-		}
-		if value, ok := update.Value.(*ssa.MakeInterface); ok {
-			if _, isBasic := value.X.Type().(*types.Basic); !isBasic {
-				t.trace(value, site)
+		if update, isUpdate := use.(*ssa.MapUpdate); isUpdate && update.Map == v {
+			if key, ok := update.Key.(*ssa.Const); ok && key.Value != nil && key.Value.Kind() == constant.String {
+				keys = append(keys, constant.StringVal(key.Value))
 			}
+			t.inner(update.Value, site)
 		}
+	}
+	return keys
+}
+
+// contents follows what the module puts into the fields of type any that a value has, as in Reply{Data: user},
+// and into the elements of a []any.
+func (t *tracer) contents(v ssa.Value, site ssa.CallInstruction) {
+	if slice, ok := v.(*ssa.Slice); ok {
+		for _, store := range t.stores[location{variable: slice.X, isElement: true}] {
+			t.inner(store.Val, site)
+		}
+	}
+	for _, field := range t.anyFields(v.Type()) {
+		// Where the function fills the field itself, what others put there is for other calls.
+		stores := t.stores[location{field: field}]
+		if own := slices.DeleteFunc(slices.Clone(stores), func(s *ssa.Store) bool { return s.Parent() != v.Parent() }); len(own) > 0 {
+			stores = own
+		}
+		for _, store := range stores {
+			t.inner(store.Val, site)
+		}
+	}
+}
+
+// inner follows an interface inside a value. The checks try numbers and strings there anyway.
+func (t *tracer) inner(v ssa.Value, site ssa.CallInstruction) {
+	if made, ok := v.(*ssa.MakeInterface); ok {
+		if _, isBasic := made.X.Type().(*types.Basic); isBasic {
+			return
+		}
+	}
+	if types.IsInterface(v.Type()) {
+		t.trace(v, site)
 	}
 }
 
@@ -170,7 +202,7 @@ func (t *tracer) load(of types.Type, at location, site ssa.CallInstruction) {
 	for _, store := range t.stores[at] {
 		t.trace(store.Val, site)
 	}
-	if _, isLocal := at.variable.(*ssa.Alloc); isLocal && len(t.stores[at]) == 0 { // only a decoder has filled it
+	if _, isLocal := at.variable.(*ssa.Alloc); isLocal && !at.isElement && len(t.stores[at]) == 0 { // only a decoder has filled it
 		t.found = append(t.found, origin{site: site, typ: of})
 	} else if len(t.stores[at]) == 0 {
 		t.unknown(of, site, "its value is an interface from a field, variable or slice that cannot be traced")

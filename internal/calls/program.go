@@ -6,9 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"serbench/internal/input/gotype"
+
 	"golang.org/x/tools/go/packages"
 	"golang.org/x/tools/go/ssa"
 	"golang.org/x/tools/go/ssa/ssautil"
+	"golang.org/x/tools/go/types/typeutil"
 )
 
 // A program is the SSA form of some packages, with the indexes that following a value backwards needs.
@@ -23,13 +26,15 @@ type program struct {
 	dynamic  []ssa.CallInstruction
 	closures map[*ssa.Function][]*ssa.MakeClosure
 	// stores holds the interfaces and functions that are assigned to each variable or field.
-	stores map[location][]*ssa.Store
+	stores  map[location][]*ssa.Store
+	withAny typeutil.Map // see [program.anyFields]
 }
 
 // A location is a variable, or a field of any value of a struct type.
 type location struct {
-	variable ssa.Value
-	field    *types.Var
+	variable  ssa.Value
+	field     *types.Var
+	isElement bool // of the array that is the variable
 }
 
 func newProgram(loaded []*packages.Package) *program {
@@ -126,6 +131,12 @@ func (p *program) locationOf(address ssa.Value) location {
 	switch a := address.(type) {
 	case *ssa.FieldAddr:
 		return fieldOf(a.X.Type().Underlying().(*types.Pointer).Elem(), a.Field)
+	case *ssa.IndexAddr:
+		if slice, ok := a.X.(*ssa.Slice); ok {
+			return location{variable: slice.X, isElement: true}
+		} else if array, ok := a.X.(*ssa.Alloc); ok {
+			return location{variable: array, isElement: true}
+		}
 	case *ssa.FreeVar: // a closure shares the variable with the function around it
 		for _, made := range p.closures[a.Parent()] {
 			return p.locationOf(made.Bindings[slices.Index(a.Parent().FreeVars, a)])
@@ -139,6 +150,36 @@ func fieldOf(t types.Type, index int) location {
 		return location{field: s.Field(index)}
 	}
 	return location{}
+}
+
+// anyFields returns the exported fields of type any that a value of a type can reach.
+func (p *program) anyFields(root types.Type) (fields []*types.Var) {
+	if known, ok := p.withAny.At(root).([]*types.Var); ok {
+		return known
+	}
+	var seen typeutil.Map
+	var visit func(t types.Type)
+	visit = func(t types.Type) {
+		if seen.Set(t, true) != nil {
+			return
+		}
+		switch t := t.Underlying().(type) {
+		case interface{ Elem() types.Type }:
+			visit(t.Elem())
+		case *types.Struct:
+			for i := range t.NumFields() {
+				f := t.Field(i)
+				if held, ok := f.Type().Underlying().(*types.Interface); ok && held.Empty() && gotype.IsData(t, i) {
+					fields = append(fields, f)
+				} else if gotype.IsData(t, i) {
+					visit(f.Type())
+				}
+			}
+		}
+	}
+	visit(root)
+	p.withAny.Set(root, fields)
+	return fields
 }
 
 // An argument is the value that one call gives to a parameter.

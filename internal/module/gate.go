@@ -3,10 +3,7 @@ package module
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"go/types"
-	"io/fs"
 	"maps"
 	"os"
 	"path"
@@ -14,18 +11,10 @@ import (
 	"slices"
 	"strings"
 
-	"serbench/internal/enums"
 	"serbench/internal/input/gotype"
 	"serbench/internal/printable"
 	"serbench/internal/result"
 	"serbench/internal/revision"
-	"serbench/internal/schema"
-	"serbench/support/values"
-	"serbench/support/values/fieldnames"
-	"serbench/worker/check/evolution"
-	"serbench/worker/finding"
-	"serbench/worker/protocol"
-	"serbench/worker/unit"
 )
 
 // CompareWith loads some packages from the work tree and from a git revision, and returns the [Module.Gate].
@@ -76,16 +65,7 @@ func (m *Module) Gate(ctx context.Context, earlier *Module, name string) (*resul
 	if err != nil {
 		return nil, err
 	}
-	reversed := map[*Type]*Type{}
-	for is, was := range pairs {
-		reversed[was] = is
-	}
-	// Stored bytes may hold any value. New code writes only those that it is given.
-	forward, err := Exchange(ctx, older, newer, pairs, protocol.Exchange{Extremes: true})
-	if err != nil {
-		return nil, err
-	}
-	backward, err := Exchange(ctx, newer, older, reversed, protocol.Exchange{})
+	found, err := crossRead(ctx, older, newer, pairs)
 	if err != nil {
 		return nil, err
 	}
@@ -93,25 +73,33 @@ func (m *Module) Gate(ctx context.Context, earlier *Module, name string) (*resul
 	g := &result.Gate{Revision: name, Changes: []result.BreakingChange{}}
 	for _, is := range m.Types {
 		if was := pairs[is]; was != nil {
-			g.Changes = append(g.Changes, m.changes(was, is, forward[is], backward[was])...)
+			g.Changes = append(g.Changes, m.changes(was, is, found[is])...)
+		}
+	}
+	var unused []string
+	for _, was := range gone {
+		if c, isLost := m.lostTrack(was); isLost {
+			g.Changes = append(g.Changes, c)
+		} else {
+			unused = append(unused, result.ShortName(was.Name))
 		}
 	}
 	g.Coverage = m.Coverage()
 	for _, skipped := range earlier.skipped {
 		g.NotChecked = append(g.NotChecked, result.NotChecked{Position: skipped.Position, Reason: "at " + name + ", " + skipped.Reason})
 	}
-	if g.Skipped = append(g.Skipped, earlier.skippedPaths...); gone != nil {
-		g.Notes = append(g.Notes, "These types are no longer serialized, so their stored bytes have no reader here: "+printable.List(gone, 10)+".")
+	if g.Skipped = append(g.Skipped, earlier.skippedPaths...); unused != nil {
+		g.Notes = append(g.Notes, "These types are no longer serialized, so their stored bytes have no reader here: "+printable.List(unused, 10)+".")
 	}
 	if added := len(m.Types) - len(pairs); added > 0 {
-		g.Notes = append(g.Notes, fmt.Sprintf("%d of the types are new, so they have nothing to be compared with.", added))
+		g.Notes = append(g.Notes, "There is nothing to compare with for "+printable.Count(added, "new type")+".")
 	}
 	return g, accept(g, earlier.Root, m.Root)
 }
 
-// pair returns the old self of each type that has one, and the names of the old types that have no new self.
+// pair returns the old self of each type that has one, and the old types that have no new self.
 // A type that has been renamed or moved is the one that the same function serializes.
-func (m *Module) pair(earlier *Module) (pairs map[*Type]*Type, gone []string) {
+func (m *Module) pair(earlier *Module) (pairs map[*Type]*Type, gone []*Type) {
 	pairs = map[*Type]*Type{}
 	free := slices.Clone(earlier.Types)
 	sharesACall := func(a, b *Type) bool {
@@ -139,7 +127,8 @@ func (m *Module) pair(earlier *Module) (pairs map[*Type]*Type, gone []string) {
 	} {
 		for _, is := range m.Types {
 			if i := slices.IndexFunc(free, func(was *Type) bool { return pairs[is] == nil && matches(was, is) }); i >= 0 {
-				pairs[is], free = free[i], slices.Delete(free, i, i+1)
+				pairs[is] = free[i]
+				free = slices.Delete(free, i, i+1)
 			}
 		}
 	}
@@ -151,106 +140,5 @@ func (m *Module) pair(earlier *Module) (pairs map[*Type]*Type, gone []string) {
 			pairs[is] = earlier.Types[i]
 		}
 	}
-	for _, was := range free {
-		gone = append(gone, result.ShortName(was.Name))
-	}
-	return pairs, gone
-}
-
-// Exchange has each of the reader's types read what its counterpart among the writer's wrote.
-func Exchange(ctx context.Context, writer, reader *Workers, counterparts map[*Type]*Type, x protocol.Exchange) (_ map[*Type]protocol.Verdict, err error) {
-	if x.Dir, err = os.MkdirTemp(reader.Temp, "exchange"); err != nil {
-		return nil, err
-	}
-	of := func(t *Type) []unit.Unit { return []unit.Unit{{Codec: t.Baseline, Type: t.Name}} }
-	job := writer.Job(protocol.Leave)
-	x.Declared = job.Exchange.Declared
-	job.Exchange = x
-	isRead := map[*Type]bool{}
-	for _, t := range counterparts {
-		isRead[t] = true
-	}
-	writing := slices.DeleteFunc(slices.Clone(writer.Types), func(t *Type) bool { return !isRead[t] })
-	written, err := writer.Run(ctx, "writing each type", job, writing, of)
-	if err != nil {
-		return nil, err
-	}
-
-	job = reader.Job(protocol.Collect)
-	job.Exchange = x
-	job.Exchange.Moved, _ = enums.Renumbered(writer.constants, reader.constants)
-	var reading []*Type
-	for _, t := range reader.Types {
-		if other := counterparts[t]; other != nil && written[of(other)[0]].Compared > 0 {
-			usage := job.Types[t.Name]
-			usage.Written = other.Name
-			job.Types[t.Name], reading = usage, append(reading, t)
-		}
-	}
-	read, err := reader.Run(ctx, "reading each type", job, reading, of)
-	verdicts := map[*Type]protocol.Verdict{}
-	for _, t := range reading {
-		verdicts[t] = read[of(t)[0]]
-	}
-	return verdicts, err
-}
-
-// changes words what the two exchanges of one type found.
-func (m *Module) changes(was, is *Type, forward, backward protocol.Verdict) (all []result.BreakingChange) {
-	add := func(path, format string, args ...any) {
-		if !slices.ContainsFunc(all, func(c result.BreakingChange) bool { return c.Path == path }) {
-			all = append(all, result.BreakingChange{Type: is.Name, Path: path, Position: m.Position(is.Calls[0].Position), Text: fmt.Sprintf(format, args...)})
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(is.fields)) {
-		if fieldnames.Hides(was.fields[name].tag, "json") && !fieldnames.Hides(is.fields[name].tag, "json") && slices.Contains(is.Features(), protocol.Encoding) {
-			add(strings.TrimPrefix(name, "."), "The field %s was hidden, and is now written.", strings.TrimPrefix(name, "."))
-		}
-	}
-	if forward.Compared == 0 {
-		is.Unchecked = cmp.Or(is.Unchecked, was.Unchecked, forward.Err, "has no made-up value that its library can write and read back")
-		if !maps.Equal(was.fields, is.fields) || was.Baseline != is.Baseline || forward.Err != "" {
-			add(values.WholeRecord, "The type has changed, and could not be compared: it %s.", schema.Unaliased(is.Unchecked))
-			all[len(all)-1].NotCompared = true
-		}
-		return all
-	}
-	for _, f := range forward.Findings {
-		if f.Cause != finding.Removed {
-			add(f.Path, "New code misreads old bytes: %s.", evolution.Describe(f))
-		} else if slices.Contains(was.Features(), protocol.Encoding) { // to stop reading a field harms nobody
-			add(f.Path, "New code no longer writes %s, so old readers get a zero value.", f.Path)
-		}
-	}
-	for _, f := range backward.Findings.Where(func(f finding.Finding) bool { return f.Cause != finding.Removed }) {
-		add(f.Path, "Old code misreads new bytes: %s.", evolution.Describe(f))
-	}
-	if backward.Compared == 0 && slices.Contains(is.Features(), protocol.Encoding) {
-		add(values.WholeRecord, "Old code could not be given the new bytes: %s.", cmp.Or(backward.Err, "the new code cannot read back any value that it writes"))
-		all[len(all)-1].NotCompared = true
-	}
-	return all
-}
-
-// accept marks the changes that a line of the accepted file names. Only the lines that have been added since
-// the revision count, so that a reviewer sees each in the diff, and an old line accepts nothing new.
-func accept(g *result.Gate, earlierRoot, root string) error {
-	count := map[string]int{}
-	for dir, step := range map[string]int{root: 1, earlierRoot: -1} {
-		data, err := os.ReadFile(filepath.Join(dir, result.AcceptedFile))
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-		for line := range strings.Lines(strings.TrimPrefix(string(data), "\ufeff")) {
-			if words := strings.Fields(line); len(words) >= 2 { // the rest of the line is the reason
-				count[words[0]+" "+words[1]] += step
-			}
-		}
-	}
-	g.Passed = len(g.Skipped) == 0
-	for i, c := range g.Changes {
-		g.Changes[i].Accepted = count[c.Line()] > 0
-		g.Passed = g.Passed && g.Changes[i].Accepted
-	}
-	return nil
+	return pairs, free
 }

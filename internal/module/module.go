@@ -80,7 +80,8 @@ type Type struct {
 	// Unchecked says why it could not be checked, once that is known.
 	Unchecked string
 
-	// fields holds the tag and the type of each field that is reachable from it, as in order.Line.SKU.
+	// fields holds the tag and the type of each field that is reachable from it, as in Line.SKU, and the
+	// value of each constant.
 	fields map[string]field
 	// delegating names a part of it that has a marshaling method which calls a library.
 	delegating string

@@ -101,6 +101,9 @@ func (m *Module) explore(root *Type, implementers map[*types.Named][]*types.Name
 			first, _, _ := strings.Cut(t.Obj().Pkg().Path(), "/")
 			if texts := gotype.ConstantsOf(t); texts != nil && (strings.Contains(first, ".") || m.packageOf(t.Obj().Pkg()) != nil) {
 				m.constants[t.Obj().Pkg().Path()+"."+t.Obj().Name()] = texts
+				for name, value := range texts {
+					root.fields[t.Obj().Name()+"="+name] = field{typ: value}
+				}
 			}
 			if m.Found.Delegating[t.Origin().Obj()] && root.delegating == "" {
 				root.delegating = t.Obj().Name()
@@ -108,7 +111,9 @@ func (m *Module) explore(root *Type, implementers map[*types.Named][]*types.Name
 			for _, implementer := range m.implementersOf(t, implementers) {
 				visit(implementer, "")
 			}
-			root.fields[t.Obj().Name()] = field{typ: fmt.Sprintf("%T", t.Underlying())}
+			if _, isStruct := t.Underlying().(*types.Struct); !isStruct {
+				root.fields[t.Obj().Name()] = field{typ: t.Underlying().String()}
+			}
 			visit(t.Underlying(), t.Obj().Name())
 		case *types.Struct:
 			for i := range t.NumFields() {

@@ -74,6 +74,8 @@ func (m masker) findings(all finding.List) finding.List {
 	all = slices.Clone(all)
 	for i, f := range all {
 		switch {
+		case f.Class().IsPublic || f.Cause == finding.NoMethod:
+			continue
 		case f.Cause == finding.DoesNotFit: // Got is a type
 			all[i].Was = m.value(f.Was)
 		case f.Class().HasValues && f.Cause != finding.InvalidBytes:
@@ -81,9 +83,7 @@ func (m masker) findings(all finding.List) finding.List {
 		default:
 			all[i].Was, all[i].Got = m.message(f.Was), m.message(f.Got)
 		}
-		if f.Kind != finding.GoNames { // whose detail has only keys from the type
-			all[i].Detail = m.message(f.Detail)
-		}
+		all[i].Detail = m.message(f.Detail)
 	}
 	return all
 }
@@ -93,7 +93,7 @@ func Swap(s *result.Swap) {
 	m := newMasker(nil)
 	for _, c := range s.Candidates {
 		for i, l := range c.Findings {
-			if (l.FromTests || l.IsReal) && l.Kind != finding.TestedError && l.Kind != finding.ErrorType {
+			if l.FromTests || l.IsReal {
 				c.Findings[i].Example = m.findings(finding.List{l.Finding})[0].Example
 			}
 		}

@@ -98,7 +98,7 @@ func (p *page) list(title string, items []string, most, width int) {
 		return
 	}
 	if len(items) > most {
-		title = fmt.Sprintf("%s (%d of %d)", title, most, len(items))
+		title = fmt.Sprintf("%s (the first %d of %d)", title, most, len(items))
 	}
 	p.heading("%s", title)
 	for _, item := range items[:min(len(items), most)] {

@@ -66,7 +66,7 @@ func Compatible(d *result.Document) *Compatibility {
 		return nil
 	}
 	if others != nil {
-		c.Others = fmt.Sprintf("These write another format than %s, so stored data and clients would have to move: %s.", baseline, strings.Join(others, ", "))
+		c.Others = fmt.Sprintf("These use another format or compression than %s, so stored data and clients would have to move: %s.", baseline, strings.Join(others, ", "))
 	}
 	if failed != nil {
 		c.Others = strings.TrimSpace(c.Others + " These were not checked, because they cannot encode your data: " + strings.Join(failed, ", ") + ".")
@@ -84,8 +84,10 @@ func verdict(r result.Row) string {
 		return printable.Count(len(names), "edge case")
 	}
 	switch {
-	case r.Switch.Verdict == result.Differs, slices.ContainsFunc(r.Findings.Of(finding.Crash, finding.Silent), func(f finding.Finding) bool { return f.EdgeCase == "" }):
+	case r.Switch.Verdict == result.Differs:
 		return "differs on your records"
+	case slices.ContainsFunc(r.Findings.Of(finding.Silent), func(f finding.Finding) bool { return f.EdgeCase == "" }):
+		return "returns other Go types"
 	case r.Findings.Has(finding.Crash):
 		return "crashes on " + count(finding.Crash)
 	case r.Findings.Has(finding.Silent):

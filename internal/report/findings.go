@@ -211,7 +211,7 @@ func counted(rest finding.List) (sentences []string) {
 			}
 		}
 		if names != nil {
-			sentences = append(sentences, fmt.Sprintf("It also %s, given %s.", finding.Finding{Kind: kind}.Class().Label, strings.Join(names, "; ")))
+			sentences = append(sentences, fmt.Sprintf("It also %s on these edge cases: %s.", finding.Finding{Kind: kind}.Class().Label, strings.Join(names, "; ")))
 		}
 	}
 	return sentences

@@ -18,13 +18,13 @@ const ModuleLines = 60
 
 // covered says how much was checked.
 func covered(verb string, c result.Coverage) string {
-	return fmt.Sprintf("%s %s, which cover %s of the %s found.", verb, printable.Count(c.CheckedTypes, "type"), printable.Int(c.CheckedCalls), printable.Count(c.Calls, "call"))
+	return fmt.Sprintf("%s %s, covering %s of %s.", verb, printable.Count(c.CheckedTypes, "type"), printable.Int(c.CheckedCalls), printable.Count(c.Calls, "call"))
 }
 
 // notChecked returns the parts that say what no verdict covers.
-func notChecked(c result.Coverage, most int) (parts []Part) {
+func notChecked(title string, c result.Coverage, most int) (parts []Part) {
 	if len(c.NotChecked) > 0 {
-		part := Part{Title: "Not checked", Most: most}
+		part := Part{Title: title, Most: most}
 		for _, n := range c.NotChecked {
 			part.Items = append(part.Items, n.Position+": "+n.Reason+".")
 		}
@@ -92,7 +92,7 @@ func (t *trial) verdict() string {
 	case t.typesWith(rulesOut) > 0 || t.typesWith(refusesRecords) > 0:
 		return "not a drop-in replacement"
 	case t.typesWith(func(f finding.Finding) bool { return f.Kind == finding.TestedError }) > 0:
-		return "breaks a test for an error"
+		return "breaks your error handling"
 	case t.typesWith(isDelegated) > 0:
 		return "not known: run serbench swap"
 	}
@@ -127,16 +127,16 @@ func Module(m *result.Module) Outline {
 	for _, t := range all {
 		part := Part{Title: fmt.Sprintf("%s in place of %s", t.codec.Name, t.baseline), Most: 3}
 		if t.failure != "" {
-			part.Items = append(part.Items, "It "+t.failure+".")
+			part.Items = append(part.Items, t.codec.Name.String()+" "+t.failure+".")
 		}
 		for _, c := range result.Causes(slices.DeleteFunc(slices.Clone(t.found), func(l result.Located) bool { return isDelegated(l.Finding) })) {
-			part.Items = append(part.Items, c.Explain(t.baseline, t.codec.Format))
+			part.Items = append(part.Items, c.Explain(t.codec.Name, t.baseline, t.codec.Format))
 		}
 		if part.Items != nil {
 			o.Parts = append(o.Parts, part)
 		}
 	}
-	o.Parts = append(o.Parts, notChecked(m.Coverage, 4)...)
+	o.Parts = append(o.Parts, notChecked("Not checked", m.Coverage, 4)...)
 	types := Part{Title: "Types", IsDetail: true}
 	for _, t := range m.Types {
 		types.Items = append(types.Items, fmt.Sprintf("%s, with %s (%s): %s", t.Name, t.Baseline, strings.Join(printable.Strings(t.Features), ", "), strings.Join(t.CallSites, ", ")))
@@ -170,10 +170,12 @@ func Gate(g *result.Gate) Outline {
 	if accepted.Items != nil {
 		o.Parts = append(o.Parts, accepted)
 	}
-	o.Parts = append(o.Parts, notChecked(g.Coverage, 4)...)
+	o.Parts = append(o.Parts, notChecked("Not checked", g.Coverage, 4)...)
 	switch {
 	case g.Passed && accepted.Items != nil:
 		o.Parts = append(o.Parts, Part{Text: "Pass: every breaking change is accepted."})
+	case g.Passed && g.CheckedTypes == 0:
+		o.Parts = append(o.Parts, Part{Text: "Pass: there is no type to compare."})
 	case g.Passed:
 		o.Parts = append(o.Parts, Part{Text: "Pass: the old and the new code read each other's bytes for these types."})
 	case lines == nil:

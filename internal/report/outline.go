@@ -49,7 +49,7 @@ func (o Outline) Text(options Options, lines int) (text string) {
 
 func (p *page) part(part Part, most, width int) {
 	if len(part.Items) > most && part.Title != "" {
-		p.heading("%s (%d of %d)", part.Title, most, len(part.Items))
+		p.heading("%s (the first %d of %d)", part.Title, most, len(part.Items))
 	} else if part.Title != "" {
 		p.heading("%s", part.Title)
 	} else {

@@ -34,7 +34,7 @@ func Swap(s *result.Swap) Outline {
 	if stays.Items != nil && slices.ContainsFunc(s.Candidates, func(c result.Candidate) bool { return !c.IsGo() }) {
 		o.Parts = append(o.Parts, stays)
 	}
-	o.Parts = slices.Concat(o.Parts, notChecked(s.Coverage, 3), nextSteps(s))
+	o.Parts = slices.Concat(o.Parts, notChecked("Changed, but not checked", s.Coverage, 3), nextSteps(s))
 	return o
 }
 
@@ -44,16 +44,16 @@ func testsSummary(s *result.Swap) string {
 	}
 	text := fmt.Sprintf("%s ran before and after.", printable.Count(*s.Tests, "test"))
 	if s.Observed > 0 {
-		text += fmt.Sprintf(" Their %s were compared too.", printable.Count(s.Observed, "different call"))
+		text += fmt.Sprintf(" The libraries were also compared on %s from those tests.", printable.Count(s.Observed, "call"))
 	}
 	return text
 }
 
 func timingSummary(s *result.Swap) string {
 	if s.RealTypes == 0 {
-		return "The changes in time are for one made-up record of each type."
+		return "The figures are changes from now, so -50% is half. They are for one made-up record of each type."
 	}
-	return fmt.Sprintf("The changes in time are for one record of each type, with real values for %d of them.", s.RealTypes)
+	return fmt.Sprintf("The figures are changes from now, so -50%% is half. They are for one record of each type, with real values for %s.", printable.Count(s.RealTypes, "type"))
 }
 
 func signed(ratio float64) string { return fmt.Sprintf("%+.0f%%", 100*(ratio-1)) }
@@ -73,7 +73,7 @@ func swapVerdict(c result.Candidate) string {
 }
 
 func swapTable(s *result.Swap) Grid {
-	table := Grid{Rows: [][]string{{"target", "verdict", "encoding", "decoding", "allocations", "binary", "go.mod"}}, Right: []bool{false, false, true, true, true, true, false}}
+	table := Grid{Rows: [][]string{{"target", "verdict", "encode time", "decode time", "allocations", "binary", "go.mod"}}, Right: []bool{false, false, true, true, true, true, false}}
 	for _, c := range s.Candidates {
 		row := []string{c.Codec, swapVerdict(c), "", "", "", "", ""}
 		var before, after float64
@@ -88,7 +88,9 @@ func swapTable(s *result.Swap) Grid {
 		if c.Patch != nil {
 			row[5], row[6] = "+"+Size(float64(max(c.BinaryBytes, 0))), "+"+printable.Count(len(c.Modules), "module")
 		}
-		if len(c.Upgrades) > 0 {
+		if i := slices.IndexFunc(c.Upgrades, func(u result.Upgrade) bool { return u.Module == "go" }); i >= 0 {
+			row[6] += ", go " + c.Upgrades[i].To
+		} else if len(c.Upgrades) > 0 {
 			row[6] += ", " + printable.Count(len(c.Upgrades), "upgrade")
 		}
 		table.Rows = append(table.Rows, row)
@@ -135,13 +137,13 @@ func candidateParts(c result.Candidate, isChosen bool) (parts []Part) {
 	breaks := Part{Title: "What breaks with " + c.Codec, Most: 3}
 	remarks := Part{Title: "Other differences with " + c.Codec, Most: 2, IsDetail: !isChosen}
 	if c.Error != "" {
-		breaks.Items = append(breaks.Items, "It "+c.Error+".")
+		breaks.Items = append(breaks.Items, c.Codec+" "+c.Error+".")
 	}
 	for _, t := range c.FailedTests {
 		breaks.Items = append(breaks.Items, strings.TrimSuffix(fmt.Sprintf("%s now fails: %s", cmp.Or(t.Test, "Package "+t.Package), t.Output), ": "))
 	}
 	for _, cause := range result.Causes(c.Findings) {
-		if text := cause.Explain(unit.Codec{Library: "encoding/json"}, "JSON"); cause.IsHarmful() {
+		if text := cause.Explain(unit.Codec{Library: c.Codec}, unit.Codec{Library: "encoding/json"}, "JSON"); cause.IsHarmful() {
 			breaks.Items = append(breaks.Items, text)
 		} else {
 			remarks.Items = append(remarks.Items, text)
@@ -149,11 +151,19 @@ func candidateParts(c result.Candidate, isChosen bool) (parts []Part) {
 	}
 	options := Part{Title: "The options that the patch for " + c.Codec + " sets", Most: 4, IsDetail: !isChosen}
 	for _, o := range c.Options {
-		options.Items = append(options.Items, fmt.Sprintf("With %s, %s. It is needed for %s.", o.Name, o.Preserves, printable.List(o.Fields, 6)))
+		why := "It is needed for " + printable.List(o.Fields, 6) + "."
+		if len(o.Fields) == 0 {
+			why = "No checked type needs it, but the calls that could not be checked may."
+		}
+		options.Items = append(options.Items, fmt.Sprintf("With %s, %s. %s", o.Name, o.Preserves, why))
 	}
 	changes := Part{Title: "What " + c.Codec + " changes in go.mod", Most: 2, IsDetail: !isChosen || len(c.Upgrades) == 0}
 	for _, u := range c.Upgrades {
-		changes.Items = append(changes.Items, fmt.Sprintf("It raises %s from %s to %s.", u.Module, u.From, u.To))
+		text := fmt.Sprintf("It raises %s from %s to %s.", u.Module, u.From, u.To)
+		if u.Module == "go" {
+			text += " The patch keeps your GODEBUG defaults and the meaning of your loop variables."
+		}
+		changes.Items = append(changes.Items, text)
 	}
 	for _, added := range c.Modules {
 		changes.Items = append(changes.Items, "It adds "+added+".")
@@ -189,7 +199,7 @@ func nextSteps(s *result.Swap) []Part {
 	}
 	return []Part{{
 		Title: "Rollout", IsDetail: true,
-		Text: fmt.Sprintf("The patch adds the package %s, and changes one import in each of %s.", s.Package, printable.Count(s.Files, "file")),
+		Text: fmt.Sprintf("The patch adds the package %s, and changes the import in %s.", s.Package, printable.Count(s.Files, "file")),
 		Items: []string{
 			"First deploy it in shadow mode, by calling json.StartShadow from that package at the start of the program. Every call then returns " +
 				"the result of encoding/json, and a sample is compared with " + c.Codec + ".",

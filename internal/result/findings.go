@@ -87,29 +87,35 @@ func (r Row) isFreeOf(f finding.Finding) bool {
 func (d *Document) remedy(r Row, f finding.Finding, variants []Row) (text, fixedBy string) {
 	class, codec := f.Class(), d.Codec(r.Codec)
 	fixers := slices.DeleteFunc(slices.Clone(variants), func(v Row) bool { return !class.HasVariants || !v.isFreeOf(f) })
-	if i := slices.IndexFunc(fixers, func(v Row) bool { return len(v.Findings.AtLeast(finding.Lossy)) == 0 }); i >= 0 {
+	// A variant is no remedy if it loses data, or has a grave problem that this codec does not have.
+	drawbacks := func(v Row) finding.List {
+		return v.Findings.Where(func(o finding.Finding) bool {
+			isGrave := o.IsAtLeast(finding.Fragile) || o.Kind == finding.Silent && o.EdgeCase == ""
+			return o.IsAtLeast(finding.Lossy) || isGrave && !r.Findings.HasLike(o)
+		}).WorstFirst()
+	}
+	if i := slices.IndexFunc(fixers, func(v Row) bool { return len(drawbacks(v)) == 0 }); i >= 0 {
 		return fmt.Sprintf("Use %s to fix this.", fixers[i].Codec), fixers[i].Codec.String()
 	}
 	switch {
-	case len(fixers) > 0 && f.IsAtLeast(finding.Lossy):
-		still := fixers[0].Findings.WorstFirst()[0].Class().Label
-		return fmt.Sprintf("%s fixes this, but still %s elsewhere.", fixers[0].Codec, still), fixers[0].Codec.String()
+	case len(fixers) > 0 && f.IsAtLeast(finding.Fragile):
+		return fmt.Sprintf("%s fixes this, but it %s.", fixers[0].Codec, d.Says(fixers[0], drawbacks(fixers[0])[0])), fixers[0].Codec.String()
 	case class.Remedy != "":
 		text = strings.ReplaceAll(class.Remedy, "{tag}", codec.Tag)
 		if untagged, _, found := strings.Cut(text, ", or tag"); found && codec.Tag == "" {
 			text = untagged + "."
 		}
 		return text, ""
-	case !class.HasVariants || !f.IsAtLeast(finding.Lossy) || class.Severity == finding.Unusable || codec.Own:
+	case !class.HasVariants || !f.IsAtLeast(finding.Lossy) || class.Severity == finding.Unusable && len(codec.Untried) == 0 || codec.Own:
 		return "", ""
 	case codec.Untried == nil:
 		return "No variant in this run fixes this.", ""
 	case len(codec.Untried) > 0:
 		return fmt.Sprintf("To see whether an option fixes this, add %s to -codecs.", printable.List(printable.Strings(codec.Untried), 3)), ""
 	case r.Codec.Variant == unit.Safe:
-		return "No option fixes this, so the :safe variant is not safe for this data.", ""
+		return "No option that serbench knows fixes this, so the :safe variant is not safe for this data.", ""
 	}
-	return "No option fixes this.", ""
+	return "No option that serbench knows fixes this.", ""
 }
 
 // Losses names each codec that loses data, exposes some, or cannot carry it at all.

@@ -14,8 +14,8 @@ import (
 func TestEachLossHasARemedy(t *testing.T) {
 	for want, safeLoses := range map[string]string{
 		"Use lib:safe to fix this.":                            "",
-		"No option fixes this.":                                "Price",
-		"lib:safe fixes this, but still loses data elsewhere.": "Name",
+		"No option that serbench knows fixes this.":            "Price",
+		"lib:safe fixes this, but it drops the value of Name.": "Name",
 	} {
 		d := resulttest.Document(1, resulttest.Timed{Codec: "lib"}, resulttest.Timed{Codec: "lib:safe"})
 		d.Codecs[0].Untried = []unit.Codec{}

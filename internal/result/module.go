@@ -124,8 +124,8 @@ func Causes(all []Located) (causes []Cause) {
 		if l.FromTests && !c.FromTests || l.FromTests == c.FromTests && len(l.Path)+len(l.Type) < len(c.Path)+len(c.Type) {
 			c.Located = l
 		}
-		if !slices.Contains(c.Types, l.Type) {
-			c.Types = append(c.Types, l.Type)
+		if name := ShortName(l.Type); !slices.Contains(c.Types, name) {
+			c.Types = append(c.Types, name)
 		}
 	}
 	slices.SortStableFunc(causes, func(a, b Cause) int {
@@ -134,12 +134,12 @@ func Causes(all []Located) (causes []Cause) {
 	return causes
 }
 
-// Explain words a cause as a sentence about a codec that is called "It".
-func (c Cause) Explain(baseline unit.Codec, format string) string {
-	d := &Document{Baseline: baseline.Uncompressed(), Codecs: []Codec{{Format: format}}}
+// Explain words a cause as a sentence about a codec.
+func (c Cause) Explain(codec, baseline unit.Codec, format string) string {
+	d := &Document{Baseline: baseline.Uncompressed(), Codecs: []Codec{{Name: codec, Format: format}}}
 	f := c.Finding
 	f.Path, f.Records, f.Record = c.Field(), 0, 0
-	text := "It " + strings.Replace(d.Explains(Row{}, f), " from your file", "", 1)
+	text := codec.String() + " " + strings.Replace(d.Explains(Row{Codec: codec}, f), " from your file", "", 1)
 	if f.Kind != finding.TestedError {
 		text = c.Position + ": " + text
 	}

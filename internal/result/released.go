@@ -65,7 +65,7 @@ func withReleased(rows []Row) []Row {
 		if r.Switch != nil {
 			r.Switch = new(*r.Switch)
 			r.Switch.Differences = []Difference{}
-			for _, f := range r.Differences() {
+			for _, f := range r.Differences().Of(finding.Crash, finding.Silent, finding.Refusal, finding.Lenient) {
 				r.Switch.Differences = append(r.Switch.Differences, Difference{f.Path, f.Cause, f.EdgeCase != "", f.Records, f.Example, f.Step, f.Kind, f.EdgeCase, f.SameValue})
 			}
 		}

@@ -100,7 +100,8 @@ type FailedTest struct {
 type Option struct {
 	Name      string `json:"name"`
 	Preserves string `json:"preserves"`
-	// Fields are those that were seen to need it, as in order.Line.Price.
+	// Fields are those that were seen to need it, as in order.Line.Price. If there are none, it is set for the
+	// calls that could not be checked.
 	Fields []string `json:"fields"`
 }
 

@@ -19,7 +19,7 @@ func (d *Document) Fill(text string, r Row, f finding.Finding) string {
 		path = "the record"
 	}
 	return strings.NewReplacer(
-		"{path}", path, "{cause}", f.Cause, "{detail}", f.Detail, "{was}", f.Was, "{got}", f.Got,
+		"{path}", path, "{codec}", r.Codec.String(), "{cause}", f.Cause, "{detail}", f.Detail, "{was}", f.Was, "{got}", f.Got,
 		"{baseline}", d.Baseline.Codec.String(), "{format}", cmp.Or(d.Codec(r.Codec).Format, "bytes"),
 	).Replace(text)
 }
@@ -29,7 +29,7 @@ func (d *Document) Says(r Row, f finding.Finding) string {
 	says := f.Class().Says
 	text := d.Fill(cmp.Or(says[string(f.Step)+" "+f.Cause], saysOnly(says, f.Cause), saysOnly(says, string(f.Step)), says[""]), r, f)
 	if f.EdgeCase != "" && f.Cause != finding.Concurrent && f.Cause != finding.NoMethod {
-		text += ", given " + f.EdgeCase
+		text += ", when it is given " + f.EdgeCase
 	}
 	return text
 }

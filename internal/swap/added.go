@@ -166,7 +166,7 @@ func (r *rewrite) forwarding(scratch, observed string) (files map[string][]byte,
 	f.P("%s", strings.Replace(function, "v any", "v interface{}", 1))
 	r.writeAliases(f)
 	text, sourceErr := source(f)
-	files = maps.Clone(r.edited)
+	files = maps.Clone(r.inPlace)
 	files[filepath.Join(r.dir, swap.ForwardingFile)] = text
 	return files, errors.Join(err, sourceErr)
 }

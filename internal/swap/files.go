@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/tools/go/ast/astutil"
@@ -53,9 +54,12 @@ func forwardedFunctions() map[string]string {
 type rewrite struct {
 	dir, path string // of that package
 	edited    map[string][]byte
-	names     map[string]bool // those that the files use
+	// inPlace has the same files with every line where it was, so that the checks report true positions.
+	inPlace map[string][]byte
+	names   map[string]bool // those that the files use
 	// keepsStreams says why Encoders and Decoders stay those of encoding/json, or is "".
 	keepsStreams string
+	makesStream  string // the same, should a changed file name their types
 	stays        []result.NotChecked
 }
 
@@ -64,7 +68,7 @@ func newRewrite(m *module.Module) (*rewrite, error) {
 	if i < 0 {
 		return nil, &module.Error{Reason: "swap changes one module, so run it in that module's folder, on packages of it that compile"}
 	}
-	r := &rewrite{edited: map[string][]byte{}, names: map[string]bool{}}
+	r := &rewrite{edited: map[string][]byte{}, inPlace: map[string][]byte{}, names: map[string]bool{}}
 	for folder := "internal"; ; folder += "/swapped" {
 		r.dir, r.path = filepath.Join(m.Root, filepath.FromSlash(folder), "json"), m.Packages[i].Module.Path+"/"+folder+"/json"
 		if source, err := os.ReadFile(filepath.Join(r.dir, "shadow.go")); err == nil && bytes.Contains(source, []byte("func StartShadow(")) {
@@ -83,6 +87,9 @@ func newRewrite(m *module.Module) (*rewrite, error) {
 			return nil, err
 		}
 		r.keepsStreams = cmp.Or(r.keepsStreams, sharesStreams(m, p))
+	}
+	if r.names["Encoder"] || r.names["Decoder"] {
+		r.keepsStreams = cmp.Or(r.keepsStreams, r.makesStream)
 	}
 	return r, nil
 }
@@ -129,12 +136,16 @@ func (r *rewrite) add(m *module.Module, p *packages.Package, name string) error 
 		r.stays = append(r.stays, result.NotChecked{Position: position, Reason: "this file is not changed, because " + why})
 		if slices.Contains(used, "Encoder") || slices.Contains(used, "Decoder") {
 			r.keepsStreams = position + " names their types, and is not changed"
+		} else if slices.Contains(used, "NewEncoder") || slices.Contains(used, "NewDecoder") {
+			r.makesStream = position + " makes one, and is not changed"
 		}
 		return nil
 	}
 	for _, name := range used {
 		r.names[name] = true
 	}
+	literal := file.Imports[i].Path
+	r.inPlace[name] = slices.Concat(source[:fset.Position(literal.Pos()).Offset], []byte(strconv.Quote(r.path)), source[fset.Position(literal.End()).Offset:])
 	r.edited[name], err = withImport(source, file.Imports[i].Name, r.path)
 	return err
 }
@@ -197,9 +208,11 @@ func sharesStreams(m *module.Module, p *packages.Package) string {
 			places = append(places, m.Position(p.Fset.Position(ident.Pos()))+" shares one with another package")
 		}
 	}
+	here, _ := os.Getwd()
+	isWholeModule := slices.Contains(m.Patterns, "./...") && here == m.Root && len(m.Coverage().Skipped) == 0
 	for ident, o := range p.TypesInfo.Defs {
-		if mentions(o) && o.Exported() && p.Name != "main" && gotype.CanImport("", p.PkgPath) {
-			places = append(places, m.Position(p.Fset.Position(ident.Pos()))+" has one in the module's exported API")
+		if mentions(o) && o.Exported() && p.Name != "main" && (gotype.CanImport("", p.PkgPath) || !isWholeModule) {
+			places = append(places, m.Position(p.Fset.Position(ident.Pos()))+" exports one to code that is not changed")
 		}
 	}
 	if places == nil {

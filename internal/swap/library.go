@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"serbench/internal/catalog"
@@ -100,12 +101,18 @@ func (s *swapper) findOptions(ctx context.Context, t *target, w *module.Workers,
 		// If the search died, the check that follows shows why.
 		s.report(t, typ, verdicts[unit.Unit{Codec: codecs(typ)[0], Check: unit.FindOptions, Type: typ.Name}].Findings)
 	}
+	// The patch changes the calls that could not be checked too, and those may need any option.
+	coverage := s.Coverage()
 	for _, o := range t.entry.Swap.Options {
-		if fields := t.fields[o.Name()]; t.options[o.Name()] {
-			slices.SortFunc(fields, func(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) })
+		if t.options[o.Name()] = t.options[o.Name()] || coverage.CheckedCalls < coverage.Calls; t.options[o.Name()] {
+			fields := append([]string{}, t.fields[o.Name()]...)
+			slices.SortFunc(fields, func(a, b string) int {
+				return cmp.Or(-cmp.Compare(min(strings.Count(a, "."), 2), min(strings.Count(b, "."), 2)), cmp.Compare(len(a), len(b)), cmp.Compare(a, b))
+			}) // fields before whole types
 			t.Options = append(t.Options, result.Option{Name: o.Name(), Preserves: o.Preserves, Fields: fields})
 		}
 	}
+	slices.SortStableFunc(t.Options, func(a, b result.Option) int { return cmp.Compare(len(b.Fields), len(a.Fields)) })
 	return err
 }
 
@@ -128,13 +135,14 @@ func (s *swapper) check(ctx context.Context, t *target, w *module.Workers, codec
 
 // patch writes the patch, makes sure that the module compiles with it, and runs the tests on it.
 func (s *swapper) patch(ctx context.Context, t *target) error {
-	files, err := s.patchFiles(t)
+	files, patched, err := s.patched(t)
 	if err != nil {
 		return err
 	}
-	patched, err := tree(s.Module, files)
-	if err != nil {
-		return err
+	if s.findOldLoops(ctx, t, patched); t.oldLoops != nil {
+		if files, patched, err = s.patched(t); err != nil {
+			return err
+		}
 	}
 	if err := s.compile(ctx, patched); err != nil {
 		return fmt.Errorf("the patched module does not compile: %w", err)
@@ -143,6 +151,15 @@ func (s *swapper) patch(ctx context.Context, t *target) error {
 		return err
 	}
 	return s.testAfter(ctx, t, patched)
+}
+
+func (s *swapper) patched(t *target) (map[string][]byte, goTree, error) {
+	files, err := s.patchFiles(t)
+	if err != nil {
+		return nil, goTree{}, err
+	}
+	patched, err := tree(s.Module, files)
+	return files, patched, err
 }
 
 // compile compiles the packages, and links nothing.

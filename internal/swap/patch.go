@@ -69,6 +69,13 @@ func (s *swapper) patchFiles(t *target) (map[string][]byte, error) {
 		files[filepath.Join(s.rewrite.dir, name)] = text
 	}
 	maps.Copy(files, t.modFiles)
+	for _, name := range t.oldLoops {
+		source, isEdited := files[name]
+		if !isEdited && err == nil {
+			source, err = os.ReadFile(name)
+		}
+		files[name] = withOldLoops(source)
+	}
 	return files, err
 }
 
@@ -102,6 +109,9 @@ func (s *swapper) require(ctx context.Context, t *target) error {
 	t.modFiles = map[string][]byte{}
 	for name := range before {
 		after, readErr := os.ReadFile(filepath.Join(dir, name))
+		if name == "go.mod" && err == nil && readErr == nil {
+			after, readErr = withOldDefaults(before[name], after)
+		}
 		if err = errors.Join(err, readErr); !bytes.Equal(after, before[name]) {
 			t.modFiles[filepath.Join(s.Root, name)] = after
 		}

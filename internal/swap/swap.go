@@ -65,6 +65,7 @@ type target struct {
 	// fields holds, by option, those that were seen to need it.
 	fields   map[string][]string
 	modFiles map[string][]byte
+	oldLoops []string // see [swapper.findOldLoops]
 }
 
 func (t *target) upgrades() (all []gotool.Upgrade) {

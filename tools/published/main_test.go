@@ -37,7 +37,7 @@ func TestEachColumnReadsItsOwnSetting(t *testing.T) {
 	}
 	d := &result.Document{Rows: []result.Row{row("a", 1, result.Exact, 10), row("a", 4, result.Exact, 20), row("b", 1, result.Lossy, 30), row("b", 4, result.Failed, 0)}}
 	got := markdown(byRow(column{"Four", size, func(s result.Setting) bool { return s.CPU == 4 }}, column{"One", size, nil})(d))
-	if want := "| Row | Four | One |\n|---|--:|--:|\n| a | 2 | 1 |\n| b | failed | 3 |\n"; got != want {
+	if want := "| Codec | Four | One |\n|---|--:|--:|\n| a | 2 | 1 |\n| b | failed | 3 |\n"; got != want {
 		t.Errorf("got:\n%s", got)
 	}
 }

@@ -27,7 +27,7 @@ type column struct {
 // byRow returns a table with a line for each codec and compression.
 func byRow(columns ...column) table {
 	return func(d *result.Document) [][]string {
-		lines := [][]string{{"Row"}}
+		lines := [][]string{{"Codec"}}
 		for _, c := range columns {
 			lines[0] = append(lines[0], c.heading)
 		}
@@ -94,7 +94,7 @@ func ratio(op unit.Op) cell {
 
 // symmetry shows which codecs keep nil and empty apart.
 func symmetry(d *result.Document) [][]string {
-	lines := [][]string{append([]string{"Row"}, printable.Strings(unit.NilProbes())...)}
+	lines := [][]string{append([]string{"Codec"}, printable.Strings(unit.NilProbes())...)}
 	for _, c := range d.Codecs {
 		line := []string{c.Name.String()}
 		for _, name := range unit.NilProbes() {

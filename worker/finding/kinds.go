@@ -36,7 +36,7 @@ const (
 )
 
 // A Class is all that advice, gates and reports know about a kind. Its texts may have the
-// placeholders {path}, {cause}, {detail}, {was}, {got}, {baseline}, {format} and {tag}.
+// placeholders {codec}, {path}, {cause}, {detail}, {was}, {got}, {baseline}, {format} and {tag}.
 type Class struct {
 	Kind     Kind
 	Severity Severity
@@ -55,6 +55,8 @@ type Class struct {
 	HasVariants bool
 	// ByMode is set if it can differ between a codec's modes.
 	ByMode bool
+	// IsPublic is set if it never quotes a value, so that nothing in it has to be masked.
+	IsPublic bool
 	// HasValues is set if its example is two values. Otherwise that may be two error messages.
 	HasValues bool
 }
@@ -64,7 +66,7 @@ const (
 	cannotUse  = "Codecs that cannot encode your data"
 	foreign    = "Problems for readers in other languages"
 	becomes    = "for example, {was} becomes {got}"
-	withEither = "{was} with {baseline}, but {got} with it"
+	withEither = "{baseline} gives {was}, and {codec} gives {got}"
 )
 
 // classes lists them in the order in which reports show them, the worst first.
@@ -148,12 +150,12 @@ var classes = []Class{
 		Shows: withEither,
 	},
 	{
-		Kind: TestedError, Severity: Incompatible, Heading: differs, Label: "breaks a test for an error",
-		Says:  map[string]string{"": "does not return {cause}, which {detail} tests for"},
+		Kind: TestedError, Severity: Incompatible, Heading: differs, Label: "breaks your error handling", IsPublic: true,
+		Says:  map[string]string{"": "does not return {cause}, which the code at {detail} looks for"},
 		Shows: "it returns {got}",
 	},
 	{
-		Kind: Delegated, Severity: Incompatible, Heading: differs, Label: "only partly checked",
+		Kind: Delegated, Severity: Incompatible, Heading: differs, Label: "only partly checked", IsPublic: true,
 		Says:   map[string]string{"": "was checked only at the top level, because {detail} calls {baseline} itself, so its compatibility and its gain after a swap of imports are not known"},
 		Remedy: "Run serbench swap ./... to check and time the real change.",
 	},
@@ -173,7 +175,7 @@ var classes = []Class{
 		Shows: "{baseline} reports: {was}",
 	},
 	{
-		Kind: ErrorType, Severity: Note, Heading: differs, Label: "has other error types",
+		Kind: ErrorType, Severity: Note, Heading: differs, Label: "has other error types", IsPublic: true,
 		Says:  map[string]string{"": "does not return {cause} where {baseline} does"},
 		Shows: "it returns {got}",
 	},
@@ -188,11 +190,11 @@ var classes = []Class{
 		Shows: withEither,
 	},
 	{
-		Kind: NotTested, Severity: Note, Heading: differs, Label: "not tested",
+		Kind: NotTested, Severity: Note, Heading: differs, Label: "not tested", IsPublic: true,
 		Says: map[string]string{"": "was not tested {detail}"},
 	},
 	{
-		Kind: Undetected, Severity: Note, Heading: "Damage that goes unnoticed", Label: "misses damage", HasVariants: true,
+		Kind: Undetected, Severity: Note, Heading: "Damage that goes unnoticed", Label: "misses damage", IsPublic: true, HasVariants: true,
 		Says:  map[string]string{"": "can read damaged bytes as an empty record, without an error"},
 		Shows: "{detail}",
 	},
@@ -202,7 +204,7 @@ var classes = []Class{
 		Shows: "{detail}",
 	},
 	{
-		Kind: GoNames, Severity: Note, Heading: foreign, Label: "ignores json tags", HasVariants: true,
+		Kind: GoNames, Severity: Note, Heading: foreign, Label: "ignores json tags", IsPublic: true, HasVariants: true,
 		Says:  map[string]string{"": "uses Go's field names as keys, and not the names in json tags"},
 		Shows: "for example, {path} is {detail}",
 	},

@@ -9,6 +9,7 @@ import (
 
 	"serbench/worker/check/evolution"
 	"serbench/worker/check/transcript"
+	"serbench/worker/codec"
 	"serbench/worker/protocol"
 )
 
@@ -36,6 +37,13 @@ func (w *worker) collect(s *subject) (v protocol.Verdict, err error) {
 		v = transcript.Compare(entries, transcript.Take(c, s.Inputs()))
 		v.Findings, v.Real = v.Findings.Where(s.concerns), s.real
 		return v, err
+	}
+	if s.uses(protocol.DisallowUnknownFields) {
+		c = c.Using(c.API.ThroughStreams(func(codec.Encoder) {}, func(d codec.Decoder) {
+			if strict, ok := d.(interface{ DisallowUnknownFields() }); ok {
+				strict.DisallowUnknownFields()
+			}
+		}))
 	}
 	kept, err := protocol.LoadFile[[]protocol.Kept](file)
 	v.Compared, v.Findings = len(kept), slices.Concat(evolution.Check(c, kept, w.job.Exchange.Moved), evolution.Removed(c, kept))

@@ -99,7 +99,7 @@ function say(phrase, values = {}) {
  */
 function change(ratio, less) {
   const percent = Math.round(100 * Math.abs(ratio - 1));
-  return say(percent === 0 ? "same" : ratio < 1 ? less : "more", { percent });
+  return say(percent === 0 ? `same ${less}` : ratio < 1 ? less : "more", { percent });
 }
 
 /**
@@ -144,7 +144,7 @@ function dropIn(card, dropIns, best, baseline) {
   if (!dropIns.length) return [part(card, "no drop-in")];
   if (best && dropIns.includes(best)) return [paragraph(say("isDropIn")), part(card, `drop-in ${best.name}`)];
   const { name, cost } = dropIns[0];
-  const phrase = !baseline ? "anyDropIn" : best === baseline ? "slowerDropIn" : "dropIn";
+  const phrase = !baseline ? "anyDropIn" : best === baseline || cost >= baseline.cost ? "slowerDropIn" : "dropIn";
   const total = baseline ? change(cost / baseline.cost, "less") : "";
   return [paragraph(say(phrase, { name, total })), part(card, `drop-in ${name}`), part(card, `caveats ${name}`)];
 }

@@ -107,7 +107,14 @@ func (d *Decoder) Decode(v any) error {
 			}
 		}
 	}
-	return d.handOver().Decode(v)
+	before := d.handOver().InputOffset()
+	err := d.standard.Decode(v)
+	if syntax, ok := err.(*json.SyntaxError); ok && d.standard.InputOffset() == before { //nolint:errorlint // only the stream's own error
+		moved := *syntax
+		moved.Offset += d.offset
+		return &moved
+	}
+	return err
 }
 
 // UseNumber is [json.Decoder.UseNumber].

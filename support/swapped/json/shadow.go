@@ -56,7 +56,15 @@ func compare(call string, v any, run func(isNew bool) (any, error)) {
 		return
 	}
 	defer atomic.StoreInt32(&isComparing, 0)
-	old, oldErr := run(false)
+	old, oldErr, finished := any(nil), error(nil), false
+	func() {
+		defer func() { _ = recover() }() // a method may rely on a constructor, which a new value has not been through
+		old, oldErr = run(false)
+		finished = true
+	}()
+	if !finished {
+		return
+	}
 	d := Difference{Call: call, Type: fmt.Sprintf("%T", v)}
 	var detail [2]any
 	func() {

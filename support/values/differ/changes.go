@@ -71,6 +71,8 @@ type Comparer struct {
 	WithHidden bool
 	// Only, if set, chooses the fields to compare, in place of Tag and WithHidden.
 	Only func(f reflect.StructField) bool
+	// IgnoresJSONSpelling passes over two strings that spell the same JSON object, as when a type keeps its input.
+	IgnoresJSONSpelling bool
 	// Ignores, if set, chooses types whose values are not compared.
 	Ignores func(t reflect.Type) bool
 	// Accepts, if set, chooses differences that are not reported. inAny is set inside an interface.

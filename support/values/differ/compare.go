@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"math"
 	"reflect"
+	"strings"
 	"time"
 
 	"serbench/support/values"
@@ -72,6 +73,7 @@ func (c *Comparer) scalars(was, got reflect.Value) {
 	switch {
 	case was.Type() == reflect.TypeFor[json.Number]() && was.String() == "" && got.String() == "0": // its zero value
 		c.report(representation, was, got)
+	case c.IgnoresJSONSpelling && was.Kind() == reflect.String && strings.HasPrefix(was.String(), "{") && sameJSON([]byte(was.String()), []byte(got.String())):
 	case !isNumber || !bothAre:
 		c.differs(was, got)
 	case w.Cmp(g) == 0: // two spellings of a json.Number

@@ -146,7 +146,9 @@ func (c *Comparison) value(in *Input) {
 	if err != nil {
 		c.errors(finding.Writing, nil, err)
 	} else if c.documents(in.Data, data) {
+		c.values.IgnoresJSONSpelling = true // the bytes are known to be spelled differently
 		c.readings(finding.BaselineReads, in.want, Read(c.baseline, data))
+		c.values.IgnoresJSONSpelling = false
 	}
 	if c.ByteForByte && !slices.ContainsFunc(c.found, func(f finding.Finding) bool { return f.Step == finding.Writing }) {
 		f := finding.Finding{Kind: finding.OtherBytes, Step: finding.Writing}

@@ -28,7 +28,7 @@ func Errors(step finding.Step, want, got error, mayBeOwn bool) (found finding.Li
 		t := reflect.TypeOf(e)
 		named := values.Indirect(t)
 		hasType := slices.ContainsFunc(gotChain, func(o error) bool { return reflect.TypeOf(o) == t })
-		other := finding.Finding{Kind: finding.ErrorType, Step: step, Example: finding.Example{Was: outcome(want), Got: typeName(got)}}
+		other := finding.Finding{Kind: finding.ErrorType, Step: step, Example: finding.Example{Was: typeName(e), Got: typeName(got)}}
 		switch isPlain := named.PkgPath() == "errors" || named.PkgPath() == "fmt"; {
 		case e == io.ErrUnexpectedEOF && !errors.Is(got, e): //nolint:errorlint // each link of the chain is looked at
 			other.Cause = "io.ErrUnexpectedEOF"

@@ -101,7 +101,7 @@ func difference(want, got Entry) (finding.Finding, bool) {
 	f.Was, f.Got = cmp.Or(want.Err, "no error"), cmp.Or(got.Err, "no error")
 	switch {
 	case want.Err != "" && got.Err != "":
-		f.Kind, f.Cause, f.Got = finding.ErrorType, strings.TrimPrefix(want.ErrType, "*"), got.ErrType
+		f.Kind, f.Cause, f.Was, f.Got = finding.ErrorType, strings.TrimPrefix(want.ErrType, "*"), want.ErrType, got.ErrType
 		return f, want.ErrType != got.ErrType && strings.HasSuffix(want.ErrType, "Error") && !strings.HasPrefix(f.Cause, "fmt.")
 	case got.Err != "":
 		f.Kind = finding.Refusal
