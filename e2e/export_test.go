@@ -123,6 +123,7 @@ func TestASampleExportsItsTypeButNotItsValues(t *testing.T) {
 }
 
 func TestStoredBytesOutliveAChangeOfTheType(t *testing.T) {
+	slow(t, "this exports many versions of a type")
 	dir := enter(t, depot+`
 -- main.go --
 package main

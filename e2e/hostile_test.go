@@ -101,6 +101,7 @@ func folderOf(row string) string {
 // Every package must read back what it writes, and survive any bytes. A new library is covered by
 // being in the catalog.
 func TestExportsKeepTheirPromises(t *testing.T) {
+	slow(t, "this exports several codecs")
 	dir := enter(t, tree)
 	rows := []string{"msgp:safe+zstd", "vtproto", "protobuf", "sonic", "parquet"}
 	if thorough() {

@@ -32,6 +32,7 @@ func (s *Status) UnmarshalText(b []byte) error { if string(b) == "` + last + `" 
 }
 
 func TestASecondExportRefusesAChangeOfMeaning(t *testing.T) {
+	slow(t, "this exports many versions of a type")
 	enter(t, module)
 	changes := changesOfMeaning()
 	if !thorough() {

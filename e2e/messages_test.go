@@ -74,6 +74,7 @@ func generateParcels(t *testing.T, options string) {
 var projectDir, _ = os.Getwd()
 
 func TestAProtoFileIsItsOwnSchema(t *testing.T) {
+	slow(t, "this builds several .proto files")
 	enter(t, parcels)
 	if err := os.Remove("go.mod"); err != nil {
 		t.Fatal(err)
@@ -103,6 +104,7 @@ func TestAProtoFileIsItsOwnSchema(t *testing.T) {
 }
 
 func TestGeneratedMessages(t *testing.T) {
+	slow(t, "this generates and builds messages in both APIs")
 	dir := enter(t, parcels)
 	generateParcels(t, "")
 	runTool(t, dir, "", "go", "get", "google.golang.org/protobuf/proto@"+pinned(t, "google.golang.org/protobuf"))

@@ -167,7 +167,6 @@ func TestAWholeModuleIsChecked(t *testing.T) {
 }
 
 func TestAWholeModuleIsGated(t *testing.T) {
-	slow(t, "this builds a module four times")
 	enter(t, storeModule)
 	commit(t)
 	wantExit := func(status int, wants ...string) {
@@ -194,7 +193,6 @@ func TestAWholeModuleIsGated(t *testing.T) {
 }
 
 func TestASwapIsCheckedTestedAndApplied(t *testing.T) {
-	slow(t, "this builds and tests a module several times")
 	dir, patch := enter(t, storeModule), t.TempDir()+"/json.patch"
 	commit(t)
 	wantUntouched := unchanged(t, dir)

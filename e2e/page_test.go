@@ -20,7 +20,7 @@ const released = "../internal/result/testdata/v1.json"
 
 func TestThePageAdvisesAsTheCommandDoes(t *testing.T) {
 	b := newBrowser(t)
-	saved := b.open(parse(t, read(t, released)))
+	saved := b.open(releasedResult(t))
 	picks := map[string]bool{}
 	for _, s := range [][3]string{{"125", "1"}, {"0.5", "1"}, {"10000", "0", "no-codegen"}, {"40", "100", "exact"}} {
 		args := []string{"report", saved, "-bandwidth", s[0] + "MB/s", "-reads", s[1]}
@@ -52,7 +52,7 @@ func TestThePageAdvisesAsTheCommandDoes(t *testing.T) {
 	b.with("[name=drop-in]", "e.click()")
 	b.enter("#ranking-cache [name=bandwidth]", "-1")
 	for _, when := range []string{"at first", "after going back"} {
-		if got := b.text(".answer .pick"); got != "Stay with json (JSON).\nStay with json (JSON)." || !strings.Contains(b.text("#ranking-cache .alert"), "above 0") {
+		if got := b.text(".card .answer > .pick"); got != "Stay with json (JSON).\nStay with json (JSON)." || !strings.Contains(b.text("#ranking-cache .alert"), "above 0") {
 			t.Errorf("%s, with no drop-in and a bad number: %s", when, b.text(".answer"))
 		}
 		b.wantAll("#ranking-cache [name=bandwidth]", `e.value === "-1" && e.ariaInvalid === "true" && document.querySelector("[name=drop-in]").checked`, when)
@@ -69,7 +69,7 @@ func TestThePageAdvisesAsTheCommandDoes(t *testing.T) {
 
 // troubled returns a result that was cut short in a sweep over two CPU counts, with a codec that failed.
 func troubled(t *testing.T) *result.Document {
-	d := parse(t, read(t, released))
+	d := releasedResult(t)
 	d.Interrupted = true
 	d.Rows = slices.DeleteFunc(d.Rows, func(r result.Row) bool { return r.Mode != bench.Message && r.Mode != bench.File })
 	for _, r := range slices.Clone(d.Rows) {
@@ -93,7 +93,7 @@ func TestThePageCanBeRead(t *testing.T) {
 	if got := b.text("header"); !strings.Contains(got, "interrupted") {
 		t.Errorf("the header is %s", got)
 	}
-	b.wantAll("a[href^='#']", "document.querySelector(e.hash) !== null", "a link leads nowhere")
+	b.wantAll("a[href^='#']", "document.querySelector(e.getAttribute('href')) !== null", "a link leads nowhere")
 	for mark, want := range map[string]string{".status.lossy a": " becomes ", ".status.failed a": "died: <script>", ".verdict.differs a": "Closed", ".point.rejected a": " becomes "} {
 		b.with(mark, "location.hash = e.getAttribute('href')")
 		if got := b.text(":target"); !strings.Contains(got, want) {
@@ -122,7 +122,7 @@ func TestThePageCanBeRead(t *testing.T) {
 	b.enter("#filter", "")
 
 	b.with("[name=no-codegen]", "e.click()")
-	b.wantAll(".point, .filtered > tr, .ranking tbody tr", "!e.textContent.includes('protobuf') || !e.checkVisibility()", "a requirement does not hide")
+	b.wantAll(".point, .filtered > tr, .ranking tbody tr", "!e.textContent.includes('protobuf') || e.getBoundingClientRect().width === 0", "a requirement does not hide")
 	b.with("[name=no-codegen]", "e.click()")
 
 	b.do(chromedp.EmulateViewport(390, 800))
@@ -137,4 +137,13 @@ func TestThePageCanBeRead(t *testing.T) {
 	}
 	b.wantAll("table, svg", "e.getBoundingClientRect().right <= 700", "a column is cut in print")
 	b.wantAll(".encode", "getComputedStyle(e).printColorAdjust === 'exact'", "a bar is not printed")
+}
+
+func releasedResult(t *testing.T) *result.Document {
+	t.Helper()
+	d, err := result.Parse([]byte(read(t, released)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return d
 }

@@ -97,6 +97,7 @@ func main() { panic("main was run") }
 `
 
 func TestAGoType(t *testing.T) {
+	slow(t, "this builds every codec for a type with every kind of field")
 	dir := enter(t, shop)
 	check := unchanged(t, dir)
 	const order = "./internal/order.Order"

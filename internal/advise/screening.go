@@ -11,6 +11,9 @@ import (
 // finalistMargin is how much slower than the best of its format a finalist may have been.
 const finalistMargin = 1.25
 
+// hopeless is how many times slower than the baseline a codec that is no smaller has to be, to be no finalist.
+const hopeless = 2
+
 // Finalists returns the codecs that could win once they compress or write files, from their times
 // on single records. What compression gains goes by the format, so they are the fastest of each.
 func Finalists(d *result.Document, o Options) []unit.Codec {
@@ -37,6 +40,10 @@ func Finalists(d *result.Document, o Options) []unit.Codec {
 			t := c.time(v.Advice)
 			// Beside a compressed baseline, only the final can show which of its format drop in.
 			mayDropIn := d.Baseline.Compressed() && c.Traits.Format == d.Codec(d.Baseline.Codec).Format
+			// Compression cannot make up for a format whose best is far slower than the baseline.
+			if v.baseline.Rounds() > 0 && t > hopeless*v.baseline.time(v.Advice) && c.Bytes >= v.baseline.Bytes {
+				continue
+			}
 			if mayDropIn || t <= finalistMargin*fastest[class{c.Traits.Format, false}] || t == fastest[class{c.Traits.Format, true}] {
 				finalists = append(finalists, c.Codec)
 			}

@@ -160,7 +160,7 @@ func (b *Builder) assemble(ctx context.Context, p Program, rows []linked, w *Wor
 		}
 	}
 	if err := b.link(ctx, p, slices.DeleteFunc(rows, missing), w.Paths[0]); err != nil {
-		return fmt.Errorf("the rows work alone, but their program %w", err)
+		return fmt.Errorf("the codecs work alone, but their program %w", err)
 	}
 	return nil
 }

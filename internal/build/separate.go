@@ -86,7 +86,7 @@ func (d *divider) excuseBaseline() {
 	failure, missing := d.main.Missing[e.Codec]
 	if version, isOlder := d.scratch.Older(e.Module); missing && !failure.Unsupported && isOlder {
 		d.main.Missing[e.Codec] = Failure{Reason: fmt.Sprintf("serbench cannot build its adapter with your %s %s. If your own code builds, "+
-			"give that as the baseline, as in -baseline ours=./wire. The adapter %s", e.Module, version, failure.Reason)}
+			"give that as the baseline, for example with -baseline ours=./wire. The adapter %s", e.Module, version, failure.Reason)}
 	}
 }
 

@@ -124,9 +124,12 @@ func (f *finder) visit(call ssa.CallInstruction) {
 			c.Unresolved = cmp.Or(c.Unresolved, o.unknown)
 			continue
 		}
-		use.Type, use.Keys = indirect(o.typ), o.keys
+		use.Type, use.Keys, use.Features = indirect(o.typ), o.keys, entry.features
+		if use.Features[0] == protocol.Decoding && !isFresh(o.value, o.site, call) {
+			use.Features = append(slices.Clip(use.Features), protocol.FilledTarget)
+		}
 		isKnown := func(u Use) bool {
-			return u.Library == use.Library && types.Identical(u.Type, use.Type) && slices.Equal(u.Keys, use.Keys)
+			return u.Library == use.Library && types.Identical(u.Type, use.Type) && slices.Equal(u.Keys, use.Keys) && slices.Equal(u.Features, use.Features)
 		}
 		if !slices.ContainsFunc(c.Uses, isKnown) {
 			c.Uses = append(c.Uses, use)

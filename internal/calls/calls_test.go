@@ -91,9 +91,21 @@ func (r request) send() { json.Marshal(r.body) } // want json B encoding
 
 func wrapped(s store) {
 	post(A{}, &B{}) // want json A encoding; json B decoding
-	get[C]()        // want json C decoding
+	get[C]()        // want json C decoding filled target
 	s.put(C{})      // want json C encoding
 	request{B{}}.send()
+}
+
+func targets(r io.Reader) {
+	defaults := A{N: 1}
+	json.Unmarshal(nil, &defaults) // want json A decoding filled target
+	var reused B
+	for range 2 {
+		json.Unmarshal(nil, &reused) // want json B decoding filled target
+		var each C
+		json.Unmarshal(nil, &each) // want json C decoding
+		each.N++
+	}
 }
 
 func Exported(v any) { json.Marshal(v) } // want parameter of Exported

@@ -14,7 +14,8 @@ type origin struct {
 	// site is the outermost call that it passes through.
 	site    ssa.CallInstruction
 	typ     types.Type
-	keys    []string // the constant ones, if it is a map literal
+	value   ssa.Value // of that type, if it is known
+	keys    []string  // the constant ones, if it is a map literal
 	unknown string
 }
 
@@ -90,7 +91,7 @@ func (t *tracer) concrete(v ssa.Value, site ssa.CallInstruction) {
 		return
 	}
 	for _, outer := range t.instantiators(site, v, map[*ssa.Function]bool{}) {
-		t.found = append(t.found, origin{site: outer, typ: v.Type(), keys: t.entries(v, site)})
+		t.found = append(t.found, origin{site: outer, typ: v.Type(), value: v, keys: t.entries(v, site)})
 	}
 	t.contents(v, site)
 }

@@ -93,7 +93,7 @@ func libraries() []Entry {
 		{
 			Codec: plain("msgp"), Label: "Msgp", Module: "github.com/tinylib/msgp", InSliceComparison: true,
 			Guard:        "msgpackguard",
-			HiddenCaveat: `The msgp rows leave out fields tagged json:"-" that have no msg key, because serbench writes their code. If you run msgp's generator yourself, it writes them unless they are tagged msg:"-".`,
+			HiddenCaveat: `The msgp codecs leave out fields tagged json:"-" that have no msg key, because serbench writes their code. If you run msgp's generator yourself, it writes them unless they are tagged msg:"-".`,
 			Format:       formatMessagePack,
 			Adapter:      Adapter{Kind: Emitted, Emit: msgp.Emit, Needs: []string{msgp.Runtime, msgp.Generator}, KeepsKeys: true},
 			Tags:         []string{"msg", "msgpack"},

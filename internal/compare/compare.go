@@ -104,7 +104,7 @@ func Results(before, after *result.Document) Report {
 		r.find("", NotCompared, "", "The results are of different inputs, %s and %s", a.Name, b.Name)
 	}
 	if !slices.ContainsFunc(r.Rows, func(row Pair) bool { return row.OldStatus.Works() }) {
-		r.find("", NotCompared, "", "The results have no row in common that worked in the old one, so nothing was compared")
+		r.find("", NotCompared, "", "The results have no codec in common that worked in the old one, so nothing was compared")
 	}
 	return r
 }
@@ -171,7 +171,7 @@ func (r *Report) add(after *result.Document, label string, was, is result.Row) {
 	r.Rows = append(r.Rows, row)
 	for _, side := range []result.Row{was, is} {
 		if u, upgraded := side.OwnUpgrade(); upgraded {
-			r.gap(is.Codec, "was not compared at your version: it cannot be built with %s %s; give your own code as a codec, as in -codecs ours=./wire", u.Module, u.From)
+			r.gap(is.Codec, "was not compared at your version: it cannot be built with %s %s; give your own code as a codec, for example with -codecs ours=./wire", u.Module, u.From)
 		}
 	}
 	switch {

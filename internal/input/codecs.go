@@ -36,7 +36,7 @@ func ParseCodec(text string) (Codec, error) {
 	c := Codec{strings.TrimSpace(name), gotype.ParseCodecRef(strings.TrimSpace(source))}
 	switch {
 	case c.Ref.Package == "":
-		return c, fmt.Errorf("%s names no package; write it as in ours=./internal/wire", text)
+		return c, fmt.Errorf("%s names no package; write it like ours=./internal/wire", text)
 	case named:
 	case c.Ref.Name != "":
 		c.Name = c.Ref.Name
@@ -44,7 +44,7 @@ func ParseCodec(text string) (Codec, error) {
 		c.Name = path.Base(version.ReplaceAllString(filepath.ToSlash(source), ""))
 	}
 	if c.Name = strings.ToLower(c.Name); !codecName.MatchString(c.Name) {
-		return c, fmt.Errorf("%q cannot be a row's name, which has letters, digits, - and _; give one as in ours=%s", c.Name, source)
+		return c, fmt.Errorf("%q cannot be a codec's name, which has letters, digits, - and _; give one, such as ours=%s", c.Name, source)
 	}
 	return c, nil
 }

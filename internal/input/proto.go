@@ -57,7 +57,7 @@ func (r protoRef) compile(ctx context.Context, dirs []string) (compiled, error) 
 	case len(names) == 0:
 		return compiled{}, fmt.Errorf("%s declares no message", r.file)
 	case len(found) > 1:
-		return compiled{}, fmt.Errorf("name one message of %s, as in %[1]s:%s%s", r.file, found[0].FullName(), suggest.Hint("", names))
+		return compiled{}, fmt.Errorf("name one message of %s, such as %[1]s:%s%s", r.file, found[0].FullName(), suggest.Hint("", names))
 	}
 	return compiled{}, fmt.Errorf("%s has no message %s%s", r.file, r.message, suggest.Hint(r.message, names))
 }

@@ -172,7 +172,7 @@ func fileOrRef(arg string) (*gotype.Ref, error) {
 	case err == nil && info.IsDir():
 		return nil, fmt.Errorf("%s is a folder; name a sample in it, or a Go type such as %s.Order, or check all its types with serbench check %[2]s", arg, strings.TrimRight(arg, `/\`))
 	case err == nil && filepath.Ext(arg) == ".go":
-		return nil, fmt.Errorf("%s is Go source; name a type in its package, as in %s.Order", arg, filepath.Dir(arg))
+		return nil, fmt.Errorf("%s is Go source; name a type in its package, such as %s.Order", arg, filepath.Dir(arg))
 	case err == nil:
 		return nil, nil
 	case !isRef:

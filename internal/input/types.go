@@ -115,14 +115,14 @@ func (s Spec) loadType(ctx context.Context, scratch *gotool.Scratch, in *Input, 
 	}
 	isCurrent, isOld := l.IsMessage(ref)
 	if in.IsMessage = isCurrent; isOld {
-		in.Notes = append(in.Notes, "The type is a message from an older generator, so the protobuf rows have a schema of serbench's, and not "+
-			"its own. To time that, add its library as a row, as in -codecs ours=github.com/gogo/protobuf/proto.")
+		in.Notes = append(in.Notes, "The type is a message from an older generator, so the protobuf codecs have a schema of serbench's, and not "+
+			"its own. To time that, add its library as a codec, for example with -codecs ours=github.com/gogo/protobuf/proto.")
 	}
 	if s.function != nil {
 		in.Source, in.Values = asMessages(in.Type, in.Source), "returned by "+s.function.String()
 	} else if s.file == "" {
 		in.Source, in.Records, in.IsMadeUp = in.Fakes, o.Count, true
-		in.Values = "fake values made up from the seed; give real ones with -data"
+		in.Values = "made up from the seed; give real ones with -data"
 	}
 	return nil
 }

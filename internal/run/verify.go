@@ -47,7 +47,7 @@ func (s *session) withoutUselessDictionaries(tasks []plan.Task, records int) []p
 	case len(s.config.Plan.Compressions) > 0 || s.plan.Baseline.Compression == unit.Dictionary || !slices.ContainsFunc(tasks, hasOne):
 		return tasks
 	case s.input.IsMadeUp:
-		s.note(fmt.Sprintf("%s is left out: a dictionary would flatter made-up values.", unit.Dictionary))
+		s.note(fmt.Sprintf("%s is left out: a dictionary of made-up values would say nothing about real ones.", unit.Dictionary))
 	case records < unit.DictionaryRecords:
 		s.note(fmt.Sprintf("%s is left out: there are too few records, %d, and a dictionary needs %d.", unit.Dictionary, records, unit.DictionaryRecords))
 	default:
@@ -89,7 +89,7 @@ func (s *session) verify(ctx context.Context, worker *build.Worker, d protocol.D
 	err := measure.VerifyLanes(ctx, s.executor(worker), job, plan.Lanes(units, s.lanes), func(u unit.Unit, v protocol.Verdict) {
 		verdicts[u] = v
 		if v.NoRoom != "" {
-			s.noRoom = errors.New("some rows were " + v.NoRoom)
+			s.noRoom = errors.New("some values were " + v.NoRoom)
 		}
 		stage.Set(float64(len(verdicts))/float64(len(tasks)), "")
 	})

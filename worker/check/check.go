@@ -93,7 +93,8 @@ func New(s Subject, baseline unit.Codec) *Checker {
 	k.records = sync.OnceValue(func() []*compat.Input { return compat.Records(k.baseline, s.Records) })
 	k.sample = sync.OnceValue(func() []*compat.Input { return compat.Sample(k.jsonReader, s.JSON) })
 	k.edges = sync.OnceValue(func() []*compat.Input {
-		return compat.EdgeCases(k.baseline, edgecases.All(k.baseline, k.set(), s.Seed, cmp.Or(s.Places, defaultPlaces)))
+		cases := edgecases.All(k.baseline, k.set(), s.Seed, cmp.Or(s.Places, defaultPlaces))
+		return compat.EdgeCases(k.baseline, slices.DeleteFunc(cases, func(c *edgecases.Case) bool { return c.Onto != nil && !s.uses(protocol.FilledTarget) }))
 	})
 	return k
 }

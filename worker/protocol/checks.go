@@ -58,6 +58,7 @@ type Feature string
 const (
 	Encoding              Feature = "encoding"
 	Decoding              Feature = "decoding"
+	FilledTarget          Feature = "filled target" // one that may not be zero
 	Encoder               Feature = "Encoder"
 	Decoder               Feature = "Decoder"
 	UseNumber             Feature = "UseNumber"

@@ -2,15 +2,19 @@ package records
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math"
 	"os"
 	"reflect"
+	"runtime"
 	"strconv"
 	"strings"
+	"sync"
 
 	"serbench/support/values"
+	"serbench/worker/panics"
 	"serbench/worker/protocol"
 )
 
@@ -25,26 +29,47 @@ func Line(place string, record []byte) []byte {
 // Otherwise it names the keys that T has no field for.
 func FromJSON[T any](inferred bool) Source[T] {
 	return func(in protocol.Input) (Loaded[T], error) {
-		var all []T
 		var texts [][]byte
-		err := EachLine(in.Path, func(text []byte) error {
-			var record T
-			if err := decode(text, &record); err != nil {
-				return err
-			}
-			values.Rewrite(reflect.ValueOf(&record).Elem(), settleNumbers)
-			all = append(all, record)
-			if in.KeepJSON {
-				texts = append(texts, bytes.TrimSuffix(text, []byte("\n")))
-			}
-			return nil
-		})
+		if err := EachLine(in.Path, func(text []byte) error { texts = append(texts, bytes.TrimSuffix(text, []byte("\n"))); return nil }); err != nil {
+			return Loaded[T]{}, err
+		}
+		// Every process loads the sample, so that takes all the cores, unless the type may have methods of the user's.
+		all, lanes := make([]T, len(texts)), 1
+		if inferred {
+			lanes = runtime.GOMAXPROCS(0)
+		}
+		err := decodeAll(texts, all, lanes)
+		if err != nil { // again, for the place of the first that fails
+			err = cmp.Or(EachLine(in.Path, func(text []byte) error { return decode(text, new(T)) }), err)
+		}
+		if !in.KeepJSON {
+			texts = nil
+		}
 		audit := func() ([]string, error) { return unknownKeys[T](in.Path) }
 		if inferred {
 			audit = func() ([]string, error) { return nil, matchFile(in.Path, all) }
 		}
 		return Loaded[T]{Records: all, JSON: texts, Audit: audit}, err
 	}
+}
+
+// decodeAll fills records from their texts, in so many goroutines.
+func decodeAll[T any](texts [][]byte, records []T, lanes int) error {
+	errs := make([]error, lanes)
+	var group sync.WaitGroup
+	for lane := range lanes {
+		group.Go(func() {
+			errs[lane] = panics.Catch(func() (err error) {
+				for i := lane * len(texts) / lanes; i < (lane+1)*len(texts)/lanes && err == nil; i++ {
+					err = decode(texts[i], &records[i])
+					values.Rewrite(reflect.ValueOf(&records[i]).Elem(), settleNumbers)
+				}
+				return err
+			})
+		})
+	}
+	group.Wait()
+	return cmp.Or(errs...)
 }
 
 // EachLine calls f with each record in a file of [Line]s, and adds its place to an error.

@@ -223,7 +223,7 @@ func (l *Loader) goType(ref Ref) (types.Type, error) {
 	p := l.loaded[ref.Package]
 	if !strings.Contains(ref.Name, "[") {
 		if generic, ok := obj.Type().(interface{ TypeParams() *types.TypeParamList }); ok && generic.TypeParams().Len() > 0 {
-			return nil, fmt.Errorf("%s is generic; give its arguments, as in '%[1]s[string]'", ref)
+			return nil, fmt.Errorf("%s is generic; give its arguments, for example '%[1]s[string]'", ref)
 		}
 		return obj.Type(), nil
 	}

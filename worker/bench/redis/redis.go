@@ -166,7 +166,7 @@ func (s *Store) Room(sizes ...int64) error {
 	}
 	switch free, tells := limit-limit/20-used, limitErr == nil && usedErr == nil; {
 	case !tells && s.room == 0:
-		return errors.New("it does not tell its memory limit, so writing could evict your keys; say how much is free with -redis-room, as in -redis-room 200MB")
+		return errors.New("it does not tell its memory limit, so writing could evict your keys; say how much is free with a flag such as -redis-room 200MB")
 	case tells && limit > 0 && need > free:
 		return tooLittle(free, "under its maxmemory")
 	case s.room > 0 && need > s.room:
