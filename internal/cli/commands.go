@@ -107,7 +107,7 @@ func (a *App) runAndShow(ctx context.Context, cmd *cli.Command, c run.Config) (d
 	format, shown := "table", d
 	if cmd.Bool("json") {
 		format, shown = "json", shared()
-	} else if c.Timed && !cmd.Bool("v") && !(c.Source.Spec.IsWorkload() && isShaped(c)) {
+	} else if c.Timed && !cmd.Bool("v") && (!c.Source.Spec.IsWorkload() || !isShaped(c)) {
 		format = "brief"
 	}
 	printErr := a.print(shown, format, report.Options{Color: a.color, Full: !c.Timed})

@@ -48,12 +48,13 @@ func (o Outline) Text(options Options, lines int) (text string) {
 }
 
 func (p *page) part(part Part, most, width int) {
-	if len(part.Items) > most && part.Title != "" {
-		p.heading("%s (the first %d of %d)", part.Title, most, len(part.Items))
-	} else if part.Title != "" {
-		p.heading("%s", part.Title)
-	} else {
+	switch {
+	case part.Title == "":
 		p.out.WriteString("\n")
+	case len(part.Items) > most:
+		p.heading("%s (the first %d of %d)", part.Title, most, len(part.Items))
+	default:
+		p.heading("%s", part.Title)
 	}
 	var rows [][]cell
 	for _, texts := range part.Table.Rows {

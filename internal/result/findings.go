@@ -16,7 +16,8 @@ func (d *Document) Complete() {
 	derived := []finding.Kind{finding.Failure, finding.Unsupported, finding.CorruptInput, finding.NoEvolution}
 	for i, r := range d.Rows {
 		found := r.Findings.Where(func(f finding.Finding) bool { return !slices.Contains(derived, f.Kind) })
-		d.Rows[i].Findings = append(found, d.derive(r)...)
+		found = append(found, d.derive(r)...)
+		d.Rows[i].Findings = found
 	}
 	for _, r := range d.Rows {
 		variants := d.variantsOf(r)

@@ -93,7 +93,7 @@ func (s *session) checkConcurrency(ctx context.Context, job protocol.Job) error 
 		s.checked[job.Units[0]] = protocol.Verdict{Findings: found}
 		for i, r := range s.doc.Rows {
 			if r.Codec.Wire() == e.Codec && r.HasBaselinesFormat() {
-				s.doc.Rows[i].Findings = append(r.Findings, found...)
+				s.doc.Rows[i].Findings = append(s.doc.Rows[i].Findings, found...)
 			}
 		}
 	}

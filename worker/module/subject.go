@@ -40,7 +40,7 @@ func (w *worker) subject(name string) *subject {
 	return &subject{Checker: check.New(s, usage.Baseline), Usage: usage, name: name, real: records.Len()}
 }
 
-func (s *subject) uses(f protocol.Feature) bool { return slices.Contains(s.Usage.Features, f) }
+func (s *subject) uses(f protocol.Feature) bool { return slices.Contains(s.Features, f) }
 
 // concerns reports whether a difference is in a direction in which the module uses the type.
 func (s *subject) concerns(f finding.Finding) bool {

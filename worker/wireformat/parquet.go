@@ -7,9 +7,8 @@ import (
 	"serbench/support/guard/thrift"
 )
 
-// parquet checks the schema in a file's footer, by parquet.thrift in apache/parquet-format. It
-// returns no content.
-func (p *Parser) parquet() Node {
+// parquet checks the schema in a file's footer, by parquet.thrift in apache/parquet-format.
+func (p *Parser) parquet() {
 	if magic := []byte("PAR1"); !bytes.HasPrefix(p.data, magic) || !bytes.HasSuffix(p.data, magic) {
 		p.fail(`the file does not start and end with "PAR1"`)
 	}
@@ -22,5 +21,4 @@ func (p *Parser) parquet() Node {
 		}
 	}
 	p.at = len(p.data)
-	return Node{}
 }

@@ -134,7 +134,7 @@ func (p *Parser) Parse(data []byte) (n Node, err error) {
 	case Protobuf:
 		n = p.protobuf()
 	case Parquet:
-		n = p.parquet()
+		p.parquet()
 	default:
 		return n, errors.ErrUnsupported
 	}

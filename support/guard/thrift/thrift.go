@@ -27,7 +27,10 @@ func (v Value) Get(field int64) Value {
 }
 
 // The values of a boolean field, which are also its types.
-const True, False = 1, 2
+const (
+	True  = 1
+	False = 2
+)
 
 // The other types that Parquet uses.
 const (
@@ -135,7 +138,10 @@ func (r *Reader) fields(depth int) (items []Value) {
 }
 
 // The sizes of a Parquet file's first bytes, and of what follows its footer.
-const magic, Trailer = 4, 8
+const (
+	magic   = 4
+	Trailer = 8
+)
 
 // Footer reads that of a Parquet file, and returns the bytes before it too.
 func Footer(file []byte) (footer Value, pages []byte, err error) {

@@ -108,7 +108,7 @@ func shadowMarshal(v any) {
 
 // shadowUnmarshal decodes into new values, so that the library never touches the caller's.
 func shadowUnmarshal(data []byte, v any) {
-	if t := reflect.TypeOf(v); t != nil && t.Kind() == reflect.Ptr {
+	if t := reflect.TypeOf(v); t != nil && t.Kind() == reflect.Pointer {
 		compare("Unmarshal", v, func(isNew bool) (any, error) {
 			decode, target := json.Unmarshal, reflect.New(t.Elem()).Interface()
 			if isNew {
@@ -130,7 +130,7 @@ func firstDifference(a, b reflect.Value) (field string, x, y reflect.Value) {
 		return step + field, a, b
 	}
 	switch a.Kind() {
-	case reflect.Ptr, reflect.Interface:
+	case reflect.Pointer, reflect.Interface:
 		if differs(a.Elem(), b.Elem()) {
 			return below("", a.Elem(), b.Elem())
 		}

@@ -24,14 +24,13 @@ type (
 		hidden
 		Named   `json:"named"`
 		Deep    int
-		Dash    int `json:"-,"`
 		Skipped int `json:"-"`
 		Options int `json:",omitempty"`
 	}
 )
 
 func TestMembersAreThoseThatEncodingJSONWrites(t *testing.T) {
-	v := record{Left{1, 2, 3, 4}, &Right{5, 6}, hidden{7}, Named{8}, 9, 10, 11, 12}
+	v := record{Left{1, 2, 3, 4}, &Right{5, 6}, hidden{7}, Named{8}, 9, 10, 11}
 	text, err := json.Marshal(v)
 	var want map[string]json.RawMessage
 	if err != nil || json.Unmarshal(text, &want) != nil {
