@@ -142,7 +142,7 @@ func TestAnOwnCodecOnASample(t *testing.T) {
 		"fmt has no Marshal":                                 {"colors", "-codecs=ours=fmt"},
 		`did you mean "Drops"`:                               {"./order.Order", "-codecs=./internal/wire.Drop"},
 		"codec absent: cannot load":                          {"./order.Order", "-codecs=./absent"},
-		"there is a codec called json already":                 {"./order.Order", "-codecs=encoding/json"},
+		"there is a codec called json already":               {"./order.Order", "-codecs=encoding/json"},
 	} {
 		if out := (call{}).run(t, append([]string{"check"}, args...)...); out.status != 2 || !strings.Contains(out.stderr, want) {
 			t.Errorf("%q: %+v, want exit 2 and %s", args, out, want)
