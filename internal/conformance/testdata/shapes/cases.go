@@ -18,6 +18,7 @@ import (
 	"example.com/shapes/other"
 
 	"serbench/worker/check/probe"
+	"serbench/worker/finding"
 	"serbench/worker/protocol"
 	"serbench/worker/unit"
 )
@@ -132,7 +133,7 @@ func truncated(value any) func(probe.Trial) (protocol.Verdict, error) {
 		runtime.ReadMemStats(&before)
 		for n := range len(data) {
 			if _, err := t.Decode(data[:n], value); err == nil {
-				v.Changes = []protocol.Change{{Path: "prefix", Kind: "accepted", Lossy: true}}
+				v.Findings = finding.List{{Kind: finding.Loss, Path: "prefix", Cause: "accepted"}}
 			}
 			// A length that is overwritten with ones must not be believed.
 			damaged := slices.Concat(data[:n], []byte{0xff, 0xff, 0xff, 0x7f}, data[min(n+4, len(data)):])
