@@ -104,7 +104,7 @@ func TestAGoType(t *testing.T) {
 
 	d := call{}.document(t, "check", order, "-count=50")
 	wantSoundAdapters(t, d)
-	if notes := strings.Join(d.Notes, "\n"); !strings.Contains(d.Input.Values, "fake") ||
+	if notes := strings.Join(d.Notes, "\n"); !d.Input.MadeUp ||
 		strings.Count(notes, "cache (unexported)") != 1 || strings.Count(notes, `Secret (json:"-")`) != 1 {
 		t.Errorf("input %+v, notes %q", d.Input, notes)
 	}

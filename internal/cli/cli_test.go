@@ -59,7 +59,7 @@ func TestBadUsage(t *testing.T) {
 		"ok.csv -for cahce":            `unknown use "cahce"; did you mean "cache"?`,
 		"ok.csv -for cache -mode file": "-for cache needs a run in -mode message or redis",
 		"ok.csv -proto-path .":         "-proto-path is for a .proto file",
-		"ok.csv -codecs a:b=./x":       "cannot be a row's name",
+		"ok.csv -codecs a:b=./x":       "cannot be a codec's name",
 		"missing.proto:A":              "missing.proto: file does not exist",
 		"-cuont 5":                     `unknown flag -cuont; did you mean "-count"?`,
 		"missing.jsonl":                "missing.jsonl: no such file",
