@@ -136,7 +136,7 @@ func TestSlowRowsSitOutRounds(t *testing.T) {
 			t.Errorf("%s in %s has %d rounds of %v", r.Name(), r.Mode, r.Rounds(), r.Ops)
 		}
 	}
-	for _, want := range []string{"json+gzip after 1", "flushed and synced", "#4"} {
+	for _, want := range []string{"-budget: json+gzip (1)", "includes the wait for the disk", "size  rank"} {
 		if !strings.Contains(out.stdout, want) {
 			t.Errorf("no %q in:\n%s", want, out.stdout)
 		}
