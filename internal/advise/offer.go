@@ -193,7 +193,7 @@ func (v decision) dropInCaveats(c Candidate) (all []Remark) {
 		for _, f := range found {
 			types = append(types, f.Cause)
 		}
-		all = append(all, Remark{"Code that tests for " + printable.List(slices.Compact(slices.Sorted(slices.Values(types))), 3) + " must change, because it has other errors.", &found[0]})
+		all = append(all, Remark{"Code that tests for " + printable.List(slices.Compact(slices.Sorted(slices.Values(types))), 3) + " must change, because it returns its own error types.", &found[0]})
 	}
 	if found := c.Differences().Of(finding.AfterError); len(found) > 0 {
 		all = append(all, Remark{"After an error, it leaves other values in the target.", &found[0]})

@@ -49,9 +49,9 @@ func Brief(d *result.Document, o Options) string {
 
 func (p *page) brief(d *result.Document, e extent) {
 	p.opening(d)
-	var said []string
+	said := map[string]string{}
 	for _, a := range d.Advice {
-		p.advice(d, a, briefAdvice(d, a, e, &said))
+		p.advice(d, a, briefAdvice(d, a, e, said))
 	}
 	p.remedy(d)
 	p.list("What would break", breaks(d), e.breaks, e.columns)
@@ -62,14 +62,16 @@ func (p *page) brief(d *result.Document, e extent) {
 }
 
 // briefAdvice returns the lines of one use's advice that fit, less those that an earlier use has said.
-func briefAdvice(d *result.Document, a result.Advice, e extent, said *[]string) (lines []string) {
+// The map has the use that first said each point.
+func briefAdvice(d *result.Document, a result.Advice, e extent, said map[string]string) (lines []string) {
 	for _, point := range advise.Points(d, a) {
-		switch isNew := !slices.Contains(*said, point.Text); {
+		switch earlier, isOld := said[point.Text]; {
 		case point.Topic > e.topics:
-		case isNew || point.Topic == advise.Pick:
-			lines, *said = append(lines, columns.Truncate(point.Text, e.columns, "…")), append(*said, point.Text)
+		case !isOld || point.Topic == advise.Pick:
+			lines = append(lines, columns.Truncate(point.Text, e.columns, "…"))
+			said[point.Text] = a.Use
 		case point.Topic == advise.Drawbacks:
-			lines = append(lines, "It has the same drawbacks as above.")
+			lines = append(lines, "It has the same drawbacks as the choice for "+earlier+".")
 		}
 	}
 	return lines
