@@ -300,17 +300,22 @@ func TestTheNextRunSweepsUpAfterOneThatWasKilled(t *testing.T) {
 	s, temp := startServer(t), t.TempDir()
 	args := s.args(t, "-count=100", "-mode=message,redis")
 	t.Setenv("TMPDIR", temp)
+	leftovers := func() []os.DirEntry {
+		entries, _ := os.ReadDir(temp)
+		// In a test binary, golang.org/x/tools/imports keeps its cache folder here.
+		return slices.DeleteFunc(entries, func(e os.DirEntry) bool { return e.Name() == "goimports" })
+	}
 	cmd := exec.CommandContext(t.Context(), "serbench", append(args, "-iterations=1000")...)
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
 	eventually(t, "keys are written", func() bool { return s.calls(t, "hello") > 6 && s.DBSize(t.Context()).Val() > 3 })
 	_, _ = cmd.Process.Kill(), cmd.Wait()
-	if left, _ := os.ReadDir(temp); len(left) == 0 {
+	if len(leftovers()) == 0 {
 		t.Fatal("nothing was left to sweep up")
 	}
 	s.wantUnharmed(t, call{}.ok(t, append(args, "-iterations=1")...))
-	if left, _ := os.ReadDir(temp); len(left) > 0 {
+	if left := leftovers(); len(left) > 0 {
 		t.Errorf("left behind: %v", left)
 	}
 }
