@@ -79,10 +79,11 @@ func briefAdvice(d *result.Document, a result.Advice, e extent, said map[string]
 
 // notesOnAdvice returns the notes, less those that start by naming a library which no advice names.
 func notesOnAdvice(d *result.Document) []string {
+	advised := advisedLibraries(d)
 	return slices.DeleteFunc(slices.Clone(d.Notes), func(note string) bool {
 		subject, _, _ := strings.Cut(note, " ")
 		isLibrary := slices.ContainsFunc(d.Codecs, func(c result.Codec) bool { return c.Name.Library == subject })
-		return isLibrary && !slices.Contains(advisedLibraries(d), subject)
+		return isLibrary && !slices.Contains(advised, subject)
 	})
 }
 
@@ -145,7 +146,7 @@ func (p *page) libraries(d *result.Document) {
 func isShown(c advise.Candidate, ranked []advise.Candidate, a result.Advice) bool {
 	preference := func(c advise.Candidate) int {
 		switch _, excluded := c.Exclusion(a.Require); {
-		case c.Codec == a.Codec && c.Compression == a.Compression:
+		case isRecommended(c, a):
 			return 0
 		case c.ID() == a.DropIn:
 			return 1
@@ -161,10 +162,14 @@ func isShown(c advise.Candidate, ranked []advise.Candidate, a result.Advice) boo
 	return c.IsBaseline || c.ID() == best.ID()
 }
 
+func isRecommended(c advise.Candidate, a result.Advice) bool {
+	return c.Codec == a.Codec && c.Compression == a.Compression
+}
+
 func verdictCell(c advise.Candidate, a result.Advice) cell {
 	objection, excluded := c.Exclusion(a.Require)
 	switch {
-	case c.Codec == a.Codec && c.Compression == a.Compression:
+	case isRecommended(c, a):
 		return cell{"recommended", green}
 	case c.IsBaseline:
 		return cell{"baseline (what you use now)", plain}
