@@ -51,7 +51,7 @@ func TestATimedRun(t *testing.T) {
 			t.Errorf("too wide, or coloured: %q", line)
 		}
 	}
-	for _, want := range []string{"fewer than 6 rounds", "time-precision (lossy)", "empty slice"} {
+	for _, want := range []string{"fewer than 6 rounds", "drops fractions of a second from CreatedAt", "empty slice"} {
 		if !strings.Contains(out.stdout, want) {
 			t.Errorf("no %q in:\n%s", want, out.stdout)
 		}

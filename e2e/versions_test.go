@@ -61,7 +61,7 @@ func TestTheUsersVersionsAreMeasured(t *testing.T) {
 	commit(t)
 	runTool(t, dir, "", "go", "get", msgpackModule+"@v5.4.1")
 	out := gate(t, "./order.Order", "-data=./order.Orders", "-codecs=msgpack")
-	if out.status != 1 || !strings.Contains(out.stdout, "loses data at From") || !strings.Contains(out.stdout, "went from v5.3.5 to v5.4.1") {
+	if out.status != 1 || !strings.Contains(out.stdout, "now drops the value of From") || !strings.Contains(out.stdout, "went from v5.3.5 to v5.4.1") {
 		t.Errorf("across the upgrade: %+v", out)
 	}
 
