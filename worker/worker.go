@@ -26,6 +26,7 @@ import (
 	"serbench/worker/panics"
 	"serbench/worker/protocol"
 	"serbench/worker/records"
+	"serbench/worker/records/stored"
 	"serbench/worker/unit"
 )
 
@@ -33,10 +34,6 @@ import (
 func Main[T any](source records.Source[T], adapters map[string]codec.Adapter[T], parts bench.Parts) {
 	protocol.Serve(func(job protocol.Job, send func(protocol.Event)) error {
 		runtime.MemProfileRate = 0 // sampling costs time, and would count the harness
-		loaded, err := load(source, job.Input)
-		if err != nil {
-			return err
-		}
 		adapter := func(c unit.Codec) codec.Adapter[T] {
 			a := adapters[c.String()]
 			if slices.Contains(job.Prefixed, c) {
@@ -44,8 +41,36 @@ func Main[T any](source records.Source[T], adapters map[string]codec.Adapter[T],
 			}
 			return a
 		}
+		if baseline := job.Extraction.Baseline; job.Task == protocol.Extract {
+			d, err := stored.Extract(job, adapter(baseline.Codec), parts.Compressors[baseline.Compression])
+			if err == nil {
+				send(protocol.Event{Description: d})
+			}
+			return err
+		}
+		if job.Input.ReadWith != (unit.Codec{}) {
+			source = fromStored(source, adapter(job.Input.ReadWith))
+		}
+		loaded, err := load(source, job.Input)
+		if err != nil {
+			return err
+		}
 		return worker[T]{&bench.Bench[T]{Parts: parts, Loaded: loaded, Job: job, Send: send, Adapter: adapter}}.run()
 	})
+}
+
+// fromStored returns source with the records that the baseline reads from stored bytes.
+func fromStored[T any](source records.Source[T], baseline codec.Adapter[T]) records.Source[T] {
+	return func(in protocol.Input) (records.Loaded[T], error) {
+		loaded, err := source(in)
+		if err == nil {
+			loaded.Records, loaded.Stored, err = stored.Load(in.Path, baseline)
+		}
+		if !in.KeepBytes {
+			loaded.Stored = nil
+		}
+		return loaded, err
+	}
 }
 
 func load[T any](source records.Source[T], in protocol.Input) (loaded records.Loaded[T], err error) {
@@ -101,7 +126,7 @@ func (w worker[T]) eachUnit(judge func(unit.Unit) (protocol.Verdict, error)) err
 // subject hides the type of the records from the checks.
 func (w worker[T]) subject() check.Subject {
 	return check.Subject{
-		Records: reflect.ValueOf(w.Records), Model: w.Model, JSON: w.JSON, Seed: w.Job.Input.Seed,
+		Records: reflect.ValueOf(w.Records), Model: w.Model, JSON: w.JSON, Stored: w.Stored, Seed: w.Job.Input.Seed,
 		Codec: func(name unit.Codec) codec.Dynamic {
 			c := w.Adapter(name).Dynamic()
 			c.Model, c.Traits = w.Model, w.Job.Checking.Codecs[name]

@@ -128,7 +128,7 @@ func (v decision) upheaval(c Candidate) int {
 		return 0
 	case c.Traits.Format == v.doc.Codec(v.baseline.Codec).Format && c.Compression == v.baseline.Compression:
 		return 1
-	case c.Compression != unit.Dictionary:
+	case !c.Compression.HasDictionary():
 		return 2
 	}
 	return 3

@@ -198,7 +198,7 @@ func TestNothingQualifies(t *testing.T) {
 // compressed adds a row that is another with a dictionary.
 func compressed(d *result.Document, of int, bytes int64) {
 	r := d.Rows[of]
-	r.Compression, r.TotalBytes, r.DictionaryBytes = unit.Dictionary, bytes*int64(r.Records), 16_000
+	r.Compression, r.TotalBytes, r.DictionaryBytes = unit.ZstdDictionary, bytes*int64(r.Records), 16_000
 	d.Rows = append(d.Rows, r)
 }
 

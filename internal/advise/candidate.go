@@ -145,7 +145,7 @@ func (c Candidate) otherObjections(d *result.Document) (all []Objection) {
 	if c.Traits.Reference {
 		all = append(all, Objection{Says: "is a reference implementation, and not a library that you can use", Label: "not a library"})
 	}
-	if c.Compression == unit.Dictionary && d.Input.MadeUp {
+	if c.Compression.HasDictionary() && d.Input.MadeUp {
 		all = append(all, Objection{Says: "has a dictionary of made-up values, which says nothing about real ones", Label: "needs real data"})
 	}
 	if c.Traits.ViaMirror {
@@ -170,7 +170,7 @@ func (c Candidate) lacks(d *result.Document) map[result.Trait]Objection {
 	shownBy(result.ExactValues, finding.Loss, finding.Form)
 	shownBy(result.Deterministic, finding.NotDeterministic)
 	lack(result.CrossLanguage, c.Traits.UnknownFormat, "has a format that serbench does not know")
-	lack(result.CrossLanguage, !c.Traits.CrossLanguage, "can only be read by Go programs")
+	lack(result.CrossLanguage, !c.Traits.CrossLanguage || c.Compression.IsGoOnly(), "can only be read by Go programs")
 	lack(result.ExactValues, c.Status != result.Exact, "does not return every value exactly")
 	_, probed := d.Probe(c.Codec.Wire(), unit.Deterministic)
 	lack(result.Deterministic, !c.Inspected && !probed, "was not checked for deterministic output")

@@ -67,8 +67,8 @@ func (v decision) named(c Candidate) string {
 	switch {
 	case format == "" || c.Traits.UnknownFormat:
 		return c.Name()
-	case c.Compression == unit.Dictionary:
-		format += ", compressed with zstd and a dictionary"
+	case c.Compression.HasDictionary():
+		format += ", compressed with " + c.Compression.Family() + " and a dictionary"
 	case c.ID().Compressed():
 		format += ", compressed with " + string(c.Compression)
 	}
@@ -99,6 +99,7 @@ func (v decision) drawbacks(c Candidate) (all []Remark) {
 	add(c.Traits.Options != "" && c.Codec != baseline.Name, "it needs options, which the exported package sets")
 	add(c.Codec.Variant == unit.Reuse && baseline.Variant != unit.Reuse, "the caller must keep a buffer to reuse")
 	add(c.DictionaryBytes > 0, "every reader needs a dictionary of %.0f kB, which is trained on your data", float64(c.DictionaryBytes)/1e3)
+	add(c.Compression.IsGoOnly() && !v.baseline.Compression.IsGoOnly(), "only Go programs can decompress %s", c.Compression.Family())
 	add(len(c.Upgrades) > 0, "it raises versions in your go.mod (%s)", result.ListUpgrades(c.Upgrades))
 	add(v.isUnprobed(c), "it could not be tested with added fields or corrupt input")
 
@@ -272,7 +273,7 @@ func (v decision) command(c Candidate) string {
 	}
 	in := v.doc.Input
 	text := fmt.Sprintf("serbench export -codec %s -output %s %s", printable.ShellWord(c.Name()), printable.ShellWord(v.Use+"codec"), cmp.Or(in.Args, printable.ShellWord(in.Name)))
-	if c.Compression == unit.Dictionary && in.DataArgs != "" {
+	if c.Compression.HasDictionary() && in.DataArgs != "" {
 		text += " " + in.DataArgs
 	}
 	// Export goes by the baseline for which fields must be written, and which may be.
@@ -290,8 +291,8 @@ func (v decision) adoption(c Candidate) string {
 	switch {
 	case how == "" || c.IsBaseline:
 		return ""
-	case c.Compression == unit.Dictionary && c.Traits.Own:
-		how += ", and compress with zstd and the dictionary that a run with -keep DIR saves"
+	case c.Compression.HasDictionary() && c.Traits.Own:
+		how += ", and compress with " + c.Compression.Family() + " and the dictionary that a run with -keep DIR saves"
 	case c.ID().Compressed() && c.Traits.Own:
 		how += ", and compress with " + string(c.Compression)
 	}

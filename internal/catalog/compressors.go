@@ -23,12 +23,13 @@ func Compressors() []Compressor {
 	return []Compressor{
 		{"snappy", klauspost, ".sz", "s2", "Snappy"},
 		{"s2", klauspost, ".s2", "s2", "New"},
+		{unit.S2Dictionary, klauspost, ".dict.s2", "s2dict", "New"},
 		{"lz4", "github.com/pierrec/lz4/v4", ".lz4", "lz4", "New"},
 		{"zstd", klauspost, ".zst", "zstd", "New"},
 		{"zstd-fastest", klauspost, ".zst", "zstd", "Fastest"},
 		{"zstd-better", klauspost, ".zst", "zstd", "Better"},
 		{"zstd-best", klauspost, ".zst", "zstd", "Best"},
-		{unit.Dictionary, klauspost, ".dict.zst", "zstddict", "New"},
+		{unit.ZstdDictionary, klauspost, ".dict.zst", "zstddict", "New"},
 		{"gzip", klauspost, ".gz", "gzip", "New"},
 		{"brotli", "github.com/andybalholm/brotli", ".br", "brotli", "New"},
 		{"xz", "github.com/ulikunitz/xz", ".xz", "xz", "New"},
@@ -46,9 +47,13 @@ func (c Compressor) Constructor() string {
 	return schema.Qualify(c.Package(), c.function)
 }
 
-// ConstructorWith is [Compressor.Constructor] for [unit.Dictionary], given an expression for one.
+// ConstructorWith is [Compressor.Constructor] for one that has a dictionary, given an expression for that.
 func (c Compressor) ConstructorWith(dictionary string) string {
-	return schema.Qualify(serbench.SupportPath("compress/zstd"), "With") + "(" + dictionary + ")"
+	pkg := c.pkg
+	if c.Name == unit.ZstdDictionary {
+		pkg = "zstd" // which does not need the library's later version, as training does
+	}
+	return schema.Qualify(serbench.SupportPath("compress/"+pkg), "With") + "(" + dictionary + ")"
 }
 
 // Compressions returns the names that -compress takes.
@@ -79,7 +84,7 @@ func (e Entry) WeighedCompressions() []unit.Compression {
 	case e.IsTable():
 		return e.UsualCompressions()
 	}
-	return []unit.Compression{unit.None, "zstd", unit.Dictionary}
+	return []unit.Compression{unit.None, "zstd", unit.ZstdDictionary, unit.S2Dictionary}
 }
 
 // UsualCompressions returns those with which the row writes files by default.

@@ -154,7 +154,7 @@ func (a *App) commands() []*cli.Command {
 		using(&cli.Command{
 			Name: "schema", Usage: "print the type as it was read or inferred, and the number of records", ArgsUsage: "INPUT", Action: a.schema,
 			Flags: []cli.Flag{&cli.StringFlag{Name: "as", Usage: "print it in this `LANGUAGE`: go, " + strings.Join(catalog.Languages(a.Catalog), ", "), Value: "go"}},
-		}, sourceFlags()),
+		}, baselineFlags(), sourceFlags()),
 		using(&cli.Command{
 			Name: "report", Usage: "print a saved result", ArgsUsage: "RESULT.json", Action: a.report,
 			Flags: []cli.Flag{&cli.StringFlag{Name: "format", Usage: "print it in this `FORMAT`: " + strings.Join(formats(), ", "), Value: "table"}},

@@ -13,6 +13,7 @@ import (
 	"serbench/internal/catalog"
 	"serbench/internal/export"
 	"serbench/internal/input"
+	"serbench/internal/input/gather"
 	"serbench/internal/input/sample"
 	"serbench/internal/measure"
 	"serbench/internal/plan"
@@ -111,7 +112,7 @@ func (a *App) exportConfig(cmd *cli.Command) (export.Config, error) {
 		Source:      source,
 		Entry:       entry,
 		Compression: choice.Compression,
-		Baseline:    f.choice("baseline", catalog.ForInput(a.Catalog, nil, source.Spec.CodecNames())).Codec,
+		Baseline:    f.choice("baseline", catalog.ForInput(a.Catalog, nil, source.Spec.CodecNames())),
 		Dir:         cmd.String("output"),
 		Check:       cmd.Bool("check"),
 		Timeout:     f.duration("timeout"),
@@ -150,14 +151,23 @@ func (f *flagReader) source() run.Source {
 	if spec.ProtoPath = cmd.StringSlice("proto-path"); cmd.IsSet("proto-path") && !spec.IsProtoFile() {
 		f.fail("-proto-path is for a .proto file, and none is given")
 	}
+	spec.Redis.Match = cmd.String("match")
+	if cmd.IsSet("match") && spec.Redis.URL == "" {
+		f.fail("-match is for the keys of a Redis server; give that with -data redis://HOST")
+	}
+	// The password is that of the server which -redis-addr names, if it names one.
+	if address := cmd.String("redis-addr"); address == "" || strings.TrimPrefix(address, "redis://") == strings.TrimPrefix(spec.Redis.URL, "redis://") {
+		spec.Redis.Password = f.password()
+	}
 	return run.Source{
-		Spec:     spec,
-		Counts:   f.positives("count", maxCount),
-		Seed:     f.seed(),
-		Records:  cmd.String("records"),
-		Encoding: cmd.String("encoding"),
-		Table:    f.table(),
-		NotEnums: cmd.StringSlice("not-enums"),
+		HasBaseline: cmd.IsSet("baseline") || cmd.IsSet("from"),
+		Spec:        spec,
+		Counts:      f.positives("count", maxCount),
+		Seed:        f.seed(),
+		Records:     cmd.String("records"),
+		Encoding:    cmd.String("encoding"),
+		Table:       f.table(),
+		NotEnums:    cmd.StringSlice("not-enums"),
 	}
 }
 
@@ -255,12 +265,16 @@ func (f *flagReader) table() (t sample.Table) {
 	return t
 }
 
+func (f *flagReader) password() string {
+	return cmp.Or(f.cmd.String("redis-password"), os.Getenv(measure.PasswordVar))
+}
+
 func (f *flagReader) redis() protocol.Redis {
 	cmd := f.cmd
 	r := protocol.Redis{
 		Addr:     cmd.String("redis-addr"),
 		Prefix:   cmd.String("redis-prefix"),
-		Password: cmp.Or(cmd.String("redis-password"), os.Getenv(measure.PasswordVar)),
+		Password: f.password(),
 	}
 	if cmd.IsSet("redis-db") {
 		db, err := strconv.Atoi(cmd.String("redis-db"))
@@ -276,7 +290,8 @@ func (f *flagReader) redis() protocol.Redis {
 		}
 	}
 	for _, name := range []string{"redis-password", "redis-db", "redis-prefix", "redis-room"} {
-		if r.Addr == "" && !cmd.Bool("skip-redis") && cmd.IsSet(name) {
+		isForData := name == "redis-password" && gather.IsRedisURL(cmd.String("data"))
+		if r.Addr == "" && !cmd.Bool("skip-redis") && cmd.IsSet(name) && !isForData {
 			f.fail("-%s is for the server that -redis-addr names", name)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v3"
 
 	"serbench/internal/input"
+	"serbench/internal/input/gather"
 	"serbench/internal/printable"
 	"serbench/worker/unit"
 )
@@ -26,7 +27,9 @@ func commandLine(cmd *cli.Command) string {
 // inputArgs returns the arguments that name the type, and those that give its values.
 func inputArgs(cmd *cli.Command, spec input.Spec) (args, dataArgs string) {
 	name := []string{cmp.Or(cmd.Args().First(), spec.Name)}
-	data := setFlags(cmd, func(name string) bool { return name == "data" || slices.Contains(names(sampleFlags()), name) })
+	data := setFlags(cmd, func(name string) bool {
+		return name == "data" || name == "match" || slices.Contains(names(sampleFlags()), name)
+	})
 	name = append(name, setFlags(cmd, func(name string) bool { return name == "tags" })...)
 	if cmd.IsSet("data") {
 		return shellLine(name), shellLine(data)
@@ -43,6 +46,9 @@ func setFlags(cmd *cli.Command, wanted func(name string) bool) (words []string) 
 		value := fmt.Sprint(cmd.Value(name))
 		if list, ok := cmd.Value(name).([]string); ok {
 			value = strings.Join(list, ",")
+		}
+		if gather.IsRedisURL(value) { // which may have a password in it
+			value = "redis://HOST"
 		}
 		words = append(words, strings.TrimSuffix("-"+name+"="+value, "=true"))
 	}

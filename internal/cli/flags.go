@@ -39,7 +39,7 @@ func codecFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringSliceFlag{Name: "codecs", Usage: "run only the codecs `a,b`; ours=./pkg adds your own package or value that has Marshal and Unmarshal", DefaultText: "all"},
 		&cli.StringSliceFlag{Name: "mode", Usage: "measure in these `MODES`: " + strings.Join(printable.Strings(bench.Modes()), ", ") + " or all", DefaultText: "those that the advice needs"},
-		&cli.StringSliceFlag{Name: "compress", Usage: "compress with `a,b`, which serbench list shows", DefaultText: "zstd and zstd-dict unless -mode is given, and several for files"},
+		&cli.StringSliceFlag{Name: "compress", Usage: "compress with `a,b`, which serbench list shows", DefaultText: "zstd, zstd-dict and s2-dict unless -mode is given, and several for files"},
 		&cli.BoolFlag{Name: "reuse", Usage: "add the :reuse variant of each library that can reuse a buffer"},
 		&cli.StringFlag{Name: "dir", Usage: "write the files of file mode in `DIR`", DefaultText: "the temporary folder"},
 	}
@@ -70,7 +70,9 @@ func sourceFlags() []cli.Flag {
 
 func dataFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.StringFlag{Name: "data", Usage: "take the values of a Go type or a message from a sample `FILE`, or from a function such as ./fixtures.Orders; for images, a folder", DefaultText: "made-up values"},
+		&cli.StringFlag{Name: "data", Usage: "take the values of a Go type or a message from `SOURCE`: a JSON or CSV sample, a function such as ./fixtures.Orders, " +
+			"or stored bytes in a file, a folder or a redis:// URL, which -baseline decodes; for images, a folder", DefaultText: "made-up values"},
+		&cli.StringFlag{Name: "match", Usage: "with -data redis://, read the keys that match `PATTERN`, such as 'session:*'", DefaultText: "all"},
 	}
 }
 

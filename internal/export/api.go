@@ -118,10 +118,10 @@ func (d *draft) newAPI(proof *protocol.Proof, generations int) api {
 	}
 	if z, ok := e.Compressor(d.Compression); ok {
 		a.Compressor = z.Constructor()
-		if d.Compression == unit.Dictionary {
-			a.Compressor, a.Dictionary = z.ConstructorWith("dictionary"), dictionaryFile
+		if d.Compression.HasDictionary() {
+			a.Compressor, a.Dictionary = z.ConstructorWith("dictionary"), dictionaryFile(d.Compression)
 		}
-		if d.Compression == unit.Dictionary && proof == nil {
+		if d.Compression.HasDictionary() && proof == nil {
 			a.Compressor = fmt.Sprintf("func() %s { return %s() }", schema.Qualify(serbench.SupportPath("compress"), "Compressor"), z.ConstructorWith("Dictionary"))
 		}
 	}

@@ -31,7 +31,7 @@ type Config struct {
 	Source      run.Source
 	Entry       catalog.Entry
 	Compression unit.Compression
-	Baseline    unit.Codec // decides which fields must be written, and which may be
+	Baseline    unit.Choice // decides which fields must be written, and which may be
 	Dir         string
 	// Check asks only whether Dir is as the export would leave it.
 	Check bool
@@ -135,7 +135,7 @@ func Run(ctx context.Context, r run.Runner, b *build.Builder, c Config) (Result,
 	}
 	done.Files, done.Notes = slices.Sorted(maps.Keys(files)), slices.Concat(l.Notes, warnings)
 	if x.dictionary != nil {
-		done.Notes = append(done.Notes, x.folder.dictionaryNote())
+		done.Notes = append(done.Notes, x.folder.dictionaryNote(dictionaryFile(x.Compression)))
 	}
 	if x.Source.AsStruct && x.input.IsMessage && x.Entry.Format.As == "proto" {
 		done.Notes = append(done.Notes, "warning: this folder keeps the schema that an earlier export wrote, whose bytes proto.Unmarshal misreads; "+
@@ -193,12 +193,12 @@ func (x *exporter) load(ctx context.Context) (err error) {
 	if x.input.Program {
 		return errors.New("the type is in package main, which no package can import; move it to another first")
 	}
-	if x.Compression == unit.Dictionary {
+	if x.Compression.HasDictionary() {
 		if x.dictionary, err = x.loadDictionary(ctx); err != nil {
 			return err
 		}
 	}
-	x.input.Source, x.input.Path, x.input.IsJSON = cmp.Or(x.input.Fakes, x.input.Source), "", false
+	x.input.UseFakes()
 	return nil
 }
 
@@ -245,7 +245,7 @@ func (x *exporter) files(d *draft, l layout.Layout, proof protocol.Proof) (emit.
 	m := manifest{Codec: x.row().String(), Format: x.Entry.Format.Name, Generations: len(generations), ReadsEmpty: d.readsEmpty, Memory: l.Memory}
 	m.Constants = x.input.Constants
 	if x.dictionary != nil {
-		files[dictionaryFile], m.DictionaryIsScrubbed = x.dictionary, !x.folder.hasOldDictionary()
+		files[dictionaryFile(x.Compression)], m.DictionaryIsScrubbed = x.dictionary, !x.folder.hasOldDictionary()
 	}
 	if message := x.input.Type.Message; message != nil {
 		m.Message = string(message.Descriptor.FullName())

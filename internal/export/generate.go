@@ -11,7 +11,7 @@ import (
 // the sample came through a pipe.
 func (x *exporter) generateLine() string {
 	words := []string{"//go:generate", "serbench", "export", "-codec", x.row().String()}
-	baseline := x.Baseline.String()
+	baseline := x.Baseline.Codec.String()
 	if own, ok := x.input.CodecOrigins[baseline]; ok {
 		baseline += "=" + strings.TrimSuffix(own.ImportPath+"."+own.Name, ".")
 	}

@@ -41,7 +41,7 @@ func (x *exporter) prove(ctx context.Context, d *draft, proving protocol.Proving
 	for name, text := range pkg {
 		files[dir+"/"+name] = text
 	}
-	program := build.ForExport(x.input.Type, x.input.Source, files, scratch.Module+"/"+dir, d.Entry.IsTable(), d.Compression == unit.Dictionary)
+	program := build.ForExport(x.input.Type, x.input.Source, files, scratch.Module+"/"+dir, d.Entry.IsTable(), d.Compression.HasDictionary())
 	worker, err := x.builder.Build(ctx, program, nil)
 	if err != nil {
 		return protocol.Proof{}, fmt.Errorf("the package of %s cannot be built: %w", d.row(), err)

@@ -43,8 +43,8 @@ func (x *exporter) runConfig() run.Config {
 // verify sends fakes through the codec. It returns what that loses.
 func (x *exporter) verify(ctx context.Context) (c choice, losses finding.List, err error) {
 	config := x.runConfig()
-	if x.Baseline != (unit.Codec{}) && !x.isBaseline() {
-		config.Plan.Baseline = x.Baseline.Uncompressed()
+	if x.Baseline != (unit.Choice{}) && !x.isBaseline() {
+		config.Plan.Baseline = x.Baseline.Codec.Uncompressed()
 	}
 	d, err := x.runner.RunOn(ctx, config, x.input)
 	if err != nil {
@@ -126,7 +126,7 @@ func (x *exporter) refusal(row result.Row, baseline unit.Codec) error {
 // what advice names, writes no more of them than the plain one.
 func (x *exporter) isBaseline() bool {
 	codec := x.Entry.Codec.Wire()
-	return x.Baseline.Wire() == codec || codec.Variant == unit.Safe && x.Baseline.Wire() == codec.Plain()
+	return x.Baseline.Codec.Wire() == codec || codec.Variant == unit.Safe && x.Baseline.Codec.Wire() == codec.Plain()
 }
 
 // remedy says how to keep a hidden field out of the row's bytes.

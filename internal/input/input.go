@@ -20,6 +20,7 @@ import (
 	"serbench/internal/printable"
 	"serbench/internal/progress"
 	"serbench/internal/schema"
+	"serbench/worker/protocol"
 	"serbench/worker/records"
 )
 
@@ -65,11 +66,20 @@ type Input struct {
 	IsMadeUp bool
 	// IsJSON is set if the records at Path are the user's own JSON, and not made from a table.
 	IsJSON bool
+	// IsProtobuf is set if they are the user's own protobuf bytes.
+	IsProtobuf bool
+	// Stored is set if a worker has yet to make the file at Path, from stored bytes.
+	Stored *Stored
 
 	// Records is how many there are, or 0 if only running the worker will tell.
 	Records int
 	Values  string // where they come from, in words
 	Notes   []string
+}
+
+// UseFakes replaces the user's values with made-up ones.
+func (in *Input) UseFakes() {
+	in.Source, in.Path, in.IsJSON, in.IsProtobuf, in.Stored = cmp.Or(in.Fakes, in.Source), "", false, false, nil
 }
 
 // The most JSON that is kept of a sample: by default, and if -count asks for more.
@@ -89,12 +99,22 @@ type Options struct {
 	Libraries  schema.Libraries
 	// AsStruct takes a protobuf message for a struct like any other.
 	AsStruct bool
+	// HasBaseline is set if the user has named one.
+	HasBaseline bool
 
 	Stdin    io.Reader
 	Temp     string // a private folder that lasts for the run
 	Progress *progress.Reporter
 	// Scratch returns the scratch module. A sample can be read without one.
 	Scratch func() (*gotool.Scratch, error)
+}
+
+// budget returns the most bytes of values to keep.
+func (o Options) budget() int {
+	if o.CountGiven {
+		return largestBudget
+	}
+	return defaultBudget
 }
 
 // Load reads the input.
@@ -104,8 +124,12 @@ func (s Spec) Load(ctx context.Context, o Options) (*Input, error) {
 	if !s.inferred || len(s.Codecs) > 0 {
 		err = s.loadGo(ctx, in, o)
 	}
-	if s.file != "" && err == nil {
+	switch {
+	case err != nil:
+	case s.file != "":
 		err = s.loadFile(ctx, in, o)
+	case s.isGathered():
+		err = s.gather(ctx, in, o)
 	}
 	return in, err
 }
@@ -115,19 +139,23 @@ const modelDir = "worker/model"
 
 func (s Spec) loadFile(ctx context.Context, in *Input, o Options) error {
 	options := sample.Options{
-		Count: o.Count, Bytes: defaultBudget, Seed: o.Seed, Records: o.Records, Encoding: o.Encoding, Table: o.Table,
+		Count: o.Count, Bytes: o.budget(), Seed: o.Seed, Records: o.Records, Encoding: o.Encoding, Table: o.Table,
 		Target: in.Type, Package: cmp.Or(in.Model, gotool.ScratchName+"/"+modelDir), Libraries: o.Libraries,
 	}
-	if o.CountGiven {
-		options.Bytes = largestBudget
+	if !s.inferred {
+		options.Stored = sample.Stored{Path: storedPath(o), HasBaseline: o.HasBaseline, MayBeText: o.HasBaseline && len(s.Codecs) > 0}
 	}
 	name, read, err := s.read(ctx, options, o)
 	if err != nil {
 		return &Error{err}
 	}
+	if read.IsStored {
+		in.setStored(protocol.StoredFile, Shown(name), o)
+		return nil
+	}
 
 	in.Source = fmt.Sprintf("%s[%s](%t)", schema.Qualify(serbench.WorkerPath("records"), "FromJSON"), read.Type.Go, s.inferred)
-	in.IsJSON = read.IsJSON
+	in.IsJSON, in.IsProtobuf = read.IsJSON, read.IsBinary
 	if t := read.Type; t.Message != nil {
 		load := "FromJSON"
 		if read.IsBinary {

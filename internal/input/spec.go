@@ -12,6 +12,7 @@ import (
 
 	"serbench"
 
+	"serbench/internal/input/gather"
 	"serbench/internal/input/gotype"
 	"serbench/internal/input/sample"
 	"serbench/internal/suggest"
@@ -36,9 +37,11 @@ type Spec struct {
 	proto    *protoRef
 	inferred bool
 	// What gives the values: at most one is set.
-	file     string
-	folder   string
-	function *gotype.Ref
+	file         string
+	folder       string // of a workload's files
+	function     *gotype.Ref
+	storedFolder string
+	Redis        gather.Server
 
 	// Codecs are the user's own, which are loaded along with the type.
 	Codecs []Codec
@@ -110,7 +113,13 @@ func (s Spec) withData(data string) (_ Spec, err error) {
 		s.Counts = []int{fakeCount}
 		return s, nil
 	}
-	if s.function, err = fileOrRef(data); s.function == nil {
+	if gather.IsRedisURL(data) {
+		s.Redis.URL = data
+	} else if isFolder(data) {
+		if s.storedFolder = data; isGoPackage(data) {
+			err = fmt.Errorf("-data %s is a Go package; name a function in it that returns the values, such as %s.Orders", data, strings.TrimRight(data, `/\`))
+		}
+	} else if s.function, err = fileOrRef(data); s.function == nil {
 		s.file = data
 	} else if s.proto != nil {
 		err = fmt.Errorf("-data %s: no such file; a function can give values only for a Go type", data)
@@ -147,11 +156,15 @@ func (s Spec) IsWorkload() bool { return s.workload != nil }
 func (s Spec) IsGoType() bool { return s.goType != nil }
 
 // HasData reports whether -data gives the values of such a type.
-func (s Spec) HasData() bool { return s.IsGoType() && (s.file != "" || s.function != nil) }
+func (s Spec) HasData() bool {
+	return s.IsGoType() && (s.file != "" || s.function != nil || s.isGathered())
+}
+
+func (s Spec) isGathered() bool { return s.storedFolder != "" || s.Redis.URL != "" }
 
 // WithoutData returns s with fake values.
 func (s Spec) WithoutData() Spec {
-	s.file, s.function = "", nil
+	s.file, s.function, s.storedFolder, s.Redis = "", nil, "", gather.Server{}
 	return s
 }
 
@@ -164,7 +177,7 @@ func fileOrRef(arg string) (*gotype.Ref, error) {
 		return nil, nil
 	}
 	if strings.Contains(arg, "://") { // which may hold a password, so it isn't repeated
-		return nil, errors.New("a URL is no input: name a Redis server with -redis-addr, and download a sample first")
+		return nil, errors.New("a URL is no input: download a sample first, or name a Go type and give its Redis server with -data redis://HOST")
 	}
 	info, err := os.Stat(arg)
 	ref, isRef := gotype.ParseRef(arg)
@@ -188,6 +201,11 @@ func fileOrRef(arg string) (*gotype.Ref, error) {
 		err = cause
 	}
 	return nil, fmt.Errorf("%s: %w", arg, err)
+}
+
+func isGoPackage(dir string) bool {
+	sources, _ := fs.Glob(os.DirFS(dir), "*.go") // the pattern is valid
+	return sources != nil
 }
 
 func isFolder(path string) bool {

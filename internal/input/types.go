@@ -120,7 +120,7 @@ func (s Spec) loadType(ctx context.Context, scratch *gotool.Scratch, in *Input, 
 	}
 	if s.function != nil {
 		in.Source, in.Values = asMessages(in.Type, in.Source), "returned by "+s.function.String()
-	} else if s.file == "" {
+	} else if s.file == "" && !s.isGathered() {
 		in.Source, in.Records, in.IsMadeUp = in.Fakes, o.Count, true
 		in.Values = "made up from the seed; give real ones with -data"
 	}

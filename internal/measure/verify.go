@@ -24,8 +24,13 @@ import (
 )
 
 // Describe asks a worker what it holds.
-func Describe(ctx context.Context, run Executor, in protocol.Input) (d protocol.Description, err error) {
-	err = run(ctx, protocol.Job{Task: protocol.Describe, Input: in}, 0, func(e protocol.Event) { d = *e.Description })
+func Describe(ctx context.Context, run Executor, in protocol.Input) (protocol.Description, error) {
+	return Extract(ctx, run, protocol.Job{Task: protocol.Describe, Input: in})
+}
+
+// Extract is [Describe] for any job that answers with a description.
+func Extract(ctx context.Context, run Executor, job protocol.Job) (d protocol.Description, err error) {
+	err = run(ctx, job, 0, func(e protocol.Event) { d = *e.Description })
 	if death, ok := errors.AsType[*Death](err); ok {
 		return d, &InputError{"loading the records " + death.Reason}
 	}

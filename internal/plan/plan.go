@@ -89,11 +89,13 @@ func New(c Config, defaults input.Defaults, entries []catalog.Entry) (Plan, erro
 		return p, err
 	}
 	p.Codecs = slices.DeleteFunc(p.Codecs, func(e catalog.Entry) bool { return !p.runs(e) })
-	if slices.Equal(c.Compressions, []unit.Compression{unit.Dictionary}) && !slices.ContainsFunc(p.Modes, bench.IsPerRecord) {
-		return p, &Error{fmt.Sprintf("%s is for one record at a time, in -mode message or redis", unit.Dictionary)}
+	if len(c.Compressions) > 0 && !slices.ContainsFunc(c.Compressions, lacksDictionary) && !slices.ContainsFunc(p.Modes, bench.IsPerRecord) {
+		return p, &Error{fmt.Sprintf("%s is for one record at a time, in -mode message or redis", c.Compressions[0])}
 	}
 	return p, nil
 }
+
+func lacksDictionary(c unit.Compression) bool { return !c.HasDictionary() }
 
 func (p Plan) named(c unit.Codec) bool {
 	return c == p.config.Baseline.Codec || slices.Contains(p.config.Codecs, c)

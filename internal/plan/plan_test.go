@@ -154,7 +154,7 @@ func TestWeighingKeepsToWhatWasNamed(t *testing.T) {
 	if got := describe(newPlan(t, Config{Weigh: weigh, Codecs: codecs("gob"), Modes: modes(bench.Batch)}, input.Defaults{})); got != "[batch] gob" {
 		t.Errorf("got %s", got)
 	}
-	if _, err := New(Config{Modes: modes(bench.File), Compressions: []unit.Compression{unit.Dictionary}}, input.Defaults{}, entries()); err == nil {
+	if _, err := New(Config{Modes: modes(bench.File), Compressions: []unit.Compression{unit.ZstdDictionary}}, input.Defaults{}, entries()); err == nil {
 		t.Error("a file is given a dictionary")
 	}
 }

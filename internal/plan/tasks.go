@@ -67,7 +67,7 @@ func (p Plan) compressions(e catalog.Entry, mode unit.Mode) []unit.Compression {
 	}
 	own := e.OwnCompressions(mode)
 	return slices.DeleteFunc(catalog.Compressions(), func(c unit.Compression) bool {
-		return !slices.Contains(wanted, c) || c == unit.Dictionary && !bench.IsPerRecord(mode) || !strict && own != nil && !slices.Contains(own, c)
+		return !slices.Contains(wanted, c) || c.HasDictionary() && !bench.IsPerRecord(mode) || !strict && own != nil && !slices.Contains(own, c)
 	})
 }
 

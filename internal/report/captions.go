@@ -112,7 +112,7 @@ func Remedy(d *result.Document) string {
 		return ""
 	}
 	if !slices.ContainsFunc(d.Rows, func(r result.Row) bool {
-		return r.Compression != unit.Dictionary || r.Records >= unit.DictionaryRecords
+		return !r.Compression.HasDictionary() || r.Records >= unit.DictionaryRecords
 	}) {
 		return "No codec could be measured. Try more records, or another compressor, for example -compress none,zstd."
 	}

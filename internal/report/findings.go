@@ -89,7 +89,7 @@ func remarksOn(d *result.Document, codec unit.Codec, class finding.Class) (remar
 	for i, r := range remarks {
 		// A compressor is named only if it is the cause.
 		isAlwaysCompressed := !slices.ContainsFunc(rows, func(r result.Row) bool { return !r.ID().Compressed() })
-		if !class.ByMode || slices.Contains(r.Names, codec.String()) || isAlwaysCompressed && r.Row.Compression != unit.Dictionary {
+		if !class.ByMode || slices.Contains(r.Names, codec.String()) || isAlwaysCompressed && !r.Row.Compression.HasDictionary() {
 			remarks[i].Names = []string{codec.String()}
 		}
 		if !class.ByMode || len(r.Modes) == len(allModes) {

@@ -15,6 +15,7 @@ import (
 	"serbench/worker/finding"
 	"serbench/worker/protocol"
 	"serbench/worker/unit"
+	"serbench/worker/wireformat"
 )
 
 // check compares every codec that works with the baseline, on the most records that the
@@ -24,7 +25,7 @@ func (s *session) check(ctx context.Context, worker *build.Worker) error {
 	job := s.job()
 	job.Task = protocol.Check
 	job.Input = s.inputs[slices.Max(slices.Collect(maps.Keys(s.inputs)))]
-	job.Input.KeepJSON = s.input.IsJSON
+	job.Input.KeepBytes = s.input.IsJSON || s.input.Stored != nil || s.input.IsProtobuf && baseline.Format.Syntax == wireformat.Protobuf
 	job.Checking = protocol.Checking{Baseline: baseline.Codec, Codecs: map[unit.Codec]protocol.Traits{}}
 
 	failure, noBaseline := worker.Failure(baseline.Codec.Uncompressed())

@@ -47,7 +47,8 @@ type Source struct {
 	Encoding string // of a sample's text
 	Table    sample.Table
 	NotEnums []string // the names of types whose constants may change their values
-	AsStruct bool     // as in [input.Options]
+	// These are as in [input.Options].
+	AsStruct, HasBaseline bool
 }
 
 func (s Source) counts() []int {

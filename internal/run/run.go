@@ -70,18 +70,19 @@ func (r Runner) RunOn(ctx context.Context, c Config, in *input.Input) (*result.D
 // Load reads a source's type, and its records as far as that takes no worker.
 func (r Runner) Load(ctx context.Context, s Source) (*input.Input, error) {
 	in, err := s.Spec.Load(ctx, input.Options{
-		Count:      s.mostRecords(),
-		CountGiven: len(s.Counts) > 0,
-		Seed:       s.Seed,
-		Records:    s.Records,
-		Encoding:   s.Encoding,
-		Table:      s.Table,
-		AsStruct:   s.AsStruct,
-		Libraries:  catalog.Libraries(r.Catalog),
-		Stdin:      r.Stdin,
-		Temp:       r.Temp,
-		Progress:   r.Progress,
-		Scratch:    func() (*gotool.Scratch, error) { return r.Builder.Scratch(ctx) },
+		Count:       s.mostRecords(),
+		CountGiven:  len(s.Counts) > 0,
+		Seed:        s.Seed,
+		Records:     s.Records,
+		Encoding:    s.Encoding,
+		Table:       s.Table,
+		AsStruct:    s.AsStruct,
+		HasBaseline: s.HasBaseline,
+		Libraries:   catalog.Libraries(r.Catalog),
+		Stdin:       r.Stdin,
+		Temp:        r.Temp,
+		Progress:    r.Progress,
+		Scratch:     func() (*gotool.Scratch, error) { return r.Builder.Scratch(ctx) },
 	})
 	in.Constants = in.Constants.Without(s.NotEnums)
 	return in, err
@@ -196,6 +197,9 @@ func (s *session) build(ctx context.Context) (worker, prober *build.Worker, err 
 		program = program.InLayouts()
 	}
 	worker, err = s.Builder.Build(ctx, program, s.plan.Linked())
+	if err == nil {
+		err = s.extract(ctx, worker)
+	}
 	if err == nil && s.config.Probed {
 		prober, err = s.Builder.Prober(ctx, s.probed())
 	}
@@ -266,7 +270,11 @@ func (s *session) executor(w *build.Worker) measure.Executor {
 
 // records returns how a worker gets so many records.
 func (s *session) records(count int) protocol.Input {
-	return protocol.Input{Count: count, Seed: s.config.Source.Seed, Path: s.input.Path, Values: s.values}
+	in := protocol.Input{Count: count, Seed: s.config.Source.Seed, Path: s.input.Path, Values: s.values}
+	if s.input.Stored != nil {
+		in.ReadWith = s.plan.Baseline.Codec
+	}
+	return in
 }
 
 // job returns what all of the run's jobs have in common.

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -11,10 +12,12 @@ import (
 	"serbench/internal/emit/gotypes"
 	"serbench/internal/input"
 	"serbench/internal/measure"
+	"serbench/internal/plan"
 	"serbench/internal/printable"
 	"serbench/internal/protoc"
 	"serbench/internal/schema"
 	"serbench/worker/protocol"
+	"serbench/worker/unit"
 )
 
 // Schema returns the input's type in one of the [catalog.Languages], or else as Go
@@ -62,12 +65,23 @@ func describeType(t *schema.Type) (string, error) {
 	return gotypes.Describe(t)
 }
 
-// describe asks a worker with no rows about records that only it can load.
+// describe asks a worker about records that only it can load.
 func (r Runner) describe(ctx context.Context, c Config, in *input.Input) (protocol.Description, error) {
-	worker, err := r.Builder.Build(ctx, build.ForRecords(in.Type, in.Source, in.Files, build.Parts{}), nil)
+	s := &session{Runner: r, config: c, input: in}
+	var worker *build.Worker
+	var err error
+	if in.Stored == nil {
+		worker, err = r.Builder.Build(ctx, build.ForRecords(in.Type, in.Source, in.Files, build.Parts{}), nil)
+	} else {
+		baseline := cmp.Or(c.Plan.Baseline, catalog.DefaultBaseline(in.Type))
+		s.config.Probed, s.config.Plan = false, plan.Config{Codecs: []unit.Codec{baseline.Codec}, Baseline: baseline, SkipRedis: true}
+		defer s.close()
+		if err = s.open(ctx, func() (*input.Input, error) { return in, nil }); err == nil {
+			worker, _, err = s.build(ctx)
+		}
+	}
 	if err != nil {
 		return protocol.Description{}, err
 	}
-	s := &session{Runner: r, config: c, input: in}
 	return measure.Describe(ctx, s.executor(worker), s.records(c.Source.mostRecords()))
 }

@@ -42,14 +42,14 @@ func (s *session) verifyFirst(ctx context.Context, worker *build.Worker) error {
 // withoutUselessDictionaries returns tasks less the dictionaries that nobody asked for, if so many
 // of the input's records would make a poor one.
 func (s *session) withoutUselessDictionaries(tasks []plan.Task, records int) []plan.Task {
-	hasOne := func(t plan.Task) bool { return t.Compression == unit.Dictionary }
+	hasOne := func(t plan.Task) bool { return t.Compression.HasDictionary() }
 	switch {
-	case len(s.config.Plan.Compressions) > 0 || s.plan.Baseline.Compression == unit.Dictionary || !slices.ContainsFunc(tasks, hasOne):
+	case len(s.config.Plan.Compressions) > 0 || s.plan.Baseline.Compression.HasDictionary() || !slices.ContainsFunc(tasks, hasOne):
 		return tasks
 	case s.input.IsMadeUp:
-		s.note(fmt.Sprintf("%s is left out: a dictionary of made-up values would say nothing about real ones.", unit.Dictionary))
+		s.note("Compression with a dictionary is left out, because one of made-up values would say nothing about real ones.")
 	case records < unit.DictionaryRecords:
-		s.note(fmt.Sprintf("%s is left out: there are too few records, %d, and a dictionary needs %d.", unit.Dictionary, records, unit.DictionaryRecords))
+		s.note(fmt.Sprintf("Compression with a dictionary is left out, because it needs %d records and there are %d.", unit.DictionaryRecords, records))
 	default:
 		return tasks
 	}

@@ -34,7 +34,7 @@ func messageMode[T any]() mode[T] {
 
 func proveMessages[T any](b *Bench[T], u unit.Unit) (proof, error) {
 	c, newCompressor := b.Adapter(u.Codec).Message, b.Compressors[u.Compression]
-	if u.Compression != unit.Dictionary {
+	if !u.Compression.HasDictionary() {
 		return proveInMemory(b, u, c, []part[T]{{b.Records, newCompressor}}, differ.Compare[T])
 	}
 	parts, dictionaries, err := trained(c, newCompressor(), b.Records)

@@ -104,7 +104,7 @@ func (b *Bench[T]) round(units []unit.Unit) (timer.Round, error) {
 
 func (b *Bench[T]) choose(units []unit.Unit, rng *rand.Rand) (selection[T], error) {
 	records := b.Records
-	if slices.ContainsFunc(units, func(u unit.Unit) bool { return u.Compression == unit.Dictionary }) {
+	if slices.ContainsFunc(units, func(u unit.Unit) bool { return u.Compression.HasDictionary() }) {
 		records = fold(records, b.Job.Fold()) // which [protocol.Known.Dictionary] has not seen
 	}
 	m, err := modeOf[T](units[0].Mode)

@@ -45,7 +45,9 @@ type Subject struct {
 	Model   values.Model
 	// JSON holds the texts that the records were read from, if they are the user's own.
 	JSON [][]byte
-	Seed uint64
+	// Stored holds the baseline's bytes that they were read from, if those are the user's own.
+	Stored [][]byte
+	Seed   uint64
 	// Features are those that the program uses, or nil for all. Places is in how many places of the type
 	// each edge case is tried, or 0 for the default.
 	Features []protocol.Feature
@@ -90,7 +92,9 @@ func New(s Subject, baseline unit.Codec) *Checker {
 	})
 	k.exposure = sync.OnceValue(func() *exposure.Checker { return exposure.New(s.Records, k.set(), k.baseline) })
 	k.portability = sync.OnceValue(func() *portability.Checker { return portability.New(s.Model, s.Records, k.set()) })
-	k.records = sync.OnceValue(func() []*compat.Input { return compat.Records(k.baseline, s.Records) })
+	k.records = sync.OnceValue(func() []*compat.Input {
+		return slices.Concat(compat.Records(k.baseline, s.Records), compat.Sample(k.baseline, s.Stored))
+	})
 	k.sample = sync.OnceValue(func() []*compat.Input { return compat.Sample(k.jsonReader, s.JSON) })
 	k.edges = sync.OnceValue(func() []*compat.Input {
 		cases := edgecases.All(k.baseline, k.set(), s.Seed, cmp.Or(s.Places, defaultPlaces))

@@ -139,7 +139,7 @@ var classes = []Class{
 			Accepted:                 "returns no error where {baseline} does",
 			string(Writing):          "writes another value for {path} than {baseline} does",
 			string(BaselineReads):    "writes bytes from which {baseline} reads another value for {path}",
-			string(ReadingSample):    "reads another value for {path} from your file than {baseline} does",
+			string(ReadingSample):    "reads another value for {path} from your own data than {baseline} does",
 			"":                       "reads another value for {path} than {baseline} does",
 		},
 		Shows: withEither,

@@ -22,6 +22,7 @@ type Task string
 
 // The tasks.
 const (
+	Extract  Task = "extract"  // find the values in stored bytes, and leave them for the other tasks
 	Describe Task = "describe" // load the records and report on them; runs no library
 	Identify Task = "identify" // find out what the user's own codecs are
 	Verify   Task = "verify"   // round-trip every record through each unit
@@ -51,6 +52,7 @@ type Job struct {
 	Keep                   map[string]string // Verify: by unit, where to leave its bytes
 	Checking               Checking          // Check, Identify
 	Types                  map[string]Usage  // by name, in a worker that has many
+	Extraction             Extraction        // Extract
 	Proving                Proving           // Prove
 	Exchange               Exchange          // Leave, Collect
 	CPUProfile, MemProfile string            // Profile: the files to write, or ""
@@ -92,8 +94,10 @@ type Input struct {
 	Count int
 	Seed  uint64
 	Path  string // the file that holds the records, if any
-	// KeepJSON asks for their text too. It is set only if that is the user's own.
-	KeepJSON bool
+	// ReadWith, if set, is the codec whose bytes that file holds, as an [Extract] job left them.
+	ReadWith unit.Codec
+	// KeepBytes asks for the bytes that the records were read from too. It is set only if those are the user's own.
+	KeepBytes bool
 	// Values, if set, is a file of snapshots, whose values replace those of the records.
 	Values string
 }
@@ -126,6 +130,8 @@ type Description struct {
 	Records  int
 	Bytes    int // that they take in memory
 	Notes    []string
+	Layout   string       // how stored values were set apart, in words
+	Total    int          // how many of those there were
 	Unfilled []string     // the paths of the fields that are zero in every record
 	Probes   []unit.Probe // those of a prober
 	Go       string

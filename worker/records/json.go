@@ -42,7 +42,7 @@ func FromJSON[T any](inferred bool) Source[T] {
 		if err != nil { // again, for the place of the first that fails
 			err = cmp.Or(EachLine(in.Path, func(text []byte) error { return decode(text, new(T)) }), err)
 		}
-		if !in.KeepJSON {
+		if !in.KeepBytes {
 			texts = nil
 		}
 		audit := func() ([]string, error) { return unknownKeys[T](in.Path) }

@@ -24,6 +24,8 @@ type Loaded[T any] struct {
 	Model   values.Model
 	// JSON holds the texts that they were read from, if those were asked for.
 	JSON [][]byte
+	// Stored holds the baseline's bytes that they were read from, if those were asked for.
+	Stored [][]byte
 	// Audit, if set, checks the records against where they came from, and
 	// returns notes for the user. It is slow, so it runs once and not per round.
 	Audit func() ([]string, error)
@@ -42,6 +44,9 @@ func (s Source[T]) Load(in protocol.Input) (Loaded[T], error) {
 	}
 	return loaded, err
 }
+
+// None is the source for records that the baseline reads from stored bytes; see package stored.
+func None[T any](protocol.Input) (Loaded[T], error) { return Loaded[T]{}, nil }
 
 // FromFunc takes records from the function with the given name.
 func FromFunc[T any](name string, f func(in protocol.Input) ([]T, error)) Source[T] {

@@ -67,8 +67,23 @@ type Compression string
 // None is the compression of a choice that has none.
 const None Compression = "none"
 
-// Dictionary is the compression that is trained on the records.
-const Dictionary Compression = "zstd-dict"
+// The compressions that are trained on the records.
+const (
+	ZstdDictionary Compression = "zstd-dict"
+	S2Dictionary   Compression = "s2-dict"
+)
+
+// HasDictionary reports whether c is one of those.
+func (c Compression) HasDictionary() bool { return c == ZstdDictionary || c == S2Dictionary }
+
+// Family returns the compressor's name without its setting, as in zstd.
+func (c Compression) Family() string {
+	family, _, _ := strings.Cut(string(c), "-")
+	return family
+}
+
+// IsGoOnly reports whether other languages have no library for it.
+func (c Compression) IsGoOnly() bool { return c.Family() == "s2" }
 
 // DictionaryRecords is the fewest that give enough to train on, and others to measure on.
 const DictionaryRecords = 100

@@ -111,7 +111,15 @@ const maxDepth = 20_000
 type syntaxError struct{ error }
 
 // Parse reads data, which must be exactly one valid document.
-func (p *Parser) Parse(data []byte) (n Node, err error) {
+func (p *Parser) Parse(data []byte) (Node, error) { return p.parse(data, false) }
+
+// Length returns that of the first document in data, in a syntax whose documents mark their own end.
+func (p *Parser) Length(data []byte) (int, error) {
+	_, err := p.parse(data, true)
+	return p.at, err
+}
+
+func (p *Parser) parse(data []byte, isFirst bool) (n Node, err error) {
 	*p = Parser{Syntax: p.Syntax, data: data, open: p.open[:0], nodes: p.nodes[:0], text: p.text[:0]}
 	defer func() {
 		switch raised := recover().(type) {
@@ -138,7 +146,7 @@ func (p *Parser) Parse(data []byte) (n Node, err error) {
 	default:
 		return n, errors.ErrUnsupported
 	}
-	if p.at < len(data) {
+	if p.at < len(data) && !isFirst {
 		p.fail("more bytes follow the value")
 	}
 	return n, nil

@@ -21,11 +21,10 @@ func binaryExtensions() []string { return []string{".pb", ".bin", ".binpb"} }
 // control character, and no text holds those.
 func isBinary(name string, in *bufio.Reader) bool {
 	head, _ := in.Peek(in.Size()) // a failure recurs
-	if slices.Contains(slices.Concat(jsonExtensions(), csvExtensions()), extension(name)) || len(head) == 0 ||
-		slices.ContainsFunc([]string{"\xef\xbb\xbf", "\xff\xfe", "\xfe\xff"}, func(mark string) bool { return bytes.HasPrefix(head, []byte(mark)) }) {
+	if isTextFile(name, head) {
 		return false
 	}
-	return slices.Contains(binaryExtensions(), extension(name)) || !opensJSON.Match(bytes.TrimSpace(head)) || bytes.ContainsFunc(head, func(r rune) bool { return r < ' ' && r != '\t' && r != '\n' && r != '\r' })
+	return slices.Contains(binaryExtensions(), extension(name)) || !opensJSON.Match(bytes.TrimSpace(head)) || hasControls(head)
 }
 
 // readMessages reads messages that are each behind a varint length, or else a single one.
@@ -38,9 +37,14 @@ func readMessages(src *source, in io.Reader, o Options) (*Sample, error) {
 	offer := func(data []byte) {
 		records.offer(false, func() (Record, int) { return Record{records.seen, base64.StdEncoding.EncodeToString(data)}, len(data) })
 	}
-	if err := eachDelimited(src, bufio.NewReader(io.MultiReader(bytes.NewReader(start), in)), offer); err != nil {
+	unread := bytes.NewReader(start)
+	if err := eachDelimited(src, bufio.NewReader(io.MultiReader(unread, in)), offer); err != nil {
 		if len(start) > MaxRecordBytes || !isMessage(start) {
-			return nil, src.fault(0, "message %d %v; a sample of messages is protojson, or binary with a varint length before each", records.seen+1, err)
+			if o.Stored.HasBaseline && (len(start) <= MaxRecordBytes || unread.Len() > 0) {
+				return copyStored(src, io.MultiReader(bytes.NewReader(start), in), o)
+			}
+			return nil, src.fault(0, "message %d %v; a sample of messages is protojson, or binary with a varint length before each; "+
+				"for other stored bytes, name their codec with -baseline", records.seen+1, err)
 		}
 		records = newReservoir[Record](o)
 		offer(start)

@@ -37,6 +37,7 @@ type Options struct {
 	Records  string // the path to the records inside an envelope
 	Encoding string // a WHATWG label; a byte-order mark overrides it
 	Table    Table
+	Stored   Stored
 
 	// Target is the type that the records are for. If it is nil, one is inferred,
 	// with its structs in the package that has the import path Package, and
@@ -78,6 +79,8 @@ type Sample struct {
 	IsJSON  bool     // the records are as the file has them, but for white space
 	// IsBinary is set if they are protobuf's bytes, in base64. A Line is then a record's number.
 	IsBinary bool
+	// IsStored is set if the file was copied to [Stored.Path]. There are then no Records.
+	IsStored bool
 	Type     *schema.Type
 	Notes    []string
 }
@@ -116,6 +119,9 @@ func Read(ctx context.Context, name string, r io.Reader, o Options) (*Sample, er
 	in := bufio.NewReader(raw)
 	if o.Target != nil && o.Target.Message != nil && o.Encoding == "" && isBinary(name, in) {
 		return readMessages(src, in, o)
+	}
+	if isStored(name, in, o) {
+		return copyStored(src, in, o)
 	}
 	if err := src.openText(in, o.Encoding); err != nil {
 		return nil, err

@@ -3,6 +3,7 @@ package redis
 import (
 	"context"
 	"errors"
+	"net"
 	"reflect"
 	"strings"
 
@@ -28,17 +29,27 @@ func setNewerOptions(o *redis.Options) {
 	}
 }
 
-// isReply reports whether err is the server's own, with the given code.
-func isReply(err error, code string) bool {
+// IsReply reports whether err is the server's own, with the given code.
+func IsReply(err error, code string) bool {
 	reply, ok := errors.AsType[redis.Error](err)
 	return ok && strings.HasPrefix(strings.TrimPrefix(reply.Error(), "ERR "), code)
 }
 
-// movedTo returns the address of the node in a cluster that an error refers to.
-func movedTo(err error) (address string, moved bool) {
-	if !isReply(err, "MOVED ") {
+// MovedTo returns the address of the node in a cluster that the node at from has referred to.
+func MovedTo(err error, from string) (address string, moved bool) {
+	if !IsReply(err, "MOVED ") {
 		return "", false
 	}
 	words := strings.Fields(err.Error())
-	return words[len(words)-1], true
+	return NodeAddress(words[len(words)-1], from), true
+}
+
+// NodeAddress completes an address that the node at from has given. One without a host is on the same host.
+func NodeAddress(address, from string) string {
+	i := strings.LastIndexByte(address, ':')
+	host := strings.Trim(address[:max(i, 0)], "[]")
+	if host == "" {
+		host, _, _ = net.SplitHostPort(from)
+	}
+	return net.JoinHostPort(host, address[i+1:])
 }

@@ -11,7 +11,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"os"
 	"strconv"
 	"strings"
@@ -38,15 +37,9 @@ type Store struct {
 
 // Connect checks that the server answers.
 func Connect(c protocol.Redis) (*Store, error) {
-	redis.SetLogger(silent{})
-	address := c.Addr
-	if !strings.Contains(address, "://") {
-		address = "redis://" + address
-	}
-	o, err := redis.ParseURL(address)
+	o, err := Options(c.Addr)
 	if err != nil {
-		// The error would quote the address, and so a password in it.
-		return nil, ErrAddress
+		return nil, err
 	}
 	if c.Password != "" {
 		o.Password = c.Password
@@ -54,9 +47,6 @@ func Connect(c protocol.Redis) (*Store, error) {
 	if c.DB != nil {
 		o.DB = *c.DB
 	}
-	o.PoolSize, o.MaxRetries = 1, -1 // a retry would hide in a timing
-	o.ReadTimeout, o.WriteTimeout = 30*time.Second, 30*time.Second
-	setNewerOptions(o)
 
 	s := &Store{client: redis.NewClient(o), secret: o.Password, room: c.Room}
 	for i := range protocol.RedisKeys {
@@ -66,17 +56,13 @@ func Connect(c protocol.Redis) (*Store, error) {
 	defer cancel()
 	// The keys share a hash tag, so in a cluster one node has them all.
 	err = s.client.Get(ctx, s.keys[0]).Err()
-	if owner, moved := movedTo(err); moved {
+	if owner, moved := MovedTo(err, o.Addr); moved {
 		_ = s.client.Close() // it has served its purpose
-		if host, _, _ := net.SplitHostPort(o.Addr); strings.HasPrefix(owner, ":") {
-			_, port, _ := net.SplitHostPort(owner)
-			owner = net.JoinHostPort(host, port)
-		}
 		o.Addr = owner
 		s.client = redis.NewClient(o)
 		err = s.client.Get(ctx, s.keys[0]).Err()
 	}
-	if isReply(err, "NOPERM") {
+	if IsReply(err, "NOPERM") {
 		err = fmt.Errorf("%w; if your user is confined to some keys, give -redis-prefix", err)
 	}
 	if err != nil && !errors.Is(err, redis.Nil) {
@@ -85,15 +71,34 @@ func Connect(c protocol.Redis) (*Store, error) {
 	return s, nil
 }
 
+// Options returns those for one connection to the server at host:port, or at a URL.
+func Options(address string) (*redis.Options, error) {
+	redis.SetLogger(silent{})
+	if !strings.Contains(address, "://") {
+		address = "redis://" + address
+	}
+	o, err := redis.ParseURL(address)
+	if err != nil {
+		// The error would quote the address, and so a password in it.
+		return nil, ErrAddress
+	}
+	o.PoolSize, o.MaxRetries = 1, -1 // a retry would hide in a timing
+	o.ReadTimeout, o.WriteTimeout = 30*time.Second, 30*time.Second
+	setNewerOptions(o)
+	return o, nil
+}
+
 // ErrAddress is the error for an address that can't be read.
 var ErrAddress = errors.New("-redis-addr must be host:port, or a redis:// or rediss:// URL")
 
-// describe returns an error's text. A server may quote the command that it refused.
-func (s *Store) describe(err error) string {
-	if s.secret == "" {
+func (s *Store) describe(err error) string { return WithoutPassword(err, s.secret) }
+
+// WithoutPassword returns an error's text. A server may quote the command that it refused.
+func WithoutPassword(err error, password string) string {
+	if password == "" {
 		return err.Error()
 	}
-	return strings.ReplaceAll(err.Error(), s.secret, "(password)")
+	return strings.ReplaceAll(err.Error(), password, "(password)")
 }
 
 // blame tells a server that is gone, which ends the run, from one that refused a value.
@@ -113,7 +118,7 @@ func (s *Store) blame(what string, err error) error {
 func (s *Store) answers() bool {
 	for range 3 {
 		err := s.client.Ping(context.Background()).Err()
-		if isReply(err, "NOPERM") {
+		if IsReply(err, "NOPERM") {
 			return true
 		}
 		if err == nil || errors.Is(err, os.ErrDeadlineExceeded) {

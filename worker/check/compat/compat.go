@@ -80,7 +80,7 @@ func Records(baseline codec.Dynamic, records reflect.Value) []*Input {
 	return inputs
 }
 
-// Sample returns the inputs for the texts of a sample's records.
+// Sample returns the inputs for the bytes that the user's records were read from.
 func Sample(baseline codec.Dynamic, texts [][]byte) []*Input {
 	inputs := make([]*Input, len(texts))
 	for i, text := range texts {

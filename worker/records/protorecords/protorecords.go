@@ -45,14 +45,18 @@ func FromBinary[T any](in protocol.Input) (records.Loaded[T], error) {
 	if option := reflect.ValueOf(&eager).Elem().FieldByName("NoLazyDecoding"); option.IsValid() { // since v1.36.0
 		option.SetBool(true)
 	}
+	var stored [][]byte
 	all, err := load[T](in.Path, func(text []byte, m proto.Message) error {
 		data, err := base64.StdEncoding.AppendDecode(nil, text)
+		if in.KeepBytes {
+			stored = append(stored, data)
+		}
 		if err == nil {
 			err = eager.Unmarshal(data, m)
 		}
 		return reworded(err)
 	})
-	return records.Loaded[T]{Records: all, Audit: func() ([]string, error) { return noteUnknown(reflect.ValueOf(all)), nil }}, err
+	return records.Loaded[T]{Records: all, Stored: stored, Audit: func() ([]string, error) { return noteUnknown(reflect.ValueOf(all)), nil }}, err
 }
 
 func noteUnknown(all reflect.Value) []string {
