@@ -52,6 +52,11 @@ const parcelText = `id: 7 state: STATE_SENT grams: 0 sent { seconds: 5 } stops {
 // generateParcels writes the Go code for them, as a team's build would.
 func generateParcels(t *testing.T, options string) {
 	t.Helper()
+	generateParcelsWith(t, protoc.GoPlugin, options)
+}
+
+func generateParcelsWith(t *testing.T, plugin, options string) {
+	t.Helper()
 	source, err := protoc.Compile(t.Context(), "api/post/parcel.proto", []string{"api"})
 	if err != nil {
 		t.Fatal(err)
@@ -59,7 +64,7 @@ func generateParcels(t *testing.T, options string) {
 	job := protoc.Job{Files: source.All, Generate: []string{"post/parcel.proto", "post/place.proto"}, Options: "module=example.com/post," + options}
 	files, err := job.Run(func(stdin []byte, pkg string, _ ...string) ([]byte, error) {
 		return []byte(runTool(t, projectDir, string(stdin), "go", "run", pkg)), nil
-	}, protoc.GoPlugin)
+	}, plugin)
 	if err != nil {
 		t.Fatal(err)
 	}

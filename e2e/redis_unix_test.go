@@ -18,6 +18,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
+	"serbench/internal/input/gather"
 	"serbench/internal/measure"
 	"serbench/internal/result"
 )
@@ -292,6 +293,22 @@ func TestAClusterOfThreeNodes(t *testing.T) {
 	for _, node := range nodes {
 		if n := node.DBSize(ctx).Val(); n != 0 {
 			t.Errorf("%d keys are left", n)
+		}
+	}
+
+	// A user who may not list the nodes gets every node's values too.
+	cluster := redis.NewClusterClient(&redis.ClusterOptions{Addrs: []string{nodes[0].Options().Addr}})
+	defer cluster.Close()
+	for i := range 500 {
+		cluster.Set(ctx, fmt.Sprint("app:", i), i, 0)
+	}
+	for _, node := range nodes {
+		node.Do(ctx, "ACL", "SETUSER", "reader", "on", ">"+password, "~app:*", "+@read")
+	}
+	for _, user := range []string{"", "reader:" + password + "@"} {
+		server := gather.Server{URL: "redis://" + user + nodes[1].Options().Addr, Match: "app:*"}
+		if h, err := gather.Redis(ctx, server, gather.Limits{Count: 1000, Bytes: 1e6}, func(float64) {}); err != nil || len(h.Items) != 500 {
+			t.Errorf("as %q: %+v, %v", user, h, err)
 		}
 	}
 }

@@ -42,6 +42,9 @@ func Rank(d *result.Document, a result.Advice) []Candidate {
 	for _, r := range d.Rows {
 		if r.Setting == a.Setting && r.Rounds() > 0 {
 			c := Judge(d, r)
+			if isGRPC(d, a) && !c.suitsGRPC() {
+				c.Objections = append(c.Objections, notForGRPC)
+			}
 			c.Cost = c.time(a) + c.transfer(a)
 			all = append(all, c)
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"serbench/internal/printable"
 	"serbench/internal/result"
@@ -54,6 +55,7 @@ func (v decision) offer(c Candidate) Offer {
 	if c.IsBaseline {
 		o.Headline = "Stay with " + v.named(c) + "."
 	}
+	o.Caveats = append(o.Caveats, v.grpcLines(c)...)
 	if c.Screened {
 		text := fmt.Sprintf("It was timed in only %s, so run again with these assumptions before you decide.", printable.Count(c.Rounds(), "round"))
 		o.Caveats = append(o.Caveats, Remark{Text: text})
@@ -107,7 +109,9 @@ func (v decision) drawbacks(c Candidate) (all []Remark) {
 		return f.Step == "" && !f.IsAtLeast(finding.Fragile) && !v.baselineHas(f)
 	})
 	for i, f := range notes {
-		hasCause := func(o finding.Finding) bool { return o.Kind == f.Kind && o.Cause == f.Cause }
+		hasCause := func(o finding.Finding) bool {
+			return o.Kind == f.Kind && (o.Cause == f.Cause || f.Kind == finding.Reshaped)
+		}
 		if !slices.ContainsFunc(notes[:i], hasCause) {
 			all = append(all, Remark{"it " + v.doc.Says(c.Row, f) + result.AndOthers(notes.Where(hasCause)), &notes[i]})
 		}
@@ -268,6 +272,11 @@ func (v decision) versions(c Candidate) string {
 
 // command returns the one that exports a candidate, or "" if there is nothing to export.
 func (v decision) command(c Candidate) string {
+	if isGRPC(v.doc, v.Advice) {
+		if c.Compression = unit.None; c.Codec.Library == "protobuf" { // grpc-go has it, and does the compressing
+			return ""
+		}
+	}
 	if c.IsBaseline || c.Traits.Adopt != "" {
 		return ""
 	}
@@ -277,12 +286,23 @@ func (v decision) command(c Candidate) string {
 		text += " " + in.DataArgs
 	}
 	// Export goes by the baseline for which fields must be written, and which may be.
-	if baseline := in.BaselineArg; baseline != "" && baseline != "json" {
+	if from := v.migratesFrom(c); from != "" {
+		text += " -from " + printable.ShellWord(from)
+	} else if baseline := in.BaselineArg; baseline != "" && baseline != "json" {
 		text += " -baseline " + printable.ShellWord(baseline)
 	} else if in.HasHidden && v.baseline.Codec.Library != "json" && !v.doc.Codec(v.baseline.Codec).Own { // an older result
 		text += " -baseline " + printable.ShellWord(v.baseline.Codec.String())
 	}
 	return printable.Line(text)
+}
+
+// migratesFrom returns the value of -from if the candidate changes the format of single values, or else "".
+func (v decision) migratesFrom(c Candidate) string {
+	baseline := v.doc.Baseline
+	if c.Switch == nil || c.HasBaselinesFormat() || !c.Spec().PerRecord || baseline.Compression.HasDictionary() || isGRPC(v.doc, v.Advice) {
+		return ""
+	}
+	return cmp.Or(v.doc.Input.BaselineArg, baseline.Codec.String()) + strings.TrimPrefix(baseline.String(), baseline.Codec.String())
 }
 
 // adoption says how to start using a candidate that export doesn't write, or returns "".

@@ -27,13 +27,14 @@ type use struct {
 	reads       float64
 	bandwidth   float64
 	stores      bool // the bytes travel once to be stored, besides once for each read
+	isCall      bool // a protobuf message then goes through gRPC
 	inMemory    bool // so that the smallest candidate is of interest too
 }
 
 func uses() []use {
 	const gigabit, disk = 125e6, 50e6
 	return []use{
-		{name: "rpc", about: "each record is sent on its own", modes: []unit.Mode{bench.Message}, reads: 1, bandwidth: gigabit},
+		{name: "rpc", about: "each record is sent on its own", modes: []unit.Mode{bench.Message}, reads: 1, bandwidth: gigabit, isCall: true},
 		// A round trip to Redis costs every codec the same, and only adds noise.
 		{
 			name: "cache", about: "each record is stored once and read often", modes: []unit.Mode{bench.Message, bench.Redis},

@@ -132,16 +132,23 @@ func ForProbes(cases string, types []*schema.Type) Program {
 	return p
 }
 
+// Exported says what an exported package has.
+type Exported struct{ IsTable, HasDictionary, Migrates bool }
+
 // ForExport returns the program that tries an exported package, whose import path is pkg.
 // files holds that package, and the others are as for [ForRecords].
-func ForExport(t *schema.Type, fakes string, files emit.Files, pkg string, isTable, hasDictionary bool) Program {
+func ForExport(t *schema.Type, fakes string, files emit.Files, pkg string, has Exported) Program {
 	of := func(function string) string { return schema.Qualify(pkg, function) }
 	return Program{dir: "proof", files: files, main: func(f *emit.File, _ []linked, _ Parts) {
 		f.P("exportproof.Main(%s, exportproof.Package[%s]{\nWrite: %s,\nRead: %s,", fakes, t.Go, of("Write"), of("Read"))
-		if hasDictionary {
+		if has.Migrates {
+			f.P("WriteNewFormat: %s,\nReads: func() exportproof.Counts { return exportproof.Counts(%s()) },", of("WriteNewFormat"), of("Reads"))
+			f.P("Old: codec.Codec[%s]{Marshal: %s.Marshal, Unmarshal: %[2]s.Unmarshal},", t.Go, of("Old"))
+		}
+		if has.HasDictionary {
 			f.P("Dictionary: &%s,", of("Dictionary"))
 		}
-		if !isTable {
+		if !has.IsTable {
 			f.P("Message: codec.Codec[%s]{Marshal: %s, Unmarshal: %s},", t.Go, of("Marshal"), of("Unmarshal"))
 			f.P("Batch: codec.Codec[[]%s]{Marshal: %s, Unmarshal: %s},", t.Go, of("MarshalBatch"), of("UnmarshalBatch"))
 		}

@@ -6,6 +6,7 @@ import (
 	"serbench"
 	"serbench/internal/schema"
 	"serbench/worker/unit"
+	"serbench/worker/wireformat"
 )
 
 // A Compressor is one way to compress.
@@ -15,24 +16,25 @@ type Compressor struct {
 	Extension string // of its files
 
 	pkg, function string // in support/compress
+	magic         byte   // the first of every value, or 0 if that varies
 }
 
 // Compressors returns them all but [unit.None].
 func Compressors() []Compressor {
 	const klauspost = "github.com/klauspost/compress"
 	return []Compressor{
-		{"snappy", klauspost, ".sz", "s2", "Snappy"},
-		{"s2", klauspost, ".s2", "s2", "New"},
-		{unit.S2Dictionary, klauspost, ".dict.s2", "s2dict", "New"},
-		{"lz4", "github.com/pierrec/lz4/v4", ".lz4", "lz4", "New"},
-		{"zstd", klauspost, ".zst", "zstd", "New"},
-		{"zstd-fastest", klauspost, ".zst", "zstd", "Fastest"},
-		{"zstd-better", klauspost, ".zst", "zstd", "Better"},
-		{"zstd-best", klauspost, ".zst", "zstd", "Best"},
-		{unit.ZstdDictionary, klauspost, ".dict.zst", "zstddict", "New"},
-		{"gzip", klauspost, ".gz", "gzip", "New"},
-		{"brotli", "github.com/andybalholm/brotli", ".br", "brotli", "New"},
-		{"xz", "github.com/ulikunitz/xz", ".xz", "xz", "New"},
+		{"snappy", klauspost, ".sz", "s2", "Snappy", 0},
+		{"s2", klauspost, ".s2", "s2", "New", 0},
+		{unit.S2Dictionary, klauspost, ".dict.s2", "s2dict", "New", 0},
+		{"lz4", "github.com/pierrec/lz4/v4", ".lz4", "lz4", "New", 0x04},
+		{"zstd", klauspost, ".zst", "zstd", "New", 0x28},
+		{"zstd-fastest", klauspost, ".zst", "zstd", "Fastest", 0x28},
+		{"zstd-better", klauspost, ".zst", "zstd", "Better", 0x28},
+		{"zstd-best", klauspost, ".zst", "zstd", "Best", 0x28},
+		{unit.ZstdDictionary, klauspost, ".dict.zst", "zstddict", "New", 0x28},
+		{"gzip", klauspost, ".gz", "gzip", "New", 0x1f},
+		{"brotli", "github.com/andybalholm/brotli", ".br", "brotli", "New", 0},
+		{"xz", "github.com/ulikunitz/xz", ".xz", "xz", "New", 0xfd},
 	}
 }
 
@@ -83,6 +85,8 @@ func (e Entry) WeighedCompressions() []unit.Compression {
 		return e.Archive
 	case e.IsTable():
 		return e.UsualCompressions()
+	case e.Adapter.ByDescriptor && e.Format.Syntax == wireformat.Protobuf: // gzip is the one that gRPC has
+		return []unit.Compression{unit.None, "zstd", unit.ZstdDictionary, unit.S2Dictionary, "gzip"}
 	}
 	return []unit.Compression{unit.None, "zstd", unit.ZstdDictionary, unit.S2Dictionary}
 }

@@ -12,6 +12,7 @@ import (
 	"serbench/worker/bench"
 	"serbench/worker/protocol"
 	"serbench/worker/unit"
+	"serbench/worker/wireformat"
 )
 
 // An Entry is one codec: a library, used in one way.
@@ -263,5 +264,6 @@ func (e Entry) Describe() result.Codec {
 		UnknownFormat:  e.Format.Unknown,
 		ViaMirror:      e.ViaMirror,
 		Adopt:          e.Adopt,
+		GRPC:           e.Adapter.ByDescriptor && e.Format.Syntax == wireformat.Protobuf && e.Codec.Variant != unit.Reuse,
 	}
 }

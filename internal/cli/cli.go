@@ -172,6 +172,7 @@ func (a *App) commands() []*cli.Command {
 			Name: "export", Usage: "write a Go package that uses one codec, into -output", ArgsUsage: "INPUT", Action: a.export,
 			Flags: []cli.Flag{
 				&cli.StringFlag{Name: "codec", Usage: "the `CODEC` to use, such as msgp or protobuf+zstd"},
+				&cli.StringFlag{Name: "from", Usage: "also read the `CODEC` that you use now, such as msgpack or ours=./wire, and write it until the program calls WriteNewFormat(true)"},
 				&cli.BoolFlag{Name: "check", Usage: "write nothing, and fail if the package is out of date"},
 			},
 		}, outputFlags(), baselineFlags(), sourceFlags(), enumFlags(), limitFlags()),

@@ -108,11 +108,17 @@ func (a *App) exportConfig(cmd *cli.Command) (export.Config, error) {
 	}
 	source := f.source()
 	source.Spec.Codecs = f.ownCodecs(a.Catalog)
+	entries := catalog.ForInput(a.Catalog, nil, source.Spec.CodecNames())
+	baseline, from := f.choice("baseline", entries), f.choice("from", entries)
+	if cmd.IsSet("baseline") && cmd.IsSet("from") && baseline != from {
+		f.fail("-from is the codec that you use now, so it cannot differ from -baseline")
+	}
 	c := export.Config{
 		Source:      source,
 		Entry:       entry,
 		Compression: choice.Compression,
-		Baseline:    f.choice("baseline", catalog.ForInput(a.Catalog, nil, source.Spec.CodecNames())),
+		Baseline:    cmp.Or(from, baseline),
+		Migrates:    cmd.IsSet("from"),
 		Dir:         cmd.String("output"),
 		Check:       cmd.Bool("check"),
 		Timeout:     f.duration("timeout"),
@@ -171,11 +177,12 @@ func (f *flagReader) source() run.Source {
 	}
 }
 
-// ownCodecs reads those that -codecs and -baseline bring along.
+// ownCodecs reads those that -codecs, -baseline and -from bring along.
 func (f *flagReader) ownCodecs(listed []catalog.Entry) []input.Codec {
 	baseline, _, _ := strings.Cut(f.cmd.String("baseline"), "+")
+	from, _, _ := strings.Cut(f.cmd.String("from"), "+")
 	var own []input.Codec
-	for _, text := range append(slices.Clone(f.cmd.StringSlice("codecs")), baseline) {
+	for _, text := range append(slices.Clone(f.cmd.StringSlice("codecs")), baseline, from) {
 		if !input.IsCodec(text) {
 			continue
 		}

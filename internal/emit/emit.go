@@ -63,7 +63,7 @@ func (r Request) Adapter(f *File) (Package, error) {
 // ExportedPackageNames lists what an export declares beside an adapter, under names that one of the
 // user's packages could have too.
 func ExportedPackageNames() []string {
-	return strings.Fields("afford compressors decode dictionary fields files generation generations kept newest scale screen weights write")
+	return strings.Fields("afford compressors decode dictionary fields files generation generations kept migration newest rollout scale screen signature weights write")
 }
 
 // NewFile starts the adapter's main file.

@@ -64,6 +64,11 @@ type api struct {
 	OwnCompression unit.Compression // which the adapter's Write is given
 	ReturnsData    bool
 
+	Signature string // a migrate.Signature
+	From, To  string // the names of the formats, during a migration
+	IsOld     bool   // the package is the old format's, inside another
+	GRPC      bool
+
 	Generations    int
 	GenerationFile string
 	Model          string // the values.Model of a record
@@ -74,6 +79,7 @@ type rootAPI struct {
 	Name, Type                        string
 	Encode, NewEncoder, Decode, Guard string
 	OwningEncode, Weigher             string
+	OldEncode, OldDecode              string
 	CopiesInput                       bool
 }
 
@@ -98,6 +104,12 @@ func (d *draft) newAPI(proof *protocol.Proof, generations int) api {
 		Frame:          e.Format.Frame,
 		Generations:    generations,
 		GenerationFile: generationFile,
+		Signature:      d.signature.source(),
+		IsOld:          d.isOld,
+		GRPC:           d.servesGRPC(),
+	}
+	if d.old != nil {
+		a.From, a.To = d.old.row().String(), d.row().String()
 	}
 	if a.Model = schema.Qualify(serbench.SupportPath("values"), "Model") + "{}"; d.input.Type.Message != nil {
 		a.Model = schema.Qualify(serbench.SupportPath("values/protovalues"), "Model") + "()"
@@ -111,7 +123,7 @@ func (d *draft) newAPI(proof *protocol.Proof, generations int) api {
 	}
 	// A library that goes by reflection and json tags neither drops a new field nor exposes one.
 	// Nor does one that goes by a descriptor.
-	if (e.Generated() || !e.ReadsJSONTags()) && !e.Adapter.ByDescriptor {
+	if (e.Generated() || !e.ReadsJSONTags()) && !e.Adapter.ByDescriptor || d.old != nil && d.old.Entry.Generated() && !d.old.Entry.Adapter.ByDescriptor {
 		a.Shape = shape
 	} else if proof != nil && e.Format.Syntax != wireformat.JSON && !e.Adapter.ByDescriptor { // it doesn't call MarshalJSON, though
 		a.Marshalers = fmt.Sprintf("%#v", proof.Marshalers)
@@ -142,6 +154,13 @@ func (d *draft) newAPI(proof *protocol.Proof, generations int) api {
 	// Without a compressor or such copying, only a type with a very large value in it can go past its budget.
 	a.Recopies = e.CopiesPackedLists && proto.HasPackedList(d.input.Type)
 	weighsValues := a.Compressor != "" || a.Recopies || proof != nil && proof.Heaviest > memory.PerByte
+	if d.isOld { // whose values were read with no such limit until now
+		a.Roots = []rootAPI{d.rootAPI(a, "", "Record")}
+		if d.hasBatches() {
+			a.Roots = append(a.Roots, d.rootAPI(a, "Batch", "[]Record"))
+		}
+		return a
+	}
 	if weighsValues || e.IsTable() {
 		a.FileWeigher = fileWeigher(e)
 	}
@@ -194,7 +213,10 @@ func (d *draft) rootAPI(a api, name, typ string) rootAPI {
 		Guard:       guardOf(d.Entry, name, typ),
 		CopiesInput: d.InputCopied,
 	}
-	if r.OwningEncode = r.Encode; d.Entry.Codec.Variant == unit.Reuse {
+	if d.old != nil && (name == "" || d.old.hasBatches()) {
+		r.OldEncode, r.OldDecode = schema.Qualify(d.old.path, "Marshal"+name), schema.Qualify(d.old.path, "Unmarshal"+name)
+	}
+	if r.OwningEncode = r.Encode; d.Entry.Codec.Variant == unit.Reuse && !d.isOld {
 		r.NewEncoder = d.function("Reuse", name, typ)
 	}
 	return r
@@ -202,7 +224,7 @@ func (d *draft) rootAPI(a api, name, typ string) rootAPI {
 
 // function spells one of the adapter's functions for a root.
 func (d *draft) function(name, root, typ string) string {
-	if d.Entry.Generated() {
+	if d.Entry.Adapter.Kind != catalog.Generic {
 		return privateNames()[name+root]
 	}
 	return privateNames()[name] + "[" + typ + "]"
@@ -226,7 +248,7 @@ func (a api) source(importPath, text string) ([]byte, error) {
 	}
 	f := emit.NewFile(importPath, "bytes", "cmp", "embed", "encoding/json", "errors", "fmt", "io", "os", "reflect", "slices", "strings", "testing",
 		serbench.SupportPath("compress/bounded"), serbench.SupportPath("frame"), serbench.SupportPath("guard"), serbench.SupportPath("guard/memory"),
-		serbench.SupportPath("readback"), serbench.SupportPath("typehash"), serbench.SupportPath("values/snapshot"))
+		serbench.SupportPath("grpccodec"), serbench.SupportPath("migrate"), serbench.SupportPath("readback"), serbench.SupportPath("typehash"), serbench.SupportPath("values/snapshot"))
 	f.P("%s", body.String())
 	return f.Source()
 }

@@ -46,6 +46,11 @@ type draft struct {
 	readsEmpty bool
 	// standard is set if the user's Go includes the library, which the package then imports from there.
 	standard *catalog.Standard
+
+	signature signature
+	// old is the package of the format that this one takes over from, if any. That one has isOld set.
+	old   *draft
+	isOld bool
 }
 
 const (
@@ -55,18 +60,22 @@ const (
 	goVersion = "1.24"
 )
 
-// newDraft writes the adapter as it was measured, for the package that will be at home.
-func newDraft(ctx context.Context, b *build.Builder, c choice, in *input.Input, s *schema.Schema, home string) (*draft, error) {
+// newDraft writes the adapter as it was measured, for the package that will be at home. Until then
+// it is at the import path at, if that is not "".
+func newDraft(ctx context.Context, b *build.Builder, c choice, in *input.Input, s *schema.Schema, home, at string) (*draft, error) {
 	scratch, err := b.Scratch(ctx)
 	if err != nil {
 		return nil, err
 	}
-	d := &draft{choice: c, input: in, path: path.Join(scratch.Module, "export", c.Entry.Folder(), packageName(home))}
+	d := &draft{choice: c, input: in, path: cmp.Or(at, path.Join(scratch.Module, "export", c.Entry.Folder(), packageName(home)))}
 	d.standard = c.Entry.StandardIn(scratch.Env.Release())
-	if c.Entry.Generated() {
+	switch c.Entry.Adapter.Kind {
+	case catalog.Emitted:
 		d.files, err = b.Adapter(ctx, c.Entry, emit.Request{Schema: s, Path: d.path, Home: home})
-	} else {
+	case catalog.Generic:
 		d.files, err = genericAdapter(c.Entry, path.Base(d.path))
+	case catalog.Own:
+		d.files, err = d.ownAdapter()
 	}
 	if err == nil {
 		d.files[mainFile], err = rewrite(mainFile, d.files[mainFile], func(s *source) error {
@@ -144,6 +153,9 @@ func (d *draft) withAPI(a api, generate string) (files emit.Files, err error) {
 		addNames(used, s.File)
 	}
 	files[mainFile], err = rewrite(mainFile, files[mainFile], func(s *source) error { s.dropUnused(used); return nil })
+	if err == nil && d.old != nil {
+		err = d.old.addTo(files)
+	}
 	return files, err
 }
 
@@ -152,17 +164,20 @@ func (d *draft) withAPI(a api, generate string) (files emit.Files, err error) {
 // model, if it is serbench's own.
 func (d *draft) settle(files emit.Files, importPath, model string) error {
 	waiting := slices.Sorted(maps.Keys(files))
-	language := goVersion
-	if d.standard != nil {
-		language = d.standard.Since
+	language, standard := goVersion, d.standard
+	if standard == nil && d.old != nil {
+		standard = d.old.standard
+	}
+	if standard != nil {
+		language = standard.Since
 	}
 	var copyErr error
 	move := func(imported string) string {
 		if below, ok := strings.CutPrefix(imported, d.path+"/"); ok {
 			return importPath + "/" + below
 		}
-		if d.standard != nil && d.standard.Imports[imported] != "" {
-			return d.standard.Imports[imported]
+		if standard != nil && standard.Imports[imported] != "" {
+			return standard.Imports[imported]
 		}
 		if imported == d.input.Model {
 			return model

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -32,7 +33,9 @@ type Config struct {
 	Entry       catalog.Entry
 	Compression unit.Compression
 	Baseline    unit.Choice // decides which fields must be written, and which may be
-	Dir         string
+	// Migrates asks for a package that also reads and writes the baseline's format.
+	Migrates bool
+	Dir      string
 	// Check asks only whether Dir is as the export would leave it.
 	Check bool
 
@@ -49,6 +52,7 @@ type Result struct {
 	Files           []string         // none after a check
 	Requires        []string         // the packages for go get, each at its version
 	Upgrades        []result.Upgrade // what that will raise in the user's go.mod
+	Next            string           // how to put the package to use
 	Notes           []string         // on what changed since the last export, and on losses
 }
 
@@ -64,9 +68,9 @@ func (r Result) String() string {
 		text += "Note that using it will raise " + what + ".\n"
 	}
 	if len(r.Requires) == 0 {
-		return text + "It needs no library.\n"
+		return text + "It needs no library.\n" + r.Next
 	}
-	return text + "Add its library with:\n\ngo get " + strings.Join(r.Requires, " ") + "\n"
+	return text + "Add its library with:\n\ngo get " + strings.Join(r.Requires, " ") + "\n" + r.Next
 }
 
 // An exporter is one export under way.
@@ -81,6 +85,11 @@ type exporter struct {
 	baselineLoses []string   // paths
 	tags          string     // the build tags, as in a,b
 
+	signature signature
+	old       *choice        // the format that is migrated from, if any
+	oldMemory *layout.Memory // if that has generated code
+	reshaped  []string       // what readers in other languages will see differently
+
 	dictionary []byte
 	upgrades   []gotool.Upgrade // that the package needs in the user's go.mod
 }
@@ -90,6 +99,9 @@ type exporter struct {
 func Run(ctx context.Context, r run.Runner, b *build.Builder, c Config) (Result, error) {
 	x := &exporter{Config: c, runner: r, builder: b}
 	if err := x.load(ctx); err != nil {
+		return Result{}, err
+	}
+	if err := x.planMigration(); err != nil {
 		return Result{}, err
 	}
 	l, err := x.fit(x.Entry)
@@ -133,7 +145,10 @@ func Run(ctx context.Context, r run.Runner, b *build.Builder, c Config) (Result,
 	if c.Check {
 		return done, cmp.Or(x.checkVersions(), x.folder.check(files))
 	}
-	done.Files, done.Notes = slices.Sorted(maps.Keys(files)), slices.Concat(l.Notes, warnings)
+	done.Files, done.Notes = slices.Sorted(maps.Keys(files)), slices.Concat(l.Notes, warnings, x.reshaped, x.migrationNotes(proof))
+	if done.Next = x.rollout(); d.servesGRPC() {
+		done.Next = grpcLines(x.folder.ImportPath)
+	}
 	if x.dictionary != nil {
 		done.Notes = append(done.Notes, x.folder.dictionaryNote(dictionaryFile(x.Compression)))
 	}
@@ -165,7 +180,7 @@ func (x *exporter) load(ctx context.Context) (err error) {
 	case last.Shapes == nil && x.Check:
 		return fmt.Errorf("%s holds no export", x.Dir)
 	case last.Shapes != nil && last.Format != x.Entry.Format.Name:
-		return fmt.Errorf("%s holds an export in %s, whose bytes %s could not read; export to a new folder", x.Dir, last.Format, x.Entry.Codec)
+		return fmt.Errorf("%s holds an export in %s, whose bytes %s could not read; export to a new folder, and to migrate them add -from old=./%[1]s", filepath.Clean(x.Dir), last.Format, x.Entry.Codec)
 	}
 	// Bytes may have been stored under the schema that an earlier export wrote for a message.
 	x.Source.AsStruct = last.Shapes != nil && last.Message == ""
@@ -204,6 +219,10 @@ func (x *exporter) load(ctx context.Context) (err error) {
 
 // fit fits the type to what the folder has stored.
 func (x *exporter) fit(e catalog.Entry) (layout.Layout, error) {
+	return x.fitTo(e, x.folder.last.Memory)
+}
+
+func (x *exporter) fitTo(e catalog.Entry, memory layout.Memory) (layout.Layout, error) {
 	roots := schema.RecordRoots(e.Carried(x.input.Type))
 	if e.IsTable() {
 		roots = roots[:1]
@@ -211,7 +230,7 @@ func (x *exporter) fit(e catalog.Entry) (layout.Layout, error) {
 	if e.Adapter.ByDescriptor { // which has the numbers; the bytes of earlier exports will show a change
 		return layout.Layout{Schema: schema.New(roots...), Memory: layout.Memory{Shapes: map[string]layout.Shape{}}}, nil
 	}
-	l, err := layout.Fit(e, schema.New(roots...), x.folder.last.Memory, x.folder.hadJSONKey())
+	l, err := layout.Fit(e, schema.New(roots...), memory, x.folder.hadJSONKey())
 	if err != nil {
 		return l, stranded(x.row(), err.Error())
 	}
@@ -220,7 +239,10 @@ func (x *exporter) fit(e catalog.Entry) (layout.Layout, error) {
 
 // try writes a row's adapter, and proves its package.
 func (x *exporter) try(ctx context.Context, c choice, l layout.Layout, proving protocol.Proving) (*draft, protocol.Proof, error) {
-	d, err := newDraft(ctx, x.builder, c, x.input, l.Schema, x.folder.ImportPath)
+	d, err := newDraft(ctx, x.builder, c, x.input, l.Schema, x.folder.ImportPath, "")
+	if err == nil {
+		err = x.addOld(ctx, d)
+	}
 	if err != nil {
 		return nil, protocol.Proof{}, err
 	}
@@ -243,7 +265,7 @@ func (x *exporter) files(d *draft, l layout.Layout, proof protocol.Proof) (emit.
 		return nil, err
 	}
 	m := manifest{Codec: x.row().String(), Format: x.Entry.Format.Name, Generations: len(generations), ReadsEmpty: d.readsEmpty, Memory: l.Memory}
-	m.Constants = x.input.Constants
+	m.Constants, m.Signature, m.From, m.Old = x.input.Constants, x.signature, proof.New.From, x.oldMemory
 	if x.dictionary != nil {
 		files[dictionaryFile(x.Compression)], m.DictionaryIsScrubbed = x.dictionary, !x.folder.hasOldDictionary()
 	}

@@ -33,7 +33,7 @@ import (
 const manifestName = "serbench.json"
 
 // manifestVersion goes up with a change that an older serbench must not export over.
-const manifestVersion = 4
+const manifestVersion = 5
 
 type manifest struct {
 	About       string `json:"about"`
@@ -48,6 +48,11 @@ type manifest struct {
 	// DictionaryIsScrubbed is set if the folder's dictionary was trained without rare values.
 	DictionaryIsScrubbed bool            `json:"dictionary_is_scrubbed,omitempty"`
 	Constants            enums.Constants `json:"constants,omitempty"`
+	// Signature is set once the folder has taken over from another format. From names that for as long
+	// as it is still read, and Old has the numbers and keys of its fields.
+	Signature signature      `json:"signature,omitzero"`
+	From      string         `json:"from,omitempty"`
+	Old       *layout.Memory `json:"old,omitempty"`
 	layout.Memory
 }
 

@@ -15,8 +15,11 @@ func (x *exporter) generateLine() string {
 	if own, ok := x.input.CodecOrigins[baseline]; ok {
 		baseline += "=" + strings.TrimSuffix(own.ImportPath+"."+own.Name, ".")
 	}
-	input := x.input.Ref
-	flags := [][2]string{{"-baseline", baseline}, {"-tags", x.tags}, {"-not-enums", strings.Join(x.Source.NotEnums, ",")}}
+	input, baselineFlag := x.input.Ref, "-baseline"
+	if x.Migrates {
+		baselineFlag, baseline = "-from", baseline+strings.TrimPrefix(x.Baseline.String(), x.Baseline.Codec.String())
+	}
+	flags := [][2]string{{baselineFlag, baseline}, {"-tags", x.tags}, {"-not-enums", strings.Join(x.Source.NotEnums, ",")}}
 	switch spec := x.Source.Spec; {
 	case input != "":
 	case !spec.HasFile():

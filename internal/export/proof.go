@@ -41,7 +41,8 @@ func (x *exporter) prove(ctx context.Context, d *draft, proving protocol.Proving
 	for name, text := range pkg {
 		files[dir+"/"+name] = text
 	}
-	program := build.ForExport(x.input.Type, x.input.Source, files, scratch.Module+"/"+dir, d.Entry.IsTable(), d.Compression.HasDictionary())
+	program := build.ForExport(x.input.Type, x.input.Source, files, scratch.Module+"/"+dir,
+		build.Exported{IsTable: d.Entry.IsTable(), HasDictionary: d.Compression.HasDictionary(), Migrates: d.old != nil})
 	worker, err := x.builder.Build(ctx, program, nil)
 	if err != nil {
 		return protocol.Proof{}, fmt.Errorf("the package of %s cannot be built: %w", d.row(), err)
@@ -53,6 +54,9 @@ func (x *exporter) prove(ctx context.Context, d *draft, proving protocol.Proving
 	var moves []string
 	proving.Moved, moves = enums.Renumbered(x.folder.last.Constants, x.input.Constants)
 	proving.Declared, proving.Dictionary = x.input.Constants.Values(), x.dictionary
+	if d.old != nil {
+		proving.From = d.old.row().String()
+	}
 	job := protocol.Job{
 		Task:    protocol.Prove,
 		Input:   protocol.Input{Count: fakeCount, Seed: fakeSeed},
@@ -72,6 +76,8 @@ func (x *exporter) prove(ctx context.Context, d *draft, proving protocol.Proving
 			why = printable.List(moves, 4) + " (" + enums.Remedy + "): " + why
 		}
 		return protocol.Proof{}, stranded(d.row(), why)
+	case verdict.Proof.Confused != "":
+		return protocol.Proof{}, fmt.Errorf("a package cannot read both %s and %s: %s", proving.From, d.row(), verdict.Proof.Confused)
 	case len(verdict.Proof.New.Streams) == 0:
 		return protocol.Proof{}, fmt.Errorf("the package of %s could not read a file that it wrote", d.row())
 	}
@@ -116,7 +122,7 @@ func (f *folder) generations() ([]protocol.Generation, error) {
 func nextGenerations(p protocol.Proof, sameIsEnough bool) []protocol.Generation {
 	known := false
 	for _, g := range slices.Backward(p.Earlier) {
-		if g.Codec != p.New.Codec || g.Shape != p.New.Shape || g.Constants != p.New.Constants {
+		if g.Codec != p.New.Codec || g.From != p.New.From && p.New.From != "" || g.Shape != p.New.Shape || g.Constants != p.New.Constants {
 			break
 		}
 		known = known || sameIsEnough || !p.Steady || reflect.DeepEqual(g.Messages, p.New.Messages)

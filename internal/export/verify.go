@@ -55,6 +55,9 @@ func (x *exporter) verify(ctx context.Context) (c choice, losses finding.List, e
 		if row.Codec == d.Baseline.Codec {
 			x.baselineLoses = append(x.baselineLoses, row.Findings.Of(finding.Loss).Paths()...)
 		}
+		if x.old != nil && row.Codec.Library == x.old.Entry.Codec.Library {
+			x.old.InputCopied = x.old.InputCopied || row.InputCopied
+		}
 		if row.Codec != x.Entry.Codec {
 			continue
 		}
@@ -63,6 +66,11 @@ func (x *exporter) verify(ctx context.Context) (c choice, losses finding.List, e
 		}
 		c.InputCopied = c.InputCopied || row.InputCopied
 		losses = append(losses, row.Findings.Of(finding.Loss)...)
+		if x.old != nil && row.Mode == bench.Message {
+			for _, f := range row.Findings.Of(finding.Reshaped, finding.GoNames, finding.NotPortable) {
+				x.reshaped = append(x.reshaped, fmt.Sprintf("for readers in other languages: %s %s", row.Codec, d.Explains(row, f)))
+			}
+		}
 	}
 	x.comparedWith = d.Baseline.Codec
 	return c, losses, nil

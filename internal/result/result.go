@@ -92,6 +92,8 @@ type Codec struct {
 	// Untried lists the variants of its library that have options, and that the run did not try. It is
 	// nil in a result that does not say.
 	Untried []unit.Codec `json:"untried_variants,omitzero"`
+	// GRPC is set if the type is a protobuf message, and grpc-go can send it with this codec.
+	GRPC bool `json:"grpc,omitempty"`
 	// Adopt says how to start using it, if that isn't by export.
 	Adopt string `json:"adopt,omitempty"`
 }

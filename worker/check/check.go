@@ -147,7 +147,7 @@ func (k *Checker) Inputs() []*compat.Input { return slices.Concat(k.records(), k
 func (k *Checker) inspect(c codec.Dynamic) finding.List {
 	found := slices.Concat(k.exposure().Check(c), determinism.Check(c, k.Records, k.set()), roundtrip.Undetected(c, k.Records.Index(0)))
 	if c.CrossLanguage {
-		found = slices.Concat(found, k.portability().Check(c), k.portability().CheckText(c, k.exposure().Shown()))
+		found = slices.Concat(found, k.portability().Check(c), k.portability().Reshaped(k.baseline, c), k.portability().CheckText(c, k.exposure().Shown()))
 	}
 	return found
 }

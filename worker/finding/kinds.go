@@ -30,6 +30,7 @@ const (
 
 	Undetected       Kind = "undetected-damage"
 	NotPortable      Kind = "not-portable"
+	Reshaped         Kind = "reshaped"
 	GoNames          Kind = "go-names"
 	NotDeterministic Kind = "not-deterministic"
 	Form             Kind = "form"
@@ -202,6 +203,17 @@ var classes = []Class{
 		Kind: NotPortable, Severity: Note, Heading: foreign, Label: "Go only", HasVariants: true,
 		Says:  map[string]string{NoLibraries: "writes {format}, which only Go programs can read", "": "writes {path} in a form that other languages cannot read"},
 		Shows: "{detail}",
+	},
+	{
+		Kind: Reshaped, Severity: Note, Heading: foreign, Label: "changes what other languages see", HasValues: true,
+		Says: map[string]string{
+			"renamed-key": "writes {path} under another key than {baseline} does",
+			"added-key":   "writes a key for {path} that {baseline} leaves out",
+			"missing-key": "leaves out {path}, which {baseline} writes",
+			"value":       "writes another value for {path} than {baseline} does",
+			"":            "writes {path} as {cause}",
+		},
+		Shows: becomes,
 	},
 	{
 		Kind: GoNames, Severity: Note, Heading: foreign, Label: "ignores json tags", IsPublic: true, HasVariants: true,

@@ -21,6 +21,9 @@ type Generation struct {
 	Messages  []Kept `json:"messages,omitempty"`
 	Batches   []Kept `json:"batches,omitempty"`
 	Streams   []Kept `json:"streams,omitempty"`
+	// Old has the same values in the format From, if the export also read that.
+	From string `json:"from,omitempty"`
+	Old  []Kept `json:"old,omitempty"`
 }
 
 // An Exchange says where the workers for two versions of a type meet.
@@ -52,6 +55,7 @@ type Proving struct {
 	Traits    Traits
 	Generated bool     // the package's code was written for the type
 	Methods   []string // with which the codec lets a type marshal itself
+	From      string   // the old format, if the package reads one
 	Earlier   []Generation
 	Enums
 	Dictionary []byte // which is not compiled in, or it would stay in the build caches
@@ -75,6 +79,10 @@ type Proof struct {
 	Aliases bool
 	// Marshalers names the structs in the type whose own methods decide what JSON shows.
 	Marshalers []string
+	// Confused says why a package cannot be trusted with two formats, if so. OldMisreads is set if the
+	// old codec alone has read a new value without an error.
+	Confused    string
+	OldMisreads bool
 	// Heaviest is the most memory that one value in the type can take.
 	Heaviest int
 }

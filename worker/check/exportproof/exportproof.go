@@ -30,6 +30,10 @@ type Package[T any] struct {
 	Read    func(r io.Reader, records []T) ([]T, error)
 	// Dictionary, if set, is where the package takes its dictionary from.
 	Dictionary *[]byte
+	// These are set if it reads an old format too.
+	Old            codec.Codec[T]
+	WriteNewFormat func(on bool)
+	Reads          func() Counts
 }
 
 // Main serves one [protocol.Prove] job, and exits.
@@ -58,7 +62,11 @@ func Main[T any](fakes records.Source[T], p Package[T]) {
 			d.Model, d.Traits = loaded.Model, job.Proving.Traits
 			return d
 		}
-		all := sides{side(p.Message.Dynamic()), side(p.Batch.Dynamic()), side(stream.Dynamic()), p.Message.Marshal == nil}
+		all := sides{side(p.Message.Dynamic()), side(p.Batch.Dynamic()), side(stream.Dynamic()), p.Message.Marshal == nil, nil}
+		if p.WriteNewFormat != nil {
+			p.WriteNewFormat(true)
+			all.migration = &migration{p.Reads, side(p.Old.Dynamic())}
+		}
 		proof := all.prove(job.Proving, reflect.ValueOf(loaded.Records))
 		send(protocol.Event{Unit: job.Units[0], Verdict: &protocol.Verdict{Proof: &proof}})
 		return nil
@@ -68,6 +76,7 @@ func Main[T any](fakes records.Source[T], p Package[T]) {
 type sides struct {
 	message, batch, stream codec.Dynamic
 	isTable                bool
+	migration              *migration // nil for a package of one format
 }
 
 func (s sides) prove(job protocol.Proving, fakes reflect.Value) protocol.Proof {
@@ -76,6 +85,9 @@ func (s sides) prove(job protocol.Proving, fakes reflect.Value) protocol.Proof {
 		proof.Broken = append(proof.Broken, reread(s.message, g.Messages, job.Moved)...)
 		proof.Broken = append(proof.Broken, reread(s.batch, g.Batches, job.Moved)...)
 		proof.Broken = append(proof.Broken, reread(s.stream, g.Streams, job.Moved)...)
+		if g.From == job.From {
+			proof.Broken = append(proof.Broken, reread(s.message, g.Old, job.Moved)...)
+		}
 		proof.Earlier = append(proof.Earlier, g)
 	}
 	if job.Samples != nil {
@@ -93,6 +105,9 @@ func (s sides) prove(job protocol.Proving, fakes reflect.Value) protocol.Proof {
 	proof.Steady = reflect.DeepEqual(proof.New.Messages, s.generation(values).Messages)
 	proof.Marshalers = typehash.Marshalers(fakes.Type())
 	proof.Heaviest = memory.NewScale(fakes.Type().Elem()).File.Heaviest()
+	if s.migration != nil {
+		s.proveMigration(&proof, job.From, set, values, fakes)
+	}
 	s.examine(&proof, job, set, values[0])
 	return proof
 }
