@@ -10,6 +10,7 @@ import (
 	"math/rand/v2"
 	"reflect"
 	"sync/atomic"
+	"unsafe"
 
 	"serbench/support/guard"
 	"serbench/support/values"
@@ -27,7 +28,7 @@ type Rollout struct {
 const cacheLine = 128
 
 // A counter is spread over cache lines, so that cores which read at once seldom wait for each other.
-type counter [32]struct {
+type counter [64]struct {
 	atomic.Uint64
 	_ [cacheLine - 8]byte
 }
@@ -35,7 +36,10 @@ type counter [32]struct {
 // count adds a read that ended in err, if that is nil, and returns err.
 func (c *counter) count(err error) error {
 	if err == nil {
-		c[rand.Uint32()%uint32(len(c))].Add(1)
+		// Each goroutine has a stack of its own, so an address there picks a line at no cost.
+		var here byte
+		stack := uint64(uintptr(unsafe.Pointer(&here)) >> 13)
+		c[stack*0x9e3779b97f4a7c15>>56%uint64(len(c))].Add(1)
 	}
 	return err
 }

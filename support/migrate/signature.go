@@ -27,11 +27,10 @@ var (
 
 // Cut reports whether data is in the new format, and returns it without any marker.
 func (s *Signature) Cut(data []byte) (value []byte, isNew bool) {
-	if n := len(s.Marker); n > 0 {
-		if len(data) >= n && string(data[:n]) == s.Marker {
-			return data[n:], true
-		}
-		return data, false
+	if len(s.Marker) == 4 && len(data) >= 4 && string(data[:4]) == s.Marker[:4] { // a constant length needs no call
+		return data[4:], true
+	} else if n := len(s.Marker); n > 0 && len(data) >= n && string(data[:n]) == s.Marker {
+		return data[n:], true
 	}
 	for _, r := range s.Starts {
 		if len(data) > 0 && r.From <= data[0] && data[0] <= r.To {

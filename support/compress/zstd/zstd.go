@@ -31,17 +31,19 @@ const (
 	largestWindow = 1 << 31
 )
 
-func at(level zstd.EncoderLevel) compress.Compressor { return with(zstd.WithEncoderLevel(level), nil) }
+func at(level zstd.EncoderLevel) compress.Compressor { return with(nil, zstd.WithEncoderLevel(level)) }
 
-// With returns the function that makes a compressor at the default level that has a dictionary.
-// It reads frames that have none too.
+// With returns the function that makes a compressor that has a dictionary. It reads frames that have none too.
+// A dictionary does most of the work on a small record, so the fastest level packs it about as tightly as the default.
 func With(dictionary []byte) func() compress.Compressor {
-	return func() compress.Compressor { return with(zstd.WithEncoderDict(dictionary), [][]byte{dictionary}) }
+	return func() compress.Compressor {
+		return with([][]byte{dictionary}, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderDict(dictionary))
+	}
 }
 
-func with(option zstd.EOption, dictionaries [][]byte) compress.Compressor {
+func with(dictionaries [][]byte, encoding ...zstd.EOption) compress.Compressor {
 	decoding := []zstd.DOption{zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow), zstd.WithDecoderDicts(dictionaries...)}
-	enc, encErr := zstd.NewWriter(nil, option, zstd.WithEncoderConcurrency(1), zstd.WithZeroFrames(true))
+	enc, encErr := zstd.NewWriter(nil, append(encoding, zstd.WithEncoderConcurrency(1), zstd.WithZeroFrames(true))...)
 	dec, decErr := zstd.NewReader(nil, decoding...)
 	if err := errors.Join(encErr, decErr); err != nil {
 		panic("the zstd dictionary is damaged: " + err.Error()) // no other option can be wrong

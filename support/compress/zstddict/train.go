@@ -47,7 +47,7 @@ func train(samples [][]byte) ([]byte, error) {
 	return zstd.BuildDict(zstd.BuildDictOptions{
 		ID:      firstID + crc32.ChecksumIEEE(history)%(1<<31-firstID),
 		History: history, Contents: append(others, noise),
-		Offsets: [3]int{1, 4, 8}, Level: zstd.SpeedDefault,
+		Offsets: [3]int{1, 4, 8}, Level: zstd.SpeedFastest,
 		CompatV155: true, // or the zstd command, up to that version, cannot compress with it
 	})
 }
