@@ -123,7 +123,7 @@ func TestWhatIsNeverPicked(t *testing.T) {
 			add(r, finding.Finding{Kind: finding.InvalidOutput, Path: "Name"})
 		},
 		"writer could not be checked": func(_ *result.Document, r *result.Row) { add(r, finding.Finding{Kind: finding.Unchecked}) },
-		"writer reads another value for Name from your file": func(_ *result.Document, r *result.Row) {
+		"writer reads another value for Name from your own data": func(_ *result.Document, r *result.Row) {
 			differ(r, finding.Finding{Kind: finding.Silent, Path: "Name", Step: finding.ReadingSample})
 		},
 		"writer can crash on corrupt input": func(d *result.Document, r *result.Row) {
@@ -207,7 +207,7 @@ func TestADictionaryIsAdvisedOnlyOnRealValues(t *testing.T) {
 	d.Input.Args, d.Input.DataArgs = "./order.Order", "-data=orders.jsonl"
 	compressed(d, reader, 40)
 	a := For(d, Options{Uses: []string{"cache"}})
-	if len(a) != 1 || a[0].LeastMemory.String() != "reader+zstd-dict" || a[0].Command != "serbench export -codec reader+zstd-dict -output cachecodec ./order.Order -data=orders.jsonl" {
+	if len(a) != 1 || a[0].LeastMemory.String() != "reader+zstd-dict" || a[0].Command != "serbench export -codec reader+zstd-dict -output cachecodec ./order.Order -data=orders.jsonl -from json" {
 		t.Fatalf("got %+v", a)
 	}
 	wantWords(t, a[0], "Use reader+zstd-dict", "a dictionary of 16 kB", "The least memory is taken by reader+zstd-dict, at 40 bytes a record (json takes 500 a record).")

@@ -55,7 +55,7 @@ func (v decision) offer(c Candidate) Offer {
 	if c.IsBaseline {
 		o.Headline = "Stay with " + v.named(c) + "."
 	}
-	o.Caveats = append(o.Caveats, v.grpcLines(c)...)
+	o.Caveats = slices.Concat(o.Caveats, v.retention(c), v.grpcLines(c))
 	if c.Screened {
 		text := fmt.Sprintf("It was timed in only %s, so run again with these assumptions before you decide.", printable.Count(c.Rounds(), "round"))
 		o.Caveats = append(o.Caveats, Remark{Text: text})
@@ -208,6 +208,9 @@ func (v decision) dropInCaveats(c Candidate) (all []Remark) {
 	}
 	if len(c.Upgrades) > 0 {
 		all = append(all, Remark{Text: "It raises versions in your go.mod (" + result.ListUpgrades(c.Upgrades) + ")."})
+	}
+	if c.ID() != v.best.ID() { // the pick has that among its own caveats
+		all = append(all, v.retention(c)...)
 	}
 	return all
 }

@@ -34,10 +34,10 @@ type use struct {
 func uses() []use {
 	const gigabit, disk = 125e6, 50e6
 	return []use{
-		{name: "rpc", about: "each record is sent on its own", modes: []unit.Mode{bench.Message}, reads: 1, bandwidth: gigabit, isCall: true},
+		{name: "rpc", about: "each record is sent on its own", modes: []unit.Mode{bench.Load, bench.Message}, reads: 1, bandwidth: gigabit, isCall: true},
 		// A round trip to Redis costs every codec the same, and only adds noise.
 		{
-			name: "cache", about: "each record is stored once and read often", modes: []unit.Mode{bench.Message, bench.Redis},
+			name: "cache", about: "each record is stored once and read often", modes: []unit.Mode{bench.Load, bench.Message, bench.Redis},
 			reads: 10, bandwidth: gigabit, stores: true, inMemory: true,
 		},
 		{
@@ -56,11 +56,11 @@ func Uses() []string {
 	return names
 }
 
-// Modes returns the best mode for each of some uses.
+// Modes returns the best mode for each of some uses, apart from load mode, which runs only on request.
 func Modes(names []string) []unit.Mode {
 	var modes []unit.Mode
 	for _, u := range (Options{Uses: names}).uses() {
-		modes = append(modes, u.modes[0])
+		modes = append(modes, u.modes[slices.IndexFunc(u.modes, func(m unit.Mode) bool { return !bench.IsUnderLoad(m) })])
 	}
 	return slices.Compact(modes)
 }

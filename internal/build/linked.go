@@ -119,6 +119,9 @@ func (r linked) codec(root schema.Root) string {
 		encoder = "Reuse"
 	}
 	text := fmt.Sprintf("codec.Codec[%s]{\n%s: %s,\nUnmarshal: %s,\n", root.Type.Go, encoder, function(encoder), function("Unmarshal"))
+	if r.Adapter.Recycles && root.Type.Message != nil {
+		text += fmt.Sprintf("Recycle: (*%s).ResetVT,\n", root.Type.Go)
+	}
 	if r.Adapter.Native {
 		text += fmt.Sprintf("Native: codec.NativeOf(%s, %s, %s),\n", function("ToNative"), function("MarshalNative"), function("UnmarshalNative"))
 	}

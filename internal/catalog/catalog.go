@@ -136,6 +136,7 @@ func libraries() []Entry {
 			Codec: plain("sonic"), Label: "Sonic", Module: "github.com/bytedance/sonic",
 			Configs: []string{"ConfigDefault"},
 			Swap:    swapSonic(),
+			Copying: "sonic.Config{CopyString: true}, as sonic:compat does",
 			Guard:   "jsonguard",
 			Adapter: Adapter{Condition: "sonicnative"},
 			variants: []variant{

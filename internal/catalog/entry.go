@@ -60,6 +60,9 @@ type Entry struct {
 	// Swap is set for a library that serbench swap can put in the place of encoding/json.
 	Swap *Swap
 
+	// Copying names the option that keeps decoded strings from referring to their input, if they do by default.
+	Copying string
+
 	Upkeep Upkeep
 	Caveat string // what must be said wherever the row is shown
 	// HiddenCaveat is said of the row if the type has a field with the tag json:"-".
@@ -118,6 +121,9 @@ type Adapter struct {
 	ByDescriptor bool
 	// Prefixed is set if a batch is the records' messages, each behind its length.
 	Prefixed bool
+
+	// Recycles is set if a record has the method ResetVT, and decoding is to reuse the memory that that keeps.
+	Recycles bool
 
 	// Native and Access are set if it has those functions; see package emit.
 	Native, Access bool
@@ -264,6 +270,7 @@ func (e Entry) Describe() result.Codec {
 		UnknownFormat:  e.Format.Unknown,
 		ViaMirror:      e.ViaMirror,
 		Adopt:          e.Adopt,
+		Copying:        e.Copying,
 		GRPC:           e.Adapter.ByDescriptor && e.Format.Syntax == wireformat.Protobuf && e.Codec.Variant != unit.Reuse,
 	}
 }

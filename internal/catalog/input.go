@@ -9,6 +9,7 @@ import (
 	"serbench/internal/emit/proto"
 	"serbench/internal/schema"
 	"serbench/worker/protocol"
+	"serbench/worker/unit"
 )
 
 // This file holds the rows that depend on the input: those that only some types have, those
@@ -121,8 +122,12 @@ func (e Entry) forMessage(m *schema.Message) Entry {
 		if e.RefuseRoot = record(proto.RefuseVT); e.Guarded {
 			e.RefuseRoot = record(func(t *schema.Type) string { return cmp.Or(proto.RefuseVT(t), proto.RefuseGroups(t)) })
 		}
+		features := "marshal+unmarshal+size"
+		if e.Adapter.Recycles = e.Codec.Variant == unit.Reuse && proto.HasPool(m); e.Adapter.Recycles {
+			features += "+pool and " + proto.PoolOption(m)
+		}
 		if !proto.HasVT(m) {
-			e.Adopt = "run protoc-gen-go-vtproto beside protoc-gen-go (in a fork, if a dependency owns the message), with features=marshal+unmarshal+size; serbench export then writes the guard"
+			e.Adopt = "run protoc-gen-go-vtproto beside protoc-gen-go (in a fork, if a dependency owns the message), with features=" + features + "; serbench export then writes the guard"
 		}
 	}
 	return e

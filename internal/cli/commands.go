@@ -26,6 +26,7 @@ import (
 	"serbench/internal/run"
 	"serbench/internal/scratchdir"
 	"serbench/internal/suggest"
+	"serbench/worker/bench"
 )
 
 // withRunner calls f with a runner and its builder, whose temporary folder lasts that long.
@@ -107,7 +108,7 @@ func (a *App) runAndShow(ctx context.Context, cmd *cli.Command, c run.Config) (d
 	format, shown := "table", d
 	if cmd.Bool("json") {
 		format, shown = "json", shared()
-	} else if c.Timed && !cmd.Bool("v") && (!c.Source.Spec.IsWorkload() || !isShaped(c)) {
+	} else if c.Timed && !cmd.Bool("v") && !slices.ContainsFunc(c.Plan.Modes, bench.IsUnderLoad) && (!c.Source.Spec.IsWorkload() || !isShaped(c)) {
 		format = "brief"
 	}
 	printErr := a.print(shown, format, report.Options{Color: a.color, Full: !c.Timed})

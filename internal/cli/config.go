@@ -54,6 +54,7 @@ func (a *App) config(cmd *cli.Command, timed bool) (run.Config, error) {
 		},
 	}
 	c.Plan.Sorted = slices.Contains(c.Advice.Require, result.Deterministic)
+	c.LiveHeap = f.heap(c.Plan.Modes)
 	c.NeedsRedis = slices.ContainsFunc(named(f, "mode", "mode", bench.Modes()), bench.UsesRedis)
 	cpus := f.positives("cpu", maxCPU)
 	if timed {
@@ -78,6 +79,8 @@ func (a *App) config(cmd *cli.Command, timed bool) (run.Config, error) {
 // its workload say.
 func weighed(c run.Config) []unit.Mode {
 	switch {
+	case slices.ContainsFunc(c.Plan.Modes, bench.IsUnderLoad) && !c.Plan.Named(): // which is too slow for every codec
+		return c.Plan.Modes
 	case c.Advice.Uses != nil:
 		return advise.Modes(c.Advice.Uses)
 	case c.Source.Spec.IsWorkload() && !isShaped(c):
@@ -219,7 +222,7 @@ func (f *flagReader) plan(entries []catalog.Entry) plan.Config {
 	c := plan.Config{
 		Codecs:       named(f, "codecs", "codec", codecs(entries)),
 		AllCodecs:    slices.Contains(f.words("codecs"), all),
-		Modes:        choose(f, "mode", "mode", bench.Modes()),
+		Modes:        f.modes(),
 		Compressions: choose(f, "compress", "compressor", catalog.Compressions()),
 		Baseline:     f.choice("baseline", entries),
 		SkipRedis:    f.cmd.Bool("skip-redis"),
@@ -228,6 +231,27 @@ func (f *flagReader) plan(entries []catalog.Entry) plan.Config {
 		c.Reuse = new(f.cmd.Bool("reuse"))
 	}
 	return c
+}
+
+// modes leaves load mode out of "all", because that takes minutes.
+func (f *flagReader) modes() []unit.Mode {
+	return slices.DeleteFunc(choose(f, "mode", "mode", bench.Modes()), func(m unit.Mode) bool {
+		return bench.IsUnderLoad(m) && !slices.Contains(f.words("mode"), string(m))
+	})
+}
+
+// heap reads -heap, for a run in some modes.
+func (f *flagReader) heap(modes []unit.Mode) int64 {
+	if !f.cmd.IsSet("heap") {
+		return 0
+	}
+	bytes := size(f.cmd.String("heap"))
+	if !slices.ContainsFunc(modes, bench.IsUnderLoad) {
+		f.fail("-heap is for -mode load")
+	} else if !(bytes >= 1e6 && bytes <= 64e9) {
+		f.fail("-heap must be a size from 1MB to 64GB")
+	}
+	return int64(bytes)
 }
 
 // choice reads a flag that names a codec, and perhaps its compression.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -38,7 +39,7 @@ func names(flags []cli.Flag) (all []string) {
 func codecFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringSliceFlag{Name: "codecs", Usage: "run only the codecs `a,b`; ours=./pkg adds your own package or value that has Marshal and Unmarshal", DefaultText: "all"},
-		&cli.StringSliceFlag{Name: "mode", Usage: "measure in these `MODES`: " + strings.Join(printable.Strings(bench.Modes()), ", ") + " or all", DefaultText: "those that the advice needs"},
+		&cli.StringSliceFlag{Name: "mode", Usage: "measure in these `MODES`: " + strings.Join(printable.Strings(bench.Modes()), ", ") + "; all is every one but load", DefaultText: "those that the advice needs"},
 		&cli.StringSliceFlag{Name: "compress", Usage: "compress with `a,b`, which serbench list shows", DefaultText: "zstd, zstd-dict and s2-dict unless -mode is given, and several for files"},
 		&cli.BoolFlag{Name: "reuse", Usage: "add the :reuse variant of each library that can reuse a buffer"},
 		&cli.StringFlag{Name: "dir", Usage: "write the files of file mode in `DIR`", DefaultText: "the temporary folder"},
@@ -134,6 +135,7 @@ func timingFlags() []cli.Flag {
 		&cli.StringSliceFlag{Name: "cpu", Usage: "time with GOMAXPROCS set to `N`; with a list, time once for each", DefaultText: "Go's own"},
 		&cli.StringFlag{Name: "iterations", Usage: "time `N` independent rounds; a confidence interval needs 6", DefaultText: "6 to 30, by how long they take"},
 		&cli.DurationFlag{Name: "budget", Usage: "stop timing a codec that compresses or writes files after `TIME`", DefaultText: "10s, and more for large inputs"},
+		&cli.StringFlag{Name: "heap", Usage: "in load mode, keep a live heap of this `SIZE`, such as 2GB", DefaultText: fmt.Sprint(bench.DefaultHeap/1_000_000, "MB")},
 		&cli.BoolFlag{Name: "fsync", Usage: "count the wait for the disk as part of writing a file"},
 	}
 }

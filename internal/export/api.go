@@ -80,7 +80,7 @@ type rootAPI struct {
 	Encode, NewEncoder, Decode, Guard string
 	OwningEncode, Weigher             string
 	OldEncode, OldDecode              string
-	CopiesInput                       bool
+	CopiesInput, Recycles             bool
 }
 
 // EncodingWith returns the root with another encoder.
@@ -212,6 +212,7 @@ func (d *draft) rootAPI(a api, name, typ string) rootAPI {
 		Decode:      d.function("Unmarshal", name, typ),
 		Guard:       guardOf(d.Entry, name, typ),
 		CopiesInput: d.InputCopied,
+		Recycles:    d.Entry.Adapter.Recycles && name == "" && !d.isOld,
 	}
 	if d.old != nil && (name == "" || d.old.hasBatches()) {
 		r.OldEncode, r.OldDecode = schema.Qualify(d.old.path, "Marshal"+name), schema.Qualify(d.old.path, "Unmarshal"+name)

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"serbench/internal/proc"
+	"serbench/worker/bench"
 	"serbench/worker/protocol"
 	"serbench/worker/unit"
 )
@@ -48,7 +49,7 @@ func Program(paths []string, limits Limits) Executor {
 		ctx, kill := context.WithCancel(parent)
 		defer kill()
 		cmd := proc.Command(ctx, paths[job.Round%len(paths)])
-		cmd.Env = environ(job.Task, cpu)
+		cmd.Env = environ(job, cpu)
 		var stderr proc.Head
 		cmd.Stderr = &stderr
 		stdin, inErr := cmd.StdinPipe() // stays open: the worker exits when it closes
@@ -61,7 +62,9 @@ func Program(paths []string, limits Limits) Executor {
 		}
 		watchdog := time.AfterFunc(limits.Timeout, kill)
 		defer watchdog.Stop()
-		job.MaxMemory = limits.Memory
+		if job.MaxMemory = limits.Memory; job.MaxMemory > 0 {
+			job.MaxMemory += 3 * uint64(job.LiveHeap) // the heap grows to twice what is live, and a little beyond
+		}
 		_ = json.NewEncoder(stdin).Encode(job) // if the worker is gone, Wait says why
 
 		var current unit.Unit
@@ -116,9 +119,9 @@ const PasswordVar = "SERBENCH_REDIS_PASSWORD"
 // They are the runtime's defaults but for madvdontneed while timing: the collections
 // between slices make the heap look idle, and rows would pay to get its pages back.
 // cpu is its GOMAXPROCS, or 0 to leave that as it is.
-func environ(task protocol.Task, cpu int) []string {
+func environ(job protocol.Job, cpu int) []string {
 	env := slices.Concat(os.Environ(), []string{"TZ=UTC", "GOGC=100", "GOMEMLIMIT=off", "GODEBUG=", "GOTRACEBACK=single", PasswordVar + "="})
-	if task == protocol.Time {
+	if job.Task == protocol.Time && !slices.ContainsFunc(job.Units, func(u unit.Unit) bool { return u.Mode != "" && bench.IsUnderLoad(u.Mode) }) {
 		env = append(env, "GODEBUG=madvdontneed=0")
 	}
 	if cpu > 0 {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"time"
 
@@ -112,9 +113,14 @@ func (t Timer) round(ctx context.Context, g *group) error {
 			return nil
 		}
 
+		run := t.Run
+		if g.Spec().UnderLoad {
+			run = inTurns(run)
+		}
+
 		var timed []protocol.Event
 		failed := 0
-		err := t.Run(ctx, job, g.CPU, func(e protocol.Event) {
+		err := run(ctx, job, g.CPU, func(e protocol.Event) {
 			if e.Verdict != nil {
 				Judge(running[e.Unit].Row, protocol.Verdict{Err: "while being timed: " + e.Verdict.Err})
 				failed++
@@ -144,13 +150,27 @@ func (t Timer) round(ctx context.Context, g *group) error {
 	}
 }
 
+// inTurns gives each of a job's units a process of its own, in another order each round.
+func inTurns(run Executor) Executor {
+	return func(ctx context.Context, job protocol.Job, cpu int, each func(protocol.Event)) error {
+		units := job.Units
+		for _, i := range rand.New(rand.NewPCG(job.Input.Seed, uint64(job.Round))).Perm(len(units)) {
+			job.Units = units[i : i+1]
+			if err := run(ctx, job, cpu, each); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}
+
 // withinBudget reports whether a row may have another round.
 func (t Timer) withinBudget(b *benchmark) bool {
 	budget := t.Budget
 	if budget == 0 {
 		budget = time.Duration(max(t.Rounds, 10))*time.Second + time.Duration(b.Records)*5*time.Microsecond
 	}
-	limited := b.Spec().WritesFile || b.ID().Compressed()
+	limited := b.Spec().WritesFile || b.ID().Compressed() && !b.Spec().UnderLoad
 	return !limited || len(b.rounds) == 0 || b.spent+b.spent/time.Duration(len(b.rounds)) <= budget
 }
 

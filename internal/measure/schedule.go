@@ -62,7 +62,9 @@ func (t Timer) groups(rows []result.Row) []*group {
 		}
 		g := all[at]
 		g.benchmarks = append(g.benchmarks, &benchmark{Row: &rows[i]})
-		if row.Spec().PerRecord {
+		if row.Spec().UnderLoad {
+			g.each += time.Second
+		} else if row.Spec().PerRecord {
 			g.each += g.TimeEach
 		} else {
 			const perByte = 15 // nanoseconds to encode and decode, for a middling library

@@ -23,7 +23,7 @@ func (g *group) drift() []float64 {
 			series = append(series, b.samples(b.Spec().Encode), b.samples(b.Spec().Decode))
 		}
 	}
-	if len(series) < 2*fewestForDrift {
+	if len(series) < 2*fewestForDrift || g.Spec().UnderLoad {
 		return nil
 	}
 	return stats.Drift(series)
@@ -50,7 +50,7 @@ func summarizeAll(benchmarks []*benchmark, baseline unit.Choice, drift []float64
 	for _, b := range benchmarks {
 		if b.Status.Works() {
 			for op, rounds := range byOp(b.without(drift)) {
-				b.Ops[op] = summarize(rounds, b.Spec().UsesRedis && b.Spec().PerRecord)
+				b.Ops[op] = summarize(rounds, b.Spec().UsesRedis && b.Spec().PerRecord || b.Spec().UnderLoad)
 			}
 		}
 		if b.ID() == baseline {
@@ -60,7 +60,7 @@ func summarizeAll(benchmarks []*benchmark, baseline unit.Choice, drift []float64
 	for _, b := range benchmarks {
 		for op, timing := range b.Ops {
 			if base, ok := bases[b.Setting][op]; ok && op != unit.Access {
-				ratio := b.Ratio(timing.SamplesNS, base.SamplesNS)
+				ratio := stats.Ratio(timing.SamplesNS, base.SamplesNS)
 				timing.Ratio = &result.Ratio{Median: ratio.Median}
 				timing.Ratio.Low, timing.Ratio.High = bounds(ratio)
 				b.Ops[op] = timing
@@ -89,6 +89,7 @@ func summarize(rounds []protocol.Timing, quantiles bool) result.Timing {
 	}
 	op := result.Timing{
 		SamplesNS:         column(func(t protocol.Timing) float64 { return t.NS }),
+		SamplesRawNS:      column(func(t protocol.Timing) float64 { return t.RawNS }),
 		SamplesCPUNS:      column(func(t protocol.Timing) float64 { return t.CPUNS }),
 		SamplesAllocs:     column(func(t protocol.Timing) float64 { return t.Allocs }),
 		SamplesAllocBytes: column(func(t protocol.Timing) float64 { return t.AllocBytes }),
@@ -97,6 +98,7 @@ func summarize(rounds []protocol.Timing, quantiles bool) result.Timing {
 	op.MedianNS, op.MeanNS, op.CPUNS = median.Median, stats.Mean(op.SamplesNS), stats.Median(op.SamplesCPUNS).Median
 	op.Allocs, op.AllocBytes = stats.Mean(op.SamplesAllocs), stats.Mean(op.SamplesAllocBytes)
 	op.LowNS, op.HighNS = bounds(median)
+	op.GCShare = stats.Median(column(func(t protocol.Timing) float64 { return t.GCShare })).Median
 	if quantiles {
 		var calls []time.Duration
 		for _, t := range rounds {

@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"sync"
 
@@ -107,6 +108,7 @@ func Verify(ctx context.Context, run Executor, job protocol.Job, each func(unit.
 func Judge(row *result.Row, v protocol.Verdict) {
 	row.Status, row.Reason, row.TotalBytes, row.InputCopied = result.Exact, shorten(schema.Unaliased(v.Err)), v.Bytes, v.NeedsCopy
 	row.RawBytes, row.RedisBytes = v.RawBytes, v.RedisBytes
+	row.RetainedBytes = math.Round(v.Retained)
 	if row.Dictionaries = v.Dictionaries; v.Dictionaries != nil {
 		row.DictionaryBytes = len(v.Dictionaries[0])
 	}

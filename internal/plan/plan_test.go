@@ -145,7 +145,7 @@ func TestALibraryStaysInOneLaneAndLanesAreEven(t *testing.T) {
 func TestWeighingKeepsToWhatWasNamed(t *testing.T) {
 	weigh := modes(bench.Message, bench.File)
 	p := newPlan(t, Config{Weigh: weigh, Codecs: codecs("gob")}, input.Defaults{})
-	if got := describe(p); got != "[message] gob gob+zstd gob+zstd-dict [file] gob gob+zstd" || p.Screens() {
+	if got := describe(p); got != "[message] gob gob+s2-dict gob+zstd gob+zstd-dict [file] gob gob+zstd" || p.Screens() {
 		t.Errorf("got %s", got)
 	}
 	if p.MayScreen(unit.ParseChoice("gob"), bench.Message) || !p.MayScreen(unit.ParseChoice("gob+zstd"), bench.Message) {

@@ -52,7 +52,7 @@ func (p Plan) compressions(e catalog.Entry, mode unit.Mode) []unit.Compression {
 	case len(wanted) > 0:
 	case p.compareSlices && mode == bench.Batch:
 		wanted = e.WeighedCompressions()
-	case p.config.Weigh != nil && !bench.SpecOf(mode).IsBatch():
+	case p.config.Weigh != nil && !bench.SpecOf(mode).IsBatch() && !bench.IsUnderLoad(mode):
 		wanted = e.WeighedCompressions()
 	case !bench.SpecOf(mode).WritesFile:
 		wanted = []unit.Compression{unit.None}

@@ -31,8 +31,10 @@ func Benchfmt(d *result.Document) []byte {
 			r.Name = benchfmt.Name(strings.Join(strings.Fields(printable.Line(full)), "_"))
 			op := row.Ops[name]
 			for round, ns := range op.SamplesNS {
+				// Corrected times vary less than the machine did, so benchstat would be too sure of a difference.
+				raw := sample(op.SamplesRawNS, round, ns*sample(row.Drift, round, 1))
 				r.Values = []benchfmt.Value{
-					{Value: round2(ns), Unit: "ns/op"},
+					{Value: round2(raw), Unit: "ns/op"},
 					{Value: round2(sample(op.SamplesAllocBytes, round, op.AllocBytes)), Unit: "B/op"},
 					{Value: round2(sample(op.SamplesAllocs, round, op.Allocs)), Unit: "allocs/op"},
 				}
@@ -45,10 +47,10 @@ func Benchfmt(d *result.Document) []byte {
 
 func round2(x float64) float64 { return math.Round(100*x) / 100 }
 
-// sample returns a round's value, or the mean if the document has only that.
-func sample(samples []float64, round int, mean float64) float64 {
+// sample returns a round's value, or a substitute if the document has none.
+func sample(samples []float64, round int, substitute float64) float64 {
 	if round < len(samples) {
 		return samples[round]
 	}
-	return mean
+	return substitute
 }

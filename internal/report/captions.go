@@ -44,7 +44,7 @@ func Title(g result.Group, all []result.Group) string {
 	if slices.ContainsFunc(all, func(o result.Group) bool { return o.Records != g.Records }) {
 		text += ", " + printable.Count(g.Records, "record")
 	}
-	if slices.ContainsFunc(all, func(o result.Group) bool { return o.CPU != g.CPU }) {
+	if g.Spec().UnderLoad || slices.ContainsFunc(all, func(o result.Group) bool { return o.CPU != g.CPU }) {
 		text += fmt.Sprint(", GOMAXPROCS ", g.CPU)
 	}
 	if g.Rounds() > 0 {
@@ -83,6 +83,7 @@ func legend(d *result.Document, groups []result.Group, headings []string) (lines
 	for _, g := range timed {
 		say(!slices.Contains(lines, g.Spec().Legend), g.Spec().Legend)
 	}
+	say(d.LiveHeap > 0, "The live heap has "+Size(float64(d.LiveHeap))+".")
 	writesFiles := anyRow(func(r result.Ranked) bool { return r.Spec().WritesFile })
 	say(writesFiles && d.Fsync, "Writing includes the wait for the disk.")
 	say(writesFiles && !d.Fsync, "Writing does not wait for the disk.")

@@ -44,6 +44,8 @@ func leadCells(r result.Ranked) []cell {
 // groupCells returns a group's table, as [page.grid] takes it.
 func groupCells(d *result.Document, g result.Group) (align string, rows [][]cell) {
 	switch spec := g.Spec(); {
+	case spec.UnderLoad:
+		return loadTable(g, d.Baseline)
 	case spec.WritesFile:
 		return fileTable(g, d.Baseline)
 	case spec.UsesRedis && spec.PerRecord:

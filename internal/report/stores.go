@@ -39,7 +39,7 @@ func fileTable(g result.Group, baseline unit.Choice) (string, [][]cell) {
 			interval := spread(stats.Median(r.RoundTrips()))
 			row = append(row, cell{Duration(r.RoundTrip() * float64(r.Records)), plain}, cell{interval, faint}, cell{}, cell{count(1e9 / r.RoundTrip()), plain})
 			if base.Rounds() > 0 {
-				row[len(row)-2].text = scaled(r.Ratio(r.RoundTrips(), base.RoundTrips()).Median, "")
+				row[len(row)-2].text = scaled(stats.Ratio(r.RoundTrips(), base.RoundTrips()).Median, "")
 			}
 		}
 		rows = append(rows, row)

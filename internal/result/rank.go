@@ -116,14 +116,6 @@ func (r Row) RoundTrips() []float64 {
 	return sums
 }
 
-// Ratio estimates some of the row's times over those of another row in its group.
-func (r Row) Ratio(own, others []float64) stats.Estimate {
-	if len(r.Drift) > 0 {
-		return stats.LevelRatio(own, others)
-	}
-	return stats.Ratio(own, others)
-}
-
 // Rounds returns the most rounds that a row of the group was timed in.
 func (g Group) Rounds() int {
 	return slices.MaxFunc(g.Rows, func(a, b Ranked) int { return a.Rounds() - b.Rounds() }).Rounds()

@@ -24,6 +24,7 @@ type Document struct {
 	Environment Environment `json:"environment"`
 	Seed        uint64      `json:"seed"`
 	Fsync       bool        `json:"fsync,omitempty"`
+	LiveHeap    int64       `json:"live_heap_bytes,omitempty"` // in load mode
 	Interrupted bool        `json:"interrupted,omitempty"`
 	// Redacted is set if examples and errors show only the shapes of the user's values.
 	Redacted bool `json:"redacted,omitempty"`
@@ -92,6 +93,8 @@ type Codec struct {
 	// Untried lists the variants of its library that have options, and that the run did not try. It is
 	// nil in a result that does not say.
 	Untried []unit.Codec `json:"untried_variants,omitzero"`
+	// Copying names the library's option that keeps decoded strings from referring to their input, if it needs one.
+	Copying string `json:"copying,omitempty"`
 	// GRPC is set if the type is a protobuf message, and grpc-go can send it with this codec.
 	GRPC bool `json:"grpc,omitempty"`
 	// Adopt says how to start using it, if that isn't by export.
@@ -135,11 +138,13 @@ type Row struct {
 
 	// InputCopied is set if decoding includes a copy of the input, which the library
 	// would otherwise keep or overwrite.
-	InputCopied     bool  `json:"input_copied,omitempty"`
-	TotalBytes      int64 `json:"total_bytes"`
-	RawBytes        int64 `json:"uncompressed_bytes,omitempty"`
-	RedisBytes      int64 `json:"redis_bytes,omitempty"` // MEMORY USAGE, of all the keys
-	DictionaryBytes int   `json:"dictionary_bytes,omitempty"`
+	InputCopied bool  `json:"input_copied,omitempty"`
+	TotalBytes  int64 `json:"total_bytes"`
+	RawBytes    int64 `json:"uncompressed_bytes,omitempty"`
+	RedisBytes  int64 `json:"redis_bytes,omitempty"` // MEMORY USAGE, of all the keys
+	// RetainedBytes is what a decoded record keeps alive once its input is dropped.
+	RetainedBytes   float64 `json:"retained_bytes,omitempty"`
+	DictionaryBytes int     `json:"dictionary_bytes,omitempty"`
 	// Dictionaries are for the run alone. They hold pieces of the records, and results get shared.
 	Dictionaries [][]byte `json:"-"`
 
@@ -168,20 +173,23 @@ type Timing struct {
 	LowNS      *float64 `json:"low_ns"` // null with too few rounds
 	HighNS     *float64 `json:"high_ns"`
 	CPUNS      float64  `json:"cpu_ns"`           // on all cores, the collector's included
-	P50NS      float64  `json:"p50_ns,omitempty"` // of single calls to Redis
+	P50NS      float64  `json:"p50_ns,omitempty"` // of single calls, to Redis or under load
 	P99NS      float64  `json:"p99_ns,omitempty"`
+	GCShare    float64  `json:"gc_share,omitempty"` // the collector's part of the CPU time, under load
 	Allocs     float64  `json:"allocs"`
 	AllocBytes float64  `json:"alloc_bytes"`
 	Ratio      *Ratio   `json:"ratio,omitempty"`
 
 	// These have one value for each round.
-	SamplesNS         []float64 `json:"samples_ns"`
+	SamplesNS []float64 `json:"samples_ns"`
+	// SamplesRawNS is SamplesNS before the corrections for a shared machine, and with the drift left in.
+	SamplesRawNS      []float64 `json:"samples_raw_ns,omitempty"`
 	SamplesCPUNS      []float64 `json:"samples_cpu_ns"`
 	SamplesAllocs     []float64 `json:"samples_allocs"`
 	SamplesAllocBytes []float64 `json:"samples_alloc_bytes"`
 }
 
-// A Ratio is a time over the baseline's; see [Row.Ratio].
+// A Ratio is a time over the baseline's: the median of the rounds' ratios, with its interval.
 type Ratio struct {
 	Median float64  `json:"median"`
 	Low    *float64 `json:"low"`

@@ -28,6 +28,8 @@ type Config struct {
 	Timeout  time.Duration // for which a row may be silent
 	MemoryGB float64       // that a row may take
 
+	LiveHeap int64 // in bytes, for load mode
+
 	Fsync bool
 	Redis protocol.Redis // with no Addr, a private server
 	// NeedsRedis makes it an error, and not a note, that there is no server to start.

@@ -41,6 +41,7 @@ func (s *session) startDocument(worker *build.Worker) {
 		Environment: s.environment(worker),
 		Seed:        s.config.Source.Seed,
 		Fsync:       s.config.Fsync,
+		LiveHeap:    s.liveHeap(),
 		Baseline:    s.plan.Baseline,
 		Screened:    s.plan.Screens(),
 		Probes:      []result.Probe{},

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"serbench/internal/build"
@@ -16,7 +17,9 @@ import (
 	"serbench/internal/input/gotype"
 	"serbench/internal/layout"
 	"serbench/internal/measure"
+	"serbench/internal/plan"
 	"serbench/support/values"
+	"serbench/worker/bench"
 	"serbench/worker/finding"
 	"serbench/worker/protocol"
 	"serbench/worker/unit"
@@ -32,6 +35,9 @@ type side struct {
 // read each other's bytes, and are timed in turns.
 func (r Runner) Beside(ctx context.Context, c Config, earlier Earlier) (compare.Revisions, error) {
 	found := compare.Revisions{Name: earlier.Checkout.Name, Commit: earlier.Checkout.Commit, Named: c.Plan.Codecs}
+	if slices.ContainsFunc(c.Plan.Modes, bench.IsUnderLoad) {
+		return found, &plan.Error{Reason: "compare -rev has no load mode, because the two revisions could not take short turns in it; compare two saved results"}
+	}
 	current := &side{session: r.newSession(c)}
 	defer current.close()
 	err := current.open(ctx, func() (*input.Input, error) { return r.Load(ctx, c.Source) })

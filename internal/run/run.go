@@ -10,6 +10,7 @@ import (
 	"io"
 	"path/filepath"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"time"
 
@@ -26,6 +27,7 @@ import (
 	"serbench/internal/result"
 	"serbench/internal/schema"
 	"serbench/internal/scratchdir"
+	"serbench/worker/bench"
 	"serbench/worker/protocol"
 	"serbench/worker/unit"
 )
@@ -277,9 +279,17 @@ func (s *session) records(count int) protocol.Input {
 	return in
 }
 
+// liveHeap returns the size of load mode's, or 0 if the run has no such mode.
+func (s *session) liveHeap() int64 {
+	if !slices.ContainsFunc(s.plan.Modes, bench.IsUnderLoad) {
+		return 0
+	}
+	return cmp.Or(s.config.LiveHeap, bench.DefaultHeap)
+}
+
 // job returns what all of the run's jobs have in common.
 func (s *session) job() protocol.Job {
-	job := protocol.Job{Dir: s.filesDir.Path, Sync: s.config.Fsync}
+	job := protocol.Job{Dir: s.filesDir.Path, Sync: s.config.Fsync, LiveHeap: s.liveHeap()}
 	for _, e := range s.plan.Linked() {
 		if e.Adapter.Kind == catalog.Own && e.Adapter.Prefixed {
 			job.Prefixed = append(job.Prefixed, e.Codec)

@@ -181,7 +181,7 @@ func TestARunForAdviceCompressesOnlyItsFinalists(t *testing.T) {
 		if !hasGob || hasSlow || slow.Screened != (rounds == 0) || slow.Rounds() != max(1, rounds) || slow.Place == 0 {
 			t.Errorf("with -iterations %d, gob and segmentio are compressed: %v, %v; and it has %+v", rounds, hasGob, hasSlow, slow)
 		}
-		if !slices.ContainsFunc(d.Notes, func(note string) bool { return strings.Contains(note, "too few records, 2") }) {
+		if !slices.ContainsFunc(d.Notes, func(note string) bool { return strings.Contains(note, "100 records and there are 2") }) {
 			t.Errorf("the notes are %q", d.Notes)
 		}
 	}

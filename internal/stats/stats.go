@@ -41,17 +41,6 @@ func Mean(values []float64) float64 {
 // Ratio estimates a/b from the rounds that both have, which are the first ones.
 func Ratio(a, b []float64) Estimate { return Median(Ratios(a, b)) }
 
-// LevelRatio is [Ratio] for values whose [Drift] has been taken out. Each side's own median is then
-// the steadier figure: a bad round of b's does not count against every a. The interval is still
-// that of the rounds' ratios, widened if need be.
-func LevelRatio(a, b []float64) Estimate {
-	e := Ratio(a, b)
-	if e.Median = Median(a).Median / Median(b).Median; e.Bounded {
-		e.Low, e.High = min(e.Low, e.Median), max(e.High, e.Median)
-	}
-	return e
-}
-
 // Ratios returns a/b in each of the rounds that both have.
 func Ratios(a, b []float64) []float64 {
 	ratios := make([]float64, min(len(a), len(b)))

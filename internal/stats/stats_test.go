@@ -39,13 +39,3 @@ func TestRoundsArePaired(t *testing.T) {
 		t.Errorf("Drift = %v", r)
 	}
 }
-
-func TestABadRoundOfTheBaselineStaysOutOfALevelRatio(t *testing.T) {
-	a, b := []float64{20, 20, 20, 20, 26, 26}, []float64{13, 13, 10, 10, 10, 10}
-	if got := LevelRatio(a[:1], b); got.Median != 2 || got.Bounded {
-		t.Errorf("one round gives %+v", got)
-	}
-	if got := LevelRatio(a, b); got.Median != 2 || got.Low != 20.0/13 || got.High != 2.6 {
-		t.Errorf("six give %+v", got)
-	}
-}

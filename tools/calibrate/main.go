@@ -29,7 +29,7 @@ func checks() []check {
 		{"overhead", overhead}, {"intervals", intervals}, {"adapters", adapters},
 		{"repeat-message", repeatMessage}, {"repeat-busy", repeatBusy}, {"repeat-batch", repeatBatch}, {"repeat-default", repeatDefault},
 		{"gate", gate}, {"gate-busy", gateBusy}, {"gate-slower", gateSlower},
-		{"advice", advice}, {"answer", answer}, {"first-run", firstRun}, {"memory", memory},
+		{"predictions", predictions}, {"advice", advice}, {"answer", answer}, {"first-run", firstRun}, {"memory", memory},
 	}
 }
 

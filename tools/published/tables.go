@@ -113,7 +113,7 @@ func jsonOverProtobuf(d *result.Document) [][]string {
 		json, _ := g.Find(unit.ParseChoice("json"))
 		protobuf, _ := g.Find(unit.ParseChoice("protobuf"))
 		times := func(op unit.Op) string {
-			return fmt.Sprintf("%.1f", json.Ratio(json.Ops[op].SamplesNS, protobuf.Ops[op].SamplesNS).Median)
+			return fmt.Sprintf("%.1f", stats.Ratio(json.Ops[op].SamplesNS, protobuf.Ops[op].SamplesNS).Median)
 		}
 		size := float64(json.TotalBytes) / float64(protobuf.TotalBytes)
 		lines = append(lines, []string{strconv.Itoa(g.Records), fmt.Sprintf("%.3f", size), times(unit.Encode), times(unit.Decode)})

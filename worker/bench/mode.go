@@ -14,7 +14,7 @@ import (
 
 // modes lists them all, in the order in which they are shown. Each has a file of its own.
 func modes[T any]() []mode[T] {
-	return []mode[T]{messageMode[T](), batchMode[T](), fileMode[T](), redisMode[T](), redisBatchMode[T]()}
+	return []mode[T]{messageMode[T](), batchMode[T](), fileMode[T](), redisMode[T](), redisBatchMode[T](), loadMode[T]()}
 }
 
 // A Spec is all that the rest of serbench knows about a mode.
@@ -30,6 +30,8 @@ type Spec struct {
 	PerRecord  bool // each record is encoded alone
 	WritesFile bool
 	UsesRedis  bool
+	// UnderLoad is set if each codec has a process and all the cores to itself, and its times are not corrected.
+	UnderLoad bool
 	// ShowsTotal is set if its times are shown for all the records, and not for one.
 	ShowsTotal bool
 	// Stores, if set, is the mode whose bytes this one stores. They are verified once for both.
@@ -69,11 +71,13 @@ type mode[T any] struct {
 	// prove sends all the records through a unit and back. It is nil if the mode has [Spec.Stores].
 	prove func(b *Bench[T], u unit.Unit) (proof, error)
 	// store, if set, takes the proven bytes to where the mode keeps them, and adds to the verdict.
-	store func(b *Bench[T], p *proof) error
+	store func(b *Bench[T], u unit.Unit, p *proof) error
 	// choose, if set, picks the records that stand for all in one round.
 	choose func(records []T, rng *rand.Rand) (selection[T], error)
 	// ops returns the function that gives a unit's operations for one time slot.
 	ops func(b *Bench[T], u unit.Unit) (func(load[T]) []timer.Op, error)
+	// alone, if set, times a unit that has the process to itself, in place of package timer.
+	alone func(b *Bench[T], u unit.Unit) error
 	// timings, if set, makes the timings of each mode from what the operations took.
 	timings func(o timer.Outcome) map[unit.Mode][]protocol.Timing
 }
@@ -111,6 +115,9 @@ func SpecOf(name unit.Mode) Spec {
 	}
 	return specs()[i]
 }
+
+// IsUnderLoad reports whether a mode has [Spec.UnderLoad].
+func IsUnderLoad(name unit.Mode) bool { return SpecOf(name).UnderLoad }
 
 // IsPerRecord reports whether a mode encodes each record alone.
 func IsPerRecord(name unit.Mode) bool { return SpecOf(name).PerRecord }

@@ -59,8 +59,7 @@ func keyOps[T any](s Store, c codec.Codec[T], l load[T]) []timer.Op {
 		return cmp.Or(s.Clear(), s.Room(sizes...), l.prime(c)())
 	}
 	decode := func(i int) error {
-		var zero T
-		*target = zero
+		c.Clear(target)
 		return c.Unmarshal(encoded[i], target)
 	}
 	return []timer.Op{set, get.op(unit.Get, encoded, nothing, decode), get.bare(unit.GetIO, encoded), put.bare(unit.SetIO, encoded)}
@@ -71,7 +70,7 @@ func keyOps[T any](s Store, c codec.Codec[T], l load[T]) []timer.Op {
 func keyTimings(o timer.Outcome) map[unit.Mode][]protocol.Timing {
 	for i, t := range o.Timings {
 		if waits, ok := o.Waits[map[unit.Op]unit.Op{unit.SetIO: unit.Set, unit.GetIO: unit.Get}[t.Op]]; ok {
-			o.Timings[i].NS, o.Timings[i].Latencies = waits.NS, waits.Latencies
+			o.Timings[i].NS, o.Timings[i].RawNS, o.Timings[i].Latencies = waits.NS, waits.RawNS, waits.Latencies
 		}
 	}
 	return map[unit.Mode][]protocol.Timing{Redis: o.Timings}
@@ -89,19 +88,19 @@ func (r request) op(name unit.Op, encoded [][]byte, before, after func(i int) er
 	calls := &timer.Calls{Request: r.name, Whole: room(), Waits: room(), Idle: func() error { return r.send(idleKey, new([]byte)) }}
 	return timer.Op{Name: name, Steady: true, Waits: true, Calls: calls, Run: func(iterations int) error {
 		for n := range iterations * len(encoded) {
-			i, start := n%len(encoded), time.Now()
+			i, start := n%len(encoded), timer.Now()
 			if err := before(i); err != nil {
 				return err
 			}
-			sent := time.Now()
+			sent := timer.Now()
 			if err := r.send(i, &encoded[i]); err != nil {
 				return err
 			}
-			calls.Waits, calls.Bytes = append(calls.Waits, time.Since(sent)), calls.Bytes+len(encoded[i])
+			calls.Waits, calls.Bytes = append(calls.Waits, timer.Now()-sent), calls.Bytes+len(encoded[i])
 			if err := after(i); err != nil {
 				return err
 			}
-			calls.Whole = append(calls.Whole, time.Since(start))
+			calls.Whole = append(calls.Whole, timer.Now()-start)
 		}
 		return nil
 	}}

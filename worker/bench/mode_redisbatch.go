@@ -63,6 +63,7 @@ func sum(op unit.Op, a, b protocol.Timing) protocol.Timing {
 	return protocol.Timing{
 		Op:         op,
 		NS:         a.NS + b.NS,
+		RawNS:      a.RawNS + b.RawNS,
 		CPUNS:      a.CPUNS + b.CPUNS,
 		Allocs:     a.Allocs + b.Allocs,
 		AllocBytes: a.AllocBytes + b.AllocBytes,

@@ -62,7 +62,7 @@ func partialInMemory() []unit.Op { return []unit.Op{unit.EncodeNative, unit.Deco
 func memoryOps[T any](c codec.Codec[T], l load[T]) (ops []timer.Op, encoded [][]byte) {
 	encoded = make([][]byte, len(l.values))
 	encode := timer.Op{Name: unit.Encode, Prepare: l.prime(c), Run: codec.EncodeLoop(c.Encoder(), l.values, encoded, l.order)}
-	decode := timer.Op{Name: unit.Decode, Reads: true, Run: codec.DecodeLoop(c.Unmarshal, encoded, l.order)}
+	decode := timer.Op{Name: unit.Decode, Reads: true, Run: c.DecodeLoop(encoded, l.order)}
 	if c.Reuse != nil && len(l.values) > 1 { // each has overwritten the last
 		decode.Prepare = func() error { return codec.EncodeLoop(c.Owning(), l.values, encoded, l.order)(1) }
 	}

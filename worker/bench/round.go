@@ -24,6 +24,9 @@ type selection[T any] struct {
 
 // Time runs one round of the job's units, whose modes must share their rounds.
 func (b *Bench[T]) Time() error {
+	if m, err := modeOf[T](b.Job.Units[0].Mode); err == nil && m.alone != nil {
+		return m.alone(b, b.Job.Units[0])
+	}
 	// A unit that is a part of another is timed once for both.
 	units := slices.DeleteFunc(slices.Clone(b.Job.Units), func(u unit.Unit) bool {
 		return slices.ContainsFunc(b.Job.Units, func(other unit.Unit) bool { return other.In(SpecOf(other.Mode).TimedWith) == u })

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"serbench/worker/protocol"
+	"serbench/worker/unit"
 )
 
 // A Store is a Redis server with [protocol.RedisKeys] keys to use. It is an interface
@@ -43,7 +44,7 @@ func through(s Store, encoded [][]byte) (memory int64, err error) {
 }
 
 // storeInRedis proves that a unit's bytes come back from the server.
-func storeInRedis[T any](b *Bench[T], p *proof) error {
+func storeInRedis[T any](b *Bench[T], _ unit.Unit, p *proof) error {
 	s, err := b.redis()
 	if err == nil {
 		p.RedisBytes, err = through(s, p.encoded)

@@ -44,7 +44,7 @@ func (b *Bench[T]) Verify() error {
 		}
 		p, err := last.proof, last.err
 		if err == nil && m.store != nil {
-			err = m.store(b, &p)
+			err = m.store(b, u, &p)
 		}
 		if err == nil {
 			err = b.keep(u, p)

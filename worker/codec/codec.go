@@ -30,6 +30,9 @@ type Codec[T any] struct {
 	// keeps no reference to it.
 	Unmarshal func(data []byte, v *T) error
 
+	// Recycle is set for a variant that decodes into the memory of its last value. It empties that value.
+	Recycle func(v *T)
+
 	// MarshalValue is set if the library can be given a T as well as a pointer to one.
 	MarshalValue func(v *any) ([]byte, error)
 
@@ -44,6 +47,16 @@ func (c Codec[T]) Encoder() func(v *T) ([]byte, error) {
 		return c.Reuse()
 	}
 	return c.Marshal
+}
+
+// Clear readies a target that has been used for Unmarshal.
+func (c Codec[T]) Clear(v *T) {
+	if c.Recycle != nil {
+		c.Recycle(v)
+		return
+	}
+	var zero T
+	*v = zero
 }
 
 // Owning returns an encoder whose bytes the caller owns, whatever the variant.

@@ -15,7 +15,8 @@ func (c Codec[T]) Compressed(z compress.Compressor) Codec[T] {
 		return packed, err
 	}
 	around := Codec[T]{
-		Reuse: func() func(*T) ([]byte, error) { return borrow },
+		Recycle: c.Recycle,
+		Reuse:   func() func(*T) ([]byte, error) { return borrow },
 		Unmarshal: func(data []byte, v *T) (err error) {
 			if unpacked, err = unpack(unpacked[:0], data); err != nil {
 				return err

@@ -75,6 +75,15 @@ func DecodeLoop[T any](unmarshal func([]byte, *T) error, encoded [][]byte, order
 	}
 }
 
+// DecodeLoop is the function of that name for c, which may recycle its target.
+func (c Codec[T]) DecodeLoop(encoded [][]byte, order Order) Loop {
+	if c.Recycle == nil {
+		return DecodeLoop(c.Unmarshal, encoded, order)
+	}
+	target := new(T)
+	return DecodeLoop(func(data []byte, _ *struct{}) error { c.Recycle(target); return c.Unmarshal(data, target) }, encoded, order)
+}
+
 // Native is a library's work on its generated type alone, without the conversion
 // from and to the user's.
 type Native[T any] struct {

@@ -45,6 +45,7 @@ type Job struct {
 	Round    int              // Time: which round this is; it varies the order
 	TimeEach time.Duration    // Time: how long to spend on each unit
 	PeakHeap uint64           // Time: as in an earlier [Event], or 0
+	LiveHeap int64            // Time: the bytes to keep alive under load
 	Paced    bool             // Time: whether each turn [Event.Waits]
 	Known    map[string]Known // Time, Profile: by unit
 
@@ -147,8 +148,9 @@ type Verdict struct {
 	NoRoom      string // if Err is a [NoRoomError], that alone
 	TimedOut    bool   // so it might go better another time
 	Bytes       int64
-	RawBytes    int64 // before compression, if that is known
-	RedisBytes  int64 // by the server's own count
+	RawBytes    int64   // before compression, if that is known
+	Retained    float64 // the bytes that a decoded record keeps alive
+	RedisBytes  int64   // by the server's own count
 	Findings    finding.List
 	// Dictionaries has the one that each half of the records was compressed with.
 	Dictionaries [][]byte `json:",omitempty"`
@@ -163,9 +165,11 @@ type Verdict struct {
 type Timing struct {
 	Op         unit.Op
 	NS         float64
+	RawNS      float64 // before the corrections for a shared machine
 	CPUNS      float64
 	Allocs     float64
 	AllocBytes float64
+	GCShare    float64         // the collector's part of the cores' time, under load
 	Latencies  []time.Duration `json:",omitempty"` // of each call, for the operations that keep them
 }
 

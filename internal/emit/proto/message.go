@@ -80,6 +80,19 @@ func (f Flavor) MessageNeeds(m *schema.Message) []string {
 // HasVT reports whether a message has the methods that vtprotobuf's row calls.
 func HasVT(m *schema.Message) bool { return len(lackingVT(m)) == 0 || vtWrapper(m) != "" }
 
+// HasPool reports whether a message has vtprotobuf's pooled decoding, or gets it along with the methods that it lacks.
+func HasPool(m *schema.Message) bool { return slices.Contains(m.Methods, "ResetVT") || getsPool(m) }
+
+func getsPool(m *schema.Message) bool {
+	return !HasVT(m) && !slices.Contains(m.Methods, "UnmarshalVT") && !slices.Contains(m.Methods, "ResetVT")
+}
+
+// PoolOption returns the plugin's option that gives a message a pool. The messages inside it get none, since
+// taking those from a pool would slow the plain decoder.
+func PoolOption(m *schema.Message) string {
+	return "pool=" + m.Files[m.Descriptor.ParentFile().Path()].Package + "." + protoc.GoName(m.Descriptor)
+}
+
 // vtWrapper spells the type that has them for a well-known message, or returns "".
 func vtWrapper(m *schema.Message) string {
 	name, isKnown := strings.CutPrefix(m.Files[m.Descriptor.ParentFile().Path()].Package, "google.golang.org/protobuf/types/known/")
@@ -105,6 +118,9 @@ func lackingVT(m *schema.Message) []string {
 func vtJob(m *schema.Message) protoc.Job {
 	root := m.Descriptor.ParentFile()
 	job := protoc.Job{Files: protoc.WithImports(root), Packages: map[string]string{}, Options: "features=" + strings.Join(lackingVT(m), "+")}
+	if getsPool(m) {
+		job.Options += "+pool," + PoolOption(m)
+	}
 	for name, file := range m.Files {
 		job.Packages[name] = file.Package + ";" + file.PackageName
 	}

@@ -24,12 +24,12 @@ type Calls struct {
 
 func (c *Calls) timeIdle(of *Calls) error {
 	for i := 0; i < idleCalls && of != nil; i++ {
-		start := time.Now()
+		start := Now()
 		if err := of.Idle(); err != nil {
 			return err
 		}
 		if i > 0 { // the first wakes the server
-			c.idle = append(c.idle, time.Since(start))
+			c.idle = append(c.idle, Now()-start)
 		}
 	}
 	return nil

@@ -61,7 +61,7 @@ type Usage struct {
 
 // Host returns the real machine.
 func Host() Machine {
-	h := &host{epoch: time.Now()}
+	h := new(host)
 	for _, name := range []string{"/gc/heap/live:bytes", "/memory/classes/heap/objects:bytes", "/gc/heap/goal:bytes"} {
 		h.samples = append(h.samples, metrics.Sample{Name: name})
 	}
@@ -69,12 +69,11 @@ func Host() Machine {
 }
 
 type host struct {
-	epoch   time.Time
 	samples []metrics.Sample
 	stats   runtime.MemStats
 }
 
-func (h *host) Now() time.Duration { return time.Since(h.epoch) }
+func (*host) Now() time.Duration { return Now() }
 
 func (*host) CPU() time.Duration { return processTime() }
 

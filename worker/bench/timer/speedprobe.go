@@ -17,12 +17,12 @@ func probeSpeed() time.Duration {
 	var text [128]byte
 	best := time.Hour
 	for range probeTries {
-		start := time.Now()
+		start := Now()
 		for i := range int64(8) { // like a codec's work, it keeps the whole core busy
 			_ = strconv.AppendQuote(text[:0], `{"name":"a little text","sizes":[1,2,3]}`)
 			_ = time.Unix(i, 0).UTC().AppendFormat(text[:0], time.RFC1123Z)
 		}
-		best = min(best, time.Since(start))
+		best = min(best, Now()-start)
 	}
 	return best
 }

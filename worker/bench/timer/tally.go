@@ -38,7 +38,8 @@ func newTally(op Op, steady bool) tally {
 }
 
 func (t tally) perRecord(p prices) protocol.Timing {
-	spent := asRead(t.samples)
+	raw := asRead(t.samples)
+	spent := raw
 	if p.slowness != nil {
 		spent = undisturbed(t.samples, t.warmUps, p.slowness)
 	}
@@ -53,7 +54,7 @@ func (t tally) perRecord(p prices) protocol.Timing {
 	return protocol.Timing{
 		Op: t.op, Latencies: t.calls.Whole,
 		NS: charge(spent.wall, share, p.collection.wall) / n, CPUNS: charge(spent.cpu, share, p.collection.cpu) / n,
-		Allocs: allocs / n, AllocBytes: allocBytes / n,
+		RawNS: charge(raw.wall, share, p.collection.wall) / n, Allocs: allocs / n, AllocBytes: allocBytes / n,
 	}
 }
 

@@ -104,8 +104,9 @@ func Run[T any](c codec.Codec[T], originals []T, compare func(was, got *T)) ([][
 	}
 
 	var input []byte
+	var got T
 	for i, data := range encoded {
-		var got T
+		c.Clear(&got) // so a variant that recycles is seen if it leaves something of the last record
 		input = append(input[:0], data...)
 		if err := panics.Catch(func() error { return c.Unmarshal(input, &got) }); err != nil {
 			return fail(i, "decode", err)
