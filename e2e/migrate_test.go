@@ -96,6 +96,10 @@ func TestMigrationsFromEachKindOfCodec(t *testing.T) {
 	runTool(t, dir, "", "go", "test", "./...")
 	call{}.ok(t, "export", "./order.Order", "-from=old=./legacy", "-codec=protobuf", "-output=fromown", "-check")
 
+	if out := (call{}).run(t, "export", "./order.Order", "-from=json", "-codec=gojson", "-output=same"); out.status != 1 || !strings.Contains(out.stderr, "nothing to migrate") {
+		t.Errorf("a drop-in replacement gives %+v", out)
+	}
+
 	// Only the old values depend on the json key.
 	write(t, "order/order.go", strings.Replace(read(t, "order/order.go"), "Note   string", "Note   string `json:\"text\" cbor:\"Note\"`", 1))
 	if out := (call{}).run(t, "export", "./order.Order", "-from=json", "-codec=cbor", "-output=fromjson"); out.status != 1 || !strings.Contains(out.stderr, "Note") {

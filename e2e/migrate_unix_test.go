@@ -251,6 +251,10 @@ func wantSampled(t *testing.T, s *server, manual string) {
 	if secret := regexp.MustCompile(`r3ad-0nly|user\d|session:\d|` + s.addr).FindString(out.stdout + out.stderr); secret != "" {
 		t.Errorf("%q is in the output", secret)
 	}
+	export := []string{"export", "./session.Session", "-codec=cbor:safe", "-from=msgpack+gzip", "-output=wire", args[5], args[6]}
+	if out := (call{}).run(t, export...); out.status != 1 || !strings.Contains(out.stderr, "301 of your stored values are not compressed") {
+		t.Errorf("a migration from the wrong codec gives %+v", out)
+	}
 	if d := (call{}).document(t, append(args, "-count=40")...); d.Input.Records < 38 || d.Input.Records > 40 {
 		t.Errorf("-count=40 gives %d records", d.Input.Records)
 	}

@@ -24,7 +24,7 @@ func (v decision) grpcLines(c Candidate) (all []Remark) {
 		return nil
 	}
 	if c.Codec.Library != "protobuf" {
-		all = append(all, Remark{Text: "After the export, this line switches it on for every message of a gRPC service: " +
+		all = append(all, Remark{Text: "The export prints the few lines that switch it on for every message of a gRPC service. They end in: " +
 			"func init() { encoding.RegisterCodec(" + v.Use + "codec.GRPC) }"})
 	}
 	if c.ID().Compressed() {

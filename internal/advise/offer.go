@@ -97,8 +97,8 @@ func (v decision) drawbacks(c Candidate) (all []Remark) {
 	}
 	add(c.Traits.Generated && !baseline.Generated, "it needs generated code")
 	add(c.Traits.UnknownFormat && !baseline.UnknownFormat, "serbench cannot tell whether other languages can read it")
-	add(c.Traits.Guarded && !baseline.Guarded, "corrupt input can crash this library, so the exported package validates input first")
-	add(c.Traits.Options != "" && c.Codec != baseline.Name, "it needs options, which the exported package sets")
+	add(c.Traits.Guarded && !baseline.Guarded, "corrupt input can crash this library, so the exported package validates input first, and the times include that")
+	add(c.Traits.Options != "" && c.Codec != baseline.Name, "it needs non-default options, which the exported package sets")
 	add(c.Codec.Variant == unit.Reuse && baseline.Variant != unit.Reuse, "the caller must keep a buffer to reuse")
 	add(c.DictionaryBytes > 0, "every reader needs a dictionary of %.0f kB, which is trained on your data", float64(c.DictionaryBytes)/1e3)
 	add(c.Compression.IsGoOnly() && !v.baseline.Compression.IsGoOnly(), "only Go programs can decompress %s", c.Compression.Family())
@@ -285,7 +285,9 @@ func (v decision) command(c Candidate) string {
 	}
 	in := v.doc.Input
 	text := fmt.Sprintf("serbench export -codec %s -output %s %s", printable.ShellWord(c.Name()), printable.ShellWord(v.Use+"codec"), cmp.Or(in.Args, printable.ShellWord(in.Name)))
-	if c.Compression.HasDictionary() && in.DataArgs != "" {
+	// Export tries a migration on stored values. A result does not name a Redis server, so that is left out if it can be.
+	triesStored := in.Stored && v.migratesFrom(c) != "" && !strings.Contains(in.DataArgs, "redis://")
+	if (c.Compression.HasDictionary() || triesStored) && in.DataArgs != "" {
 		text += " " + in.DataArgs
 	}
 	// Export goes by the baseline for which fields must be written, and which may be.

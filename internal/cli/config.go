@@ -168,15 +168,16 @@ func (f *flagReader) source() run.Source {
 	if address := cmd.String("redis-addr"); address == "" || strings.TrimPrefix(address, "redis://") == strings.TrimPrefix(spec.Redis.URL, "redis://") {
 		spec.Redis.Password = f.password()
 	}
+	baseline, _, _ := strings.Cut(cmp.Or(cmd.String("from"), cmd.String("baseline")), "+")
 	return run.Source{
-		HasBaseline: cmd.IsSet("baseline") || cmd.IsSet("from"),
-		Spec:        spec,
-		Counts:      f.positives("count", maxCount),
-		Seed:        f.seed(),
-		Records:     cmd.String("records"),
-		Encoding:    cmd.String("encoding"),
-		Table:       f.table(),
-		NotEnums:    cmd.StringSlice("not-enums"),
+		Baseline: codecName(baseline),
+		Spec:     spec,
+		Counts:   f.positives("count", maxCount),
+		Seed:     f.seed(),
+		Records:  cmd.String("records"),
+		Encoding: cmd.String("encoding"),
+		Table:    f.table(),
+		NotEnums: cmd.StringSlice("not-enums"),
 	}
 }
 

@@ -48,7 +48,7 @@ func setFlags(cmd *cli.Command, wanted func(name string) bool) (words []string) 
 			value = strings.Join(list, ",")
 		}
 		if gather.IsRedisURL(value) { // which may have a password in it
-			value = "redis://HOST"
+			value = "redis://YOUR-SERVER"
 		}
 		words = append(words, strings.TrimSuffix("-"+name+"="+value, "=true"))
 	}

@@ -88,7 +88,7 @@ type exporter struct {
 	signature signature
 	old       *choice        // the format that is migrated from, if any
 	oldMemory *layout.Memory // if that has generated code
-	reshaped  []string       // what readers in other languages will see differently
+	remarks   []string       // on the stored values, and on what readers in other languages will see
 
 	dictionary []byte
 	upgrades   []gotool.Upgrade // that the package needs in the user's go.mod
@@ -99,9 +99,6 @@ type exporter struct {
 func Run(ctx context.Context, r run.Runner, b *build.Builder, c Config) (Result, error) {
 	x := &exporter{Config: c, runner: r, builder: b}
 	if err := x.load(ctx); err != nil {
-		return Result{}, err
-	}
-	if err := x.planMigration(); err != nil {
 		return Result{}, err
 	}
 	l, err := x.fit(x.Entry)
@@ -145,7 +142,7 @@ func Run(ctx context.Context, r run.Runner, b *build.Builder, c Config) (Result,
 	if c.Check {
 		return done, cmp.Or(x.checkVersions(), x.folder.check(files))
 	}
-	done.Files, done.Notes = slices.Sorted(maps.Keys(files)), slices.Concat(l.Notes, warnings, x.reshaped, x.migrationNotes(proof))
+	done.Files, done.Notes = slices.Sorted(maps.Keys(files)), slices.Concat(l.Notes, warnings, x.remarks, x.migrationNotes(proof))
 	if done.Next = x.rollout(); d.servesGRPC() {
 		done.Next = grpcLines(x.folder.ImportPath)
 	}
@@ -207,6 +204,12 @@ func (x *exporter) load(ctx context.Context) (err error) {
 	}
 	if x.input.Program {
 		return errors.New("the type is in package main, which no package can import; move it to another first")
+	}
+	if err := x.planMigration(); err != nil {
+		return err
+	}
+	if err := x.checkStored(ctx); err != nil {
+		return err
 	}
 	if x.Compression.HasDictionary() {
 		if x.dictionary, err = x.loadDictionary(ctx); err != nil {

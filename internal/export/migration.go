@@ -10,7 +10,12 @@ import (
 	"serbench/internal/catalog"
 	"serbench/internal/emit"
 	"serbench/internal/layout"
+	"serbench/internal/plan"
+	"serbench/internal/printable"
+	"serbench/internal/result"
+	"serbench/internal/run"
 	"serbench/internal/schema"
+	"serbench/worker/finding"
 	"serbench/worker/protocol"
 )
 
@@ -44,10 +49,49 @@ func (x *exporter) planMigration() error {
 	needed := newSignature(*x.old, choice{Entry: x.Entry, Compression: x.Compression}, t, x.folder.ImportPath)
 	switch {
 	case x.signature.Marker != "":
-	case needed.Marker != "" && x.folder.last.Shapes != nil:
-		return fmt.Errorf("values in %s need a marker to be told from those in %s, and those that %s has written have none; export to a new folder", x.row(), x.Baseline, x.Dir)
+	case x.folder.last.Shapes != nil && (x.signature.isZero() || needed.Marker != ""):
+		return fmt.Errorf("%s holds an export that may be in use, and whose values could not be told from those in %s; export to a new folder", x.Dir, x.Baseline)
 	default:
 		x.signature = needed
+	}
+	return nil
+}
+
+// checkStored refuses a migration that would fail on the user's stored values, if they have given any.
+func (x *exporter) checkStored(ctx context.Context) error {
+	if x.old == nil || x.input.Stored == nil {
+		return nil
+	}
+	c := run.Config{Source: x.Source, Plan: plan.Config{Baseline: x.Baseline}, Timeout: x.Timeout, MemoryGB: x.MemoryGB}
+	before := len(x.input.Notes)
+	census, err := x.runner.Census(ctx, c, x.input, x.signature.value())
+	const own = "give your own code, as in -from old=./wire"
+	switch {
+	case err != nil:
+		return err
+	case census.Misread != nil:
+		return fmt.Errorf("your stored values have data for %s, which %s does not read; %s", printable.List(census.Misread, 6), x.Baseline, own)
+	case census.Uncompressed > 0:
+		return fmt.Errorf("%d of your stored values are not compressed, so a reader of %s would fail on them; %s", census.Uncompressed, x.Baseline, own)
+	case census.Ambiguous > 0:
+		return fmt.Errorf("%d of your stored values would be taken for values in %s; %s", census.Ambiguous, x.row(), own)
+	}
+	for _, note := range x.input.Notes[before:] {
+		x.remarks = append(x.remarks, "warning: "+note)
+	}
+	return nil
+}
+
+// compareFormats refuses a migration that is not needed, and notes what readers in other languages will see.
+func (x *exporter) compareFormats(d *result.Document, row result.Row) error {
+	if x.Compression == x.Baseline.Compression && row.HasBaselinesFormat() && row.Switch.Verdict != result.Differs {
+		return fmt.Errorf("%s and %s read each other's bytes, so there is nothing to migrate; give -baseline in place of -from", x.row(), x.Baseline)
+	}
+	for _, f := range row.Findings.Of(finding.Reshaped, finding.GoNames, finding.NotPortable) {
+		x.remarks = append(x.remarks, fmt.Sprintf("for readers in other languages: %s %s", row.Codec, d.Explains(row, f)))
+	}
+	if old := d.Codec(x.Baseline.Codec); old.UnknownFormat || old.CrossLanguage && !old.SelfDescribing {
+		x.remarks = append(x.remarks, fmt.Sprintf("for readers in other languages: the fields were not compared, because serbench cannot read %s without its library", old.Name))
 	}
 	return nil
 }
@@ -108,11 +152,14 @@ func (d *draft) ownAdapter() (emit.Files, error) {
 
 // migrationNotes returns what to say of the old format.
 func (x *exporter) migrationNotes(proof protocol.Proof) (notes []string) {
-	switch last := x.folder.last.From; {
-	case x.old == nil && last != "":
-		return []string{fmt.Sprintf("warning: the package no longer reads %s. Deploy it only once no such value is left, and remove the calls of WriteNewFormat, Reads and Shadow.", last)}
-	case x.old == nil:
-		return nil
+	if last := x.folder.last.From; last != "" && last != proof.New.From {
+		notes = append(notes, fmt.Sprintf("warning: the package no longer reads %s, so deploy it only once no such value is left.", last))
+	}
+	if x.old == nil {
+		return notes
+	}
+	if x.folder.last.Shapes != nil && x.folder.last.From == "" {
+		notes = append(notes, fmt.Sprintf("warning: the package writes %s again, which its last version cannot read. Call WriteNewFormat(true) as the program starts.", x.Baseline))
 	}
 	if e := x.old.Entry; e.Generated() && !e.Adapter.ByDescriptor {
 		notes = append(notes, fmt.Sprintf("warning: the reader of %s was generated from your type. If other code wrote your values, give that instead, as in -from old=./wire.", e.Codec))

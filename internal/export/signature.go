@@ -10,6 +10,7 @@ import (
 	"serbench"
 	"serbench/internal/schema"
 	"serbench/support/migrate"
+	"serbench/worker/unit"
 )
 
 // A signature is a [migrate.Signature] as the manifest keeps it. Its zero value is none.
@@ -31,8 +32,9 @@ func longMarker(importPath string) string {
 
 // newSignature returns the one that tells the values of a new choice from those of an old one.
 func newSignature(from, to choice, record *schema.Type, importPath string) signature {
+	// A program that compresses may have left its small values as they were.
 	switch starts := to.Entry.Starts(to.Compression, record); {
-	case areApart(starts, from.Entry.Starts(from.Compression, record)):
+	case areApart(starts, from.Entry.Starts(from.Compression, record)) && areApart(starts, from.Entry.Starts(unit.None, record)):
 		return signature{Starts: starts}
 	case from.Entry.StartsWithAnything(from.Compression):
 		return signature{Marker: longMarker(importPath)}
@@ -49,22 +51,30 @@ func areApart(a, b []migrate.Range) bool {
 
 func (s signature) isZero() bool { return s.Marker == "" && s.Starts == nil }
 
+func (s signature) value() migrate.Signature {
+	marker, _ := hex.DecodeString(s.Marker) // the stored bytes will not read if it has been edited
+	return migrate.Signature{Marker: string(marker), Starts: s.Starts}
+}
+
 // source spells s as a Go expression, or returns "" for none.
 func (s signature) source() string {
 	name := func(of string) string { return schema.Qualify(serbench.SupportPath("migrate"), of) }
 	switch {
 	case s.Marker != "":
-		marker, _ := hex.DecodeString(s.Marker) // the stored bytes will not read if it has been edited
-		return fmt.Sprintf("%s{Marker: %+q}", name("Signature"), marker)
+		return fmt.Sprintf("%s{Marker: %+q}", name("Signature"), s.value().Marker)
 	case s.Starts != nil:
-		return fmt.Sprintf("%s{Starts: []%s{%s}}", name("Signature"), name("Range"), s.ranges("{From: %#02x, To: %#02x}"))
+		return fmt.Sprintf("%s{Starts: []%s{%s}}", name("Signature"), name("Range"), s.ranges("{From: %#02x, To: %#02x}", "{From: %#02x, To: %#02x}"))
 	}
 	return ""
 }
 
-func (s signature) ranges(format string) string {
+func (s signature) ranges(ofSeveral, ofOne string) string {
 	var parts []string
 	for _, r := range s.Starts {
+		format := ofSeveral
+		if r.From == r.To {
+			format = ofOne
+		}
 		parts = append(parts, fmt.Sprintf(format, r.From, r.To))
 	}
 	return strings.Join(parts, ", ")
@@ -75,9 +85,5 @@ func (s signature) String() string {
 	if s.Marker != "" {
 		return fmt.Sprintf("New values start with the %d bytes %s (in hexadecimal), which readers in other languages must skip.", len(s.Marker)/2, s.Marker)
 	}
-	ranges := s.ranges("%#02x-%#02x")
-	if r := s.Starts[0]; len(s.Starts) == 1 && r.From == r.To {
-		ranges = fmt.Sprintf("%#02x", r.From)
-	}
-	return "New values need no marker. Their first byte (" + ranges + ") is one that no old value starts with."
+	return "New values need no marker. Their first byte (" + s.ranges("%#02x to %#02x", "%#02[1]x") + ") is one that no old value starts with."
 }

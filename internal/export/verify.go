@@ -67,8 +67,8 @@ func (x *exporter) verify(ctx context.Context) (c choice, losses finding.List, e
 		c.InputCopied = c.InputCopied || row.InputCopied
 		losses = append(losses, row.Findings.Of(finding.Loss)...)
 		if x.old != nil && row.Mode == bench.Message {
-			for _, f := range row.Findings.Of(finding.Reshaped, finding.GoNames, finding.NotPortable) {
-				x.reshaped = append(x.reshaped, fmt.Sprintf("for readers in other languages: %s %s", row.Codec, d.Explains(row, f)))
+			if err := x.compareFormats(d, row); err != nil {
+				return c, nil, err
 			}
 		}
 	}
@@ -97,10 +97,17 @@ func (x *exporter) judge(losses finding.List, rules readback.Rules, l layout.Lay
 		}
 	}
 	if dropped != nil {
-		return nil, fmt.Errorf("%s would drop %s, which %s writes. %s; or, if %[1]s is what you run now, say so with -baseline %[1]s",
-			x.Entry.Codec, printable.List(dropped, 6), x.comparedWith, x.keeping())
+		return nil, fmt.Errorf("%s would drop %s, which %s writes. %s%s", x.Entry.Codec, printable.List(dropped, 6), x.comparedWith, x.keeping(), x.orBaseline())
 	}
 	return warnings, nil
+}
+
+// orBaseline ends a refusal that would not apply if the codec were in use already.
+func (x *exporter) orBaseline() string {
+	if x.Migrates {
+		return ""
+	}
+	return fmt.Sprintf("; or, if %s is what you run now, say so with -baseline %[1]s", x.Entry.Codec)
 }
 
 // keeping says how to have the row write a field.
@@ -124,8 +131,8 @@ func (x *exporter) refusal(row result.Row, baseline unit.Codec) error {
 	case row.Findings.Has(finding.Unchecked):
 		return fmt.Errorf("%s could not be checked for hidden fields: %s", row.Codec, row.Findings.Of(finding.Unchecked)[0].Detail)
 	case row.Findings.Has(finding.Exposure):
-		return fmt.Errorf("%s would write %s, which %s hides. %s; or, if %[1]s is what you run now, say so with -baseline %[1]s",
-			row.Codec, printable.List(row.Findings.Of(finding.Exposure).Paths(), 6), hider, x.remedy())
+		return fmt.Errorf("%s would write %s, which %s hides. %s%s",
+			row.Codec, printable.List(row.Findings.Of(finding.Exposure).Paths(), 6), hider, x.remedy(), x.orBaseline())
 	}
 	return nil
 }

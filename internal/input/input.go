@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"serbench"
 	"serbench/internal/emit"
@@ -99,8 +100,8 @@ type Options struct {
 	Libraries  schema.Libraries
 	// AsStruct takes a protobuf message for a struct like any other.
 	AsStruct bool
-	// HasBaseline is set if the user has named one.
-	HasBaseline bool
+	// Baseline is the name of that codec, if the user has given one.
+	Baseline string
 
 	Stdin    io.Reader
 	Temp     string // a private folder that lasts for the run
@@ -143,7 +144,8 @@ func (s Spec) loadFile(ctx context.Context, in *Input, o Options) error {
 		Target: in.Type, Package: cmp.Or(in.Model, gotool.ScratchName+"/"+modelDir), Libraries: o.Libraries,
 	}
 	if !s.inferred {
-		options.Stored = sample.Stored{Path: storedPath(o), HasBaseline: o.HasBaseline, MayBeText: o.HasBaseline && len(s.Codecs) > 0}
+		options.Stored = sample.Stored{Path: storedPath(o), HasBaseline: o.Baseline != ""}
+		options.Stored.IsOwn = slices.ContainsFunc(s.Codecs, func(c Codec) bool { return c.Name == o.Baseline })
 	}
 	name, read, err := s.read(ctx, options, o)
 	if err != nil {
@@ -151,6 +153,7 @@ func (s Spec) loadFile(ctx context.Context, in *Input, o Options) error {
 	}
 	if read.IsStored {
 		in.setStored(protocol.StoredFile, Shown(name), o)
+		in.Stored.Compression = read.Compression
 		return nil
 	}
 

@@ -15,15 +15,18 @@ import (
 // Stored is bytes that the user's program wrote, which only the baseline can turn into records.
 type Stored struct {
 	Path  string
+	From  string // in words
 	Kind  protocol.StoredKind
 	Bytes int // the most of them to keep
+	// Compression names what a file was decompressed with as it was read, if anything.
+	Compression string
 }
 
 func storedPath(o Options) string { return filepath.Join(o.Temp, "stored") }
 
 // setStored makes the bytes at [storedPath] the input's values.
 func (in *Input) setStored(kind protocol.StoredKind, from string, o Options) {
-	in.Stored, in.Values, in.Path = &Stored{storedPath(o), kind, o.budget()}, from, filepath.Join(o.Temp, "records")
+	in.Stored, in.Path = &Stored{Path: storedPath(o), From: from, Kind: kind, Bytes: o.budget()}, filepath.Join(o.Temp, "records")
 	in.Source = asMessages(in.Type, schema.Qualify(serbench.WorkerPath("records"), "None")+"["+in.Type.Go+"]")
 }
 

@@ -70,7 +70,7 @@ func (s Spec) join(ctx context.Context, scratch *gotool.Scratch) error {
 
 func (s Spec) loadWorkload(ctx context.Context, scratch *gotool.Scratch, in *Input, o Options) error {
 	w := s.workload
-	in.Records, in.Values, in.Model = o.Count, "generated from the seed", w.ref("").Package
+	in.Records, in.Values, in.Model = o.Count, "made up by serbench", w.ref("").Package
 	if in.IsMadeUp = s.folder == ""; s.folder != "" {
 		in.Records, in.Values, in.Path = 0, "from the files in "+Shown(s.folder), s.folder
 	}
@@ -122,7 +122,7 @@ func (s Spec) loadType(ctx context.Context, scratch *gotool.Scratch, in *Input, 
 		in.Source, in.Values = asMessages(in.Type, in.Source), "returned by "+s.function.String()
 	} else if s.file == "" && !s.isGathered() {
 		in.Source, in.Records, in.IsMadeUp = in.Fakes, o.Count, true
-		in.Values = "made up from the seed; give real ones with -data"
+		in.Values = "made up by serbench; give real ones with -data"
 	}
 	return nil
 }

@@ -10,10 +10,8 @@ import (
 	"serbench/worker/finding"
 )
 
-// breaks sums up the harm that codecs would do, with the worst finding of each kind. That of the
-// baseline and of the advised codecs comes first.
-func breaks(d *result.Document) (texts []string) {
-	var all []Remark
+// breakages returns the remarks on what would break, first those on the baseline and on the recommended codecs.
+func breakages(d *result.Document) (all []Remark) {
 	for _, s := range Sections(d) {
 		for _, r := range s.Remarks {
 			if r.Findings = r.Findings.Where(breaksSomething); len(r.Findings) == 0 {
@@ -27,17 +25,33 @@ func breaks(d *result.Document) (texts []string) {
 			}
 		}
 	}
-	concern := func(r Remark) int {
-		isAdvised := func(a result.Advice) bool {
-			return slices.Contains(r.Codecs, a.Codec) || slices.Contains(r.Codecs, a.DropIn.Codec)
-		}
-		if slices.Contains(r.Codecs, d.Baseline.Codec) || slices.ContainsFunc(d.Advice, isAdvised) {
-			return 0
-		}
-		return 1
+	slices.SortStableFunc(all, func(a, b Remark) int { return cmp.Compare(remoteness(d, a), remoteness(d, b)) })
+	return all
+}
+
+// remoteness is 0 for a remark on the baseline or on a codec that the advice names, and otherwise 1.
+func remoteness(d *result.Document, r Remark) int {
+	isAdvised := func(a result.Advice) bool {
+		return slices.Contains(r.Codecs, a.Codec) || slices.Contains(r.Codecs, a.DropIn.Codec)
 	}
-	slices.SortStableFunc(all, func(a, b Remark) int { return cmp.Compare(concern(a), concern(b)) })
-	for _, r := range all {
+	if slices.Contains(r.Codecs, d.Baseline.Codec) || slices.ContainsFunc(d.Advice, isAdvised) {
+		return 0
+	}
+	return 1
+}
+
+// breaksTitle says so if nothing in [breaks] is about a codec that the reader would use.
+func breaksTitle(d *result.Document) string {
+	if all := breakages(d); len(all) > 0 && remoteness(d, all[0]) > 0 {
+		return "What would break with the codecs that are not recommended"
+	}
+	return "What would break"
+}
+
+// breaks sums up the harm that codecs would do, with the worst finding of each kind. That of the
+// baseline and of the advised codecs comes first.
+func breaks(d *result.Document) (texts []string) {
+	for _, r := range breakages(d) {
 		text := r.Names[0] + summary(d, r)
 		if len(r.Names) > 1 {
 			text += " The same is true of " + printable.List(r.Names[1:], 5) + "."

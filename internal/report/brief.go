@@ -54,7 +54,7 @@ func (p *page) brief(d *result.Document, e extent) {
 		p.advice(d, a, briefAdvice(d, a, e, said))
 	}
 	p.remedy(d)
-	p.list("What would break", breaks(d), e.breaks, e.columns)
+	p.list(breaksTitle(d), breaks(d), e.breaks, e.columns)
 	p.libraries(d)
 	p.list("Notes", notesOnAdvice(d), e.notes, e.columns)
 	p.out.WriteString("\n")
@@ -97,15 +97,8 @@ func advisedLibraries(d *result.Document) []string {
 }
 
 func (p *page) list(title string, items []string, most, width int) {
-	if len(items) == 0 {
-		return
-	}
-	if len(items) > most {
-		title = fmt.Sprintf("%s (the first %d of %d)", title, most, len(items))
-	}
-	p.heading("%s", title)
-	for _, item := range items[:min(len(items), most)] {
-		p.paragraph(plain, 0, "- %s", columns.Truncate(item, width, "…"))
+	if len(items) > 0 {
+		p.part(Part{Title: title, Items: items}, most, width)
 	}
 }
 
@@ -180,7 +173,7 @@ func verdictCell(c advise.Candidate, a result.Advice) cell {
 	case c.HasBaselinesFormat():
 		return cell{verdict(c.Row), plain}
 	}
-	return cell{"keeps your data", plain}
+	return cell{"loses no data", plain}
 }
 
 func untimedLibraries(d *result.Document, ranked []advise.Candidate) (names []string) {

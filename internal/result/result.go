@@ -45,6 +45,7 @@ type Input struct {
 	Values    string `json:"values"`               // where they came from, in words
 	MadeUp    bool   `json:"made_up,omitempty"`    // they are fakes, or a workload's
 	HasHidden bool   `json:"has_hidden,omitempty"` // the type has a field with the tag json:"-"
+	Stored    bool   `json:"stored,omitempty"`     // the baseline decoded them from stored bytes
 	// Args names the type to another command, and DataArgs the values, both as a shell takes them.
 	Args     string `json:"args,omitempty"`
 	DataArgs string `json:"data_args,omitempty"`

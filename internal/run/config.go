@@ -50,7 +50,8 @@ type Source struct {
 	Table    sample.Table
 	NotEnums []string // the names of types whose constants may change their values
 	// These are as in [input.Options].
-	AsStruct, HasBaseline bool
+	AsStruct bool
+	Baseline string
 }
 
 func (s Source) counts() []int {

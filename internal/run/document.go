@@ -35,7 +35,7 @@ func (s *session) startDocument(worker *build.Worker) {
 		Started:  time.Now().Truncate(time.Second),
 		Command:  s.config.Command,
 		Input: result.Input{
-			Name: input.Shown(s.config.Source.Spec.Name), Values: s.input.Values, MadeUp: s.input.IsMadeUp,
+			Name: input.Shown(s.config.Source.Spec.Name), Values: s.input.Values, MadeUp: s.input.IsMadeUp, Stored: s.input.Stored != nil,
 			Args: s.config.Args, DataArgs: s.config.DataArgs, AccessField: strings.Join(access, "."),
 		},
 		Environment: s.environment(worker),
@@ -85,7 +85,7 @@ func (s *session) environment(worker *build.Worker) result.Environment {
 	switch {
 	case s.server == nil:
 	case s.server.Private:
-		e.Redis = s.server.Version + ", private, on the loopback interface"
+		e.Redis = s.server.Version + ", started for this run"
 	default:
 		e.Redis = s.server.Version + ", given by -redis-addr"
 	}

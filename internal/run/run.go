@@ -27,6 +27,7 @@ import (
 	"serbench/internal/result"
 	"serbench/internal/schema"
 	"serbench/internal/scratchdir"
+	"serbench/support/migrate"
 	"serbench/worker/bench"
 	"serbench/worker/protocol"
 	"serbench/worker/unit"
@@ -72,19 +73,19 @@ func (r Runner) RunOn(ctx context.Context, c Config, in *input.Input) (*result.D
 // Load reads a source's type, and its records as far as that takes no worker.
 func (r Runner) Load(ctx context.Context, s Source) (*input.Input, error) {
 	in, err := s.Spec.Load(ctx, input.Options{
-		Count:       s.mostRecords(),
-		CountGiven:  len(s.Counts) > 0,
-		Seed:        s.Seed,
-		Records:     s.Records,
-		Encoding:    s.Encoding,
-		Table:       s.Table,
-		AsStruct:    s.AsStruct,
-		HasBaseline: s.HasBaseline,
-		Libraries:   catalog.Libraries(r.Catalog),
-		Stdin:       r.Stdin,
-		Temp:        r.Temp,
-		Progress:    r.Progress,
-		Scratch:     func() (*gotool.Scratch, error) { return r.Builder.Scratch(ctx) },
+		Count:      s.mostRecords(),
+		CountGiven: len(s.Counts) > 0,
+		Seed:       s.Seed,
+		Records:    s.Records,
+		Encoding:   s.Encoding,
+		Table:      s.Table,
+		AsStruct:   s.AsStruct,
+		Baseline:   s.Baseline,
+		Libraries:  catalog.Libraries(r.Catalog),
+		Stdin:      r.Stdin,
+		Temp:       r.Temp,
+		Progress:   r.Progress,
+		Scratch:    func() (*gotool.Scratch, error) { return r.Builder.Scratch(ctx) },
 	})
 	in.Constants = in.Constants.Without(s.NotEnums)
 	return in, err
@@ -105,6 +106,8 @@ type session struct {
 	described []protocol.Description         // for each of those
 	checked   map[unit.Unit]protocol.Verdict // by the compatibility check
 	lanes     int                            // how many processes may work on the records at once
+	signature migrate.Signature              // for [Runner.Census]
+	census    protocol.Census                // of stored values
 	filesDir  *scratchdir.Dir
 	keptDir   string
 	server    *redisserver.Server

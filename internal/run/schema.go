@@ -1,7 +1,6 @@
 package run
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -12,12 +11,11 @@ import (
 	"serbench/internal/emit/gotypes"
 	"serbench/internal/input"
 	"serbench/internal/measure"
-	"serbench/internal/plan"
 	"serbench/internal/printable"
 	"serbench/internal/protoc"
 	"serbench/internal/schema"
+	"serbench/support/migrate"
 	"serbench/worker/protocol"
-	"serbench/worker/unit"
 )
 
 // Schema returns the input's type in one of the [catalog.Languages], or else as Go
@@ -38,7 +36,11 @@ func (r Runner) Schema(ctx context.Context, c Config, language string) (string, 
 		return e.Format.Schema(schema.New(schema.RecordRoots(e.Carried(in.Type))...)), nil
 	}
 
-	if in.Records == 0 {
+	if in.Stored != nil {
+		if _, err := r.Census(ctx, c, in, migrate.Signature{}); err != nil {
+			return "", err
+		}
+	} else if in.Records == 0 {
 		d, err := r.describe(ctx, c, in)
 		if err != nil {
 			return "", err
@@ -65,23 +67,12 @@ func describeType(t *schema.Type) (string, error) {
 	return gotypes.Describe(t)
 }
 
-// describe asks a worker about records that only it can load.
+// describe asks a worker with no rows about records that only it can load.
 func (r Runner) describe(ctx context.Context, c Config, in *input.Input) (protocol.Description, error) {
-	s := &session{Runner: r, config: c, input: in}
-	var worker *build.Worker
-	var err error
-	if in.Stored == nil {
-		worker, err = r.Builder.Build(ctx, build.ForRecords(in.Type, in.Source, in.Files, build.Parts{}), nil)
-	} else {
-		baseline := cmp.Or(c.Plan.Baseline, catalog.DefaultBaseline(in.Type))
-		s.config.Probed, s.config.Plan = false, plan.Config{Codecs: []unit.Codec{baseline.Codec}, Baseline: baseline, SkipRedis: true}
-		defer s.close()
-		if err = s.open(ctx, func() (*input.Input, error) { return in, nil }); err == nil {
-			worker, _, err = s.build(ctx)
-		}
-	}
+	worker, err := r.Builder.Build(ctx, build.ForRecords(in.Type, in.Source, in.Files, build.Parts{}), nil)
 	if err != nil {
 		return protocol.Description{}, err
 	}
+	s := &session{Runner: r, config: c, input: in}
 	return measure.Describe(ctx, s.executor(worker), s.records(c.Source.mostRecords()))
 }

@@ -131,8 +131,7 @@ type Description struct {
 	Records  int
 	Bytes    int // that they take in memory
 	Notes    []string
-	Layout   string       // how stored values were set apart, in words
-	Total    int          // how many of those there were
+	Stored   Census       `json:",omitzero"`
 	Unfilled []string     // the paths of the fields that are zero in every record
 	Probes   []unit.Probe // those of a prober
 	Go       string

@@ -33,6 +33,9 @@ func readMessages(src *source, in io.Reader, o Options) (*Sample, error) {
 	if err != nil {
 		return nil, src.fault(0, "%v", err)
 	}
+	if o.Stored.Path != "" && bytes.HasPrefix(start, []byte{0}) { // a big-endian length would be read as empty messages
+		return copyStored(src, io.MultiReader(bytes.NewReader(start), in), o)
+	}
 	records := newReservoir[Record](o)
 	offer := func(data []byte) {
 		records.offer(false, func() (Record, int) { return Record{records.seen, base64.StdEncoding.EncodeToString(data)}, len(data) })

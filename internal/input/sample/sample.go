@@ -81,8 +81,10 @@ type Sample struct {
 	IsBinary bool
 	// IsStored is set if the file was copied to [Stored.Path]. There are then no Records.
 	IsStored bool
-	Type     *schema.Type
-	Notes    []string
+	// Compression names what that file was decompressed with, if anything.
+	Compression string
+	Type        *schema.Type
+	Notes       []string
 }
 
 // A Record is one record as compact JSON.

@@ -32,6 +32,8 @@ type source struct {
 	whole bool   // whether head is all of it
 	err   error  // the failure of text, if any
 
+	compression string // of the file, if any
+
 	pending      []byte
 	offset       int64 // of pending[0]
 	line, column int   // of pending[0], from 1
@@ -64,8 +66,10 @@ func (s *source) openText(raw io.Reader, label string) error {
 func (s *source) decompress(r *bufio.Reader) (io.Reader, error) {
 	switch magic, _ := r.Peek(4); {
 	case bytes.HasPrefix(magic, []byte{0x1f, 0x8b}):
+		s.compression = "gzip"
 		return gzip.NewReader(r)
 	case bytes.Equal(magic, []byte{0x28, 0xb5, 0x2f, 0xfd}):
+		s.compression = "zstd"
 		d, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1))
 		if err == nil {
 			s.close = d.Close

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"regexp"
 	"slices"
 	"unicode/utf8"
 )
@@ -17,7 +18,7 @@ const MaxStoredBytes = 1_000_000_000
 type Stored struct {
 	Path        string // where to copy it, decompressed, for the baseline to read
 	HasBaseline bool   // the user has named one
-	MayBeText   bool   // the baseline may be the user's own, and so write text such as XML
+	IsOwn       bool   // it is their own, and so may write text such as XML
 }
 
 // isStored reports whether a file is for the baseline to read. A name or a flag that says JSON or CSV settles that.
@@ -35,8 +36,12 @@ func isStored(name string, in *bufio.Reader, o Options) bool {
 	}
 	// A length below 128 is one byte, which may look like a letter.
 	isPrefixed := len(head) > 1 && head[1] == '{' && !opensJSON.Match(bytes.TrimSpace(head))
-	return isPrefixed || o.Stored.HasBaseline && !utf8.Valid(head) || o.Stored.MayBeText && extension(name) != ".txt" && !opensJSON.Match(bytes.TrimSpace(head))
+	isOtherText := !opensJSON.Match(bytes.TrimSpace(head)) && !opensTable.Match(head)
+	return isPrefixed || o.Stored.HasBaseline && !utf8.Valid(head) || o.Stored.IsOwn && isOtherText
 }
+
+// opensTable matches text that is not markup, and has a separator in its first lines.
+var opensTable = regexp.MustCompile(`^\s*[^<\s](?:.*\n){0,5}.*[,;\t|]`)
 
 // isTextFile reports whether a file says so by its name or its byte-order mark, or is empty.
 func isTextFile(name string, head []byte) bool {
@@ -60,5 +65,5 @@ func copyStored(src *source, in io.Reader, o Options) (*Sample, error) {
 	if n > MaxStoredBytes {
 		return nil, src.fault(0, "a file of stored values may have up to %d GB; give its start, as from head -c 500M", MaxStoredBytes/1_000_000_000)
 	}
-	return &Sample{IsStored: true, Type: o.Target}, nil
+	return &Sample{IsStored: true, Compression: src.compression, Type: o.Target}, nil
 }

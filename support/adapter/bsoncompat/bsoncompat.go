@@ -4,61 +4,37 @@ package bsoncompat
 
 import (
 	"bytes"
-	"reflect"
 
 	"go.mongodb.org/mongo-driver/v2/bson"
+
+	"serbench/support/adapter/bsondoc"
 )
 
 // A registry remembers each struct's keys as it first found them. In the default one,
 // any use of the type without the option would decide them here too, and the reverse.
 var registry = bson.NewRegistry()
 
-// document returns v, or if it isn't a struct or a map, a document that holds it.
-// BSON has nothing else at the top level.
-func document[T any](v *T) any {
-	if kind := reflect.TypeFor[T]().Kind(); kind == reflect.Struct || kind == reflect.Map {
-		return v
-	}
-	return &wrapper[T]{*v}
+func configure(enc *bson.Encoder) {
+	enc.SetRegistry(registry)
+	enc.UseJSONStructTags()
 }
-
-type wrapper[T any] struct{ V T }
 
 // Marshal encodes v.
 func Marshal[T any](v *T) ([]byte, error) {
 	var buf bytes.Buffer
 	enc := bson.NewEncoder(bson.NewDocumentWriter(&buf))
-	enc.SetRegistry(registry)
-	enc.UseJSONStructTags()
-	err := enc.Encode(document(v))
+	configure(enc)
+	err := enc.Encode(bsondoc.Of(v))
 	return buf.Bytes(), err
 }
 
 // Unmarshal decodes data into v.
 func Unmarshal[T any](data []byte, v *T) error {
-	doc := document(v)
 	dec := bson.NewDecoder(bson.NewDocumentReader(bytes.NewReader(data)))
 	dec.SetRegistry(registry)
 	dec.UseJSONStructTags()
-	err := dec.Decode(doc)
-	if w, ok := doc.(*wrapper[T]); ok {
-		*v = w.V
-	}
-	return err
+	return bsondoc.Decode(v, dec.Decode)
 }
 
 // Reuse returns an encoder whose bytes last until its next call.
-func Reuse[T any]() func(v *T) ([]byte, error) {
-	var buf bytes.Buffer
-	enc := bson.NewEncoder(bson.NewDocumentWriter(&buf))
-	enc.SetRegistry(registry)
-	enc.UseJSONStructTags()
-	return func(v *T) ([]byte, error) {
-		buf.Reset()
-		err := enc.Encode(document(v))
-		if err != nil { // the writer is left inside a document
-			enc.Reset(bson.NewDocumentWriter(&buf))
-		}
-		return buf.Bytes(), err
-	}
-}
+func Reuse[T any]() func(v *T) ([]byte, error) { return bsondoc.Encoder[T](configure) }

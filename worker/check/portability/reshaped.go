@@ -58,12 +58,20 @@ func (r *reshaping) compare(wasData, gotData []byte) {
 	}
 }
 
-// search stands in for reading where that would take a schema, which says all but this: that a number
-// was text until now.
+// search stands in for reading where that would take a schema, by looking for the values that were text until now.
 func (r *reshaping) search(data []byte, was *wireformat.Node, at *wireformat.Place) {
-	if t := at.Type; t != nil && was.Kind == wireformat.String && !bytes.Contains(data, was.Value) && (reflect.Zero(t).CanInt() || reflect.Zero(t).CanUint()) {
-		r.add(at, "a number instead of text", was.String(), "a number")
+	t, kind := at.Type, wireformat.Number
+	switch {
+	case t == nil || was.Kind != wireformat.String || bytes.Contains(data, was.Value):
+		return
+	case values.IsTime(t):
+		kind = wireformat.Time
+	case holdsBytes(t):
+		kind = wireformat.Bytes
+	case !reflect.Zero(t).CanInt() && !reflect.Zero(t).CanUint():
+		return
 	}
+	r.add(at, kindNames[kind]+" instead of text", "", "")
 }
 
 func (r *reshaping) differs(d wireformat.Difference) {

@@ -22,19 +22,22 @@ type reader[T any] struct {
 // A value is a record, and the bytes that the codec read it from.
 type value[T any] struct {
 	record *T
-	data   []byte // nil if it was part of a larger whole
+	// Both are nil if it was part of a larger whole. Only data has been decompressed.
+	stored, data     []byte
+	lacksCompression bool // the baseline has a compressor, which was not used on it
 }
 
-func (v value[T]) isEmpty() bool { return reflect.ValueOf(v.record).Elem().IsZero() }
+// isEmpty goes by the bytes too, because a protobuf message is not zero once its library has seen it.
+func (v value[T]) isEmpty() bool {
+	return v.data != nil && len(v.data) == 0 || reflect.ValueOf(v.record).Elem().IsZero()
+}
 
-var errPartial = errors.New("the data ends within a value")
-
-// one reads a single value. Programs often compress only their larger values, so it need not be compressed.
+// one reads a single value. Programs often compress only their larger values, so one that is not compressed is read too.
 func (r *reader[T]) one(data []byte) (v value[T], err error) {
-	v = value[T]{new(T), data}
+	v = value[T]{new(T), data, data, r.compressors != nil}
 	if r.compressors != nil {
 		if unpacked, err := r.compressors.Unpack(data); err == nil && decode(r, r.Message, unpacked, v.record) == nil {
-			return value[T]{v.record, unpacked}, nil
+			return value[T]{v.record, data, unpacked, false}, nil
 		}
 		v.record = new(T)
 	}
@@ -58,7 +61,7 @@ func decode[T, V any](r *reader[T], c codec.Codec[V], data []byte, v *V) error {
 // container reads data as one list of records, or as the format's own kind of file.
 func (r *reader[T]) container(data []byte) (records []T, layout string) {
 	err := panics.Catch(func() (err error) {
-		switch layout = "in the format's own kind of file"; {
+		switch layout = "as one stream or table"; {
 		case r.File.Table.Read != nil:
 			records, err = r.File.Table.Read(io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))), nil)
 		case r.File.Read != nil && r.parser.Syntax == "":
@@ -82,23 +85,27 @@ func (r *reader[T]) container(data []byte) (records []T, layout string) {
 const triedValues = 200
 
 // likeliest returns the layout in which the most values decode to something, and how many those were.
-// A wrong layout can cut out some of the right values too, so of two equals the one with fewer failures wins.
+// A wrong layout can cut out some of the right values too, so of two equals the one with fewer other pieces wins.
 func (r *reader[T]) likeliest(data []byte) (best layout, most int) {
 	fewest := 0
 	for _, l := range layouts() {
-		good, bad := 0, 0
+		good, bad, tried := 0, 0, 0
 		l.each(data, func(piece []byte, isWhole bool) bool {
 			if !isWhole {
 				bad++
-			} else if v, err := r.one(piece); err != nil || v.isEmpty() {
-				bad++
-			} else {
+			} else if v, err := r.one(piece); err == nil && !v.isEmpty() {
 				good++
+			} else if len(piece) > 0 || err != nil { // protobuf writes an empty message as no bytes
+				bad++
 			}
-			return good+bad < triedValues
+			tried++
+			return tried < triedValues
 		})
-		if good > most || good == most && bad < fewest {
-			best, most, fewest = l, good, bad
+		if good < bad { // a lenient decoder finds something in a few pieces of any layout
+			continue
+		}
+		if good > most || good == most && tried < fewest {
+			best, most, fewest = l, good, tried
 		}
 	}
 	return best, most
@@ -110,6 +117,7 @@ func (r *reader[T]) file(data []byte, t *tally[T]) string {
 	if r.compressors != nil {
 		if unpacked, err := r.compressors.UnpackStream(data); err == nil {
 			data = unpacked
+			defer func(before int) { t.Uncompressed = before }(t.Uncompressed)
 		}
 	}
 	l, good := r.likeliest(data)
@@ -130,7 +138,7 @@ func (r *reader[T]) file(data []byte, t *tally[T]) string {
 		if isWhole {
 			t.add(r.one(piece))
 		} else {
-			t.add(value[T]{}, errPartial)
+			t.Unread += len(piece)
 		}
 		return true
 	})

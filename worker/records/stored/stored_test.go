@@ -101,7 +101,7 @@ func TestEveryLayoutGivesTheStoredBytes(t *testing.T) {
 						z = nil
 					}
 					records, got, d, err := f.extract(t, file, 1000, z)
-					if err != nil || !reflect.DeepEqual(got, want) || !slices.Equal(records, examples(n)) || d.Notes != nil {
+					if err != nil || !reflect.DeepEqual(got, want) || !slices.Equal(records, examples(n)) || d.Stored.Failed+d.Stored.Empty+d.Stored.Uncompressed+len(d.Stored.Misread) > 0 {
 						t.Errorf("%d in %s, prefix %s, %s compressed: %d records, %+v, %v", n, name, prefix, compressed, len(records), d, err)
 					}
 				}
@@ -131,10 +131,32 @@ func TestWhatCannotBeDecodedIsCounted(t *testing.T) {
 	all[3] = []byte("\xa3odd")
 	file := bytes.Join(all, nil)
 	records, _, d, err := f.extract(t, file[:len(file)-2], 10, nil)
-	if err != nil || len(records) != 10 || d.Total != 50 || !strings.HasPrefix(fmt.Sprint(d.Notes), "[2 of the 50 ") {
+	if err != nil || len(records) != 10 || d.Stored.Total != 49 || d.Stored.Failed != 1 || d.Stored.Unread != len(all[49])-2 {
 		t.Errorf("%d records, %+v, %v", len(records), d, err)
 	}
 	if _, _, _, err := formats()["cbor"].extract(t, file, 10, nil); err == nil || !strings.Contains(err.Error(), "-baseline") {
 		t.Errorf("another format gives %v", err)
+	}
+}
+
+func TestKeysThatTheBaselineDoesNotReadAreNamed(t *testing.T) {
+	data, _ := msgpack.Marshal(&map[string]any{"ID": 1, "name": "a", "Retired": true, "Unset": 0})
+	_, _, d, err := formats()["msgpack"].extract(t, data, 10, nil)
+	if err != nil || fmt.Sprint(d.Stored.Misread, d.Stored.Ignored) != "[Name] [Retired]" {
+		t.Errorf("got %+v, %v", d, err)
+	}
+}
+
+func TestValuesThatLackTheCompressionAreCounted(t *testing.T) {
+	f := formats()["msgpack"]
+	var file []byte
+	for i, data := range f.encode(examples(10)) {
+		if i >= 3 {
+			data, _ = lz4.New().Packer()(nil, data)
+		}
+		file = Append(file, data)
+	}
+	if records, _, d, err := f.extract(t, file, 10, lz4.New); err != nil || len(records) != 10 || d.Stored.Uncompressed != 3 {
+		t.Errorf("got %+v, %v", d, err)
 	}
 }
