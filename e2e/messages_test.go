@@ -114,7 +114,7 @@ func TestGeneratedMessages(t *testing.T) {
 	generateParcels(t, "")
 	runTool(t, dir, "", "go", "get", "google.golang.org/protobuf/proto@"+pinned(t, "google.golang.org/protobuf"))
 	wantUntouched := unchanged(t, dir)
-	d := call{}.document(t, "check", "./gen/post.Parcel", "-codecs=protobuf,vtproto:safe,protojson")
+	d := call{}.document(t, "check", "./gen/post.Parcel", "-codecs=protobuf,vtproto:safe,vtproto:reuse,protojson")
 	wantUntouched()
 	for _, r := range d.Rows {
 		if r.Status != result.Exact || !r.Findings.Has(finding.NotDeterministic) {

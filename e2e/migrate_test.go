@@ -122,7 +122,17 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"example.com/post/gen/post"
+	"example.com/post/pooled"
 )
+
+func TestPooled(t *testing.T) {
+	data, _ := proto.Marshal(&post.Parcel{Inside: []*post.Parcel{{Id: 2}}})
+	inner := &post.Parcel{State: post.State_STATE_SENT}
+	m := &post.Parcel{Id: 1, Inside: []*post.Parcel{inner}}
+	if err := pooled.UnmarshalReusing(data, m); err != nil || m.Id != 0 || m.Inside[0] != inner || !proto.Equal(inner, &post.Parcel{Id: 2}) {
+		t.Errorf("got %v, %v", m, err)
+	}
+}
 
 // counted shows whether the generated methods are called.
 type counted struct {
@@ -180,12 +190,13 @@ func TestTheLinesForGRPCWorkInAServer(t *testing.T) {
 	slow(t, "this builds grpc-go")
 	dir := enter(t, parcels)
 	generateParcels(t, "")
-	generateParcelsWith(t, "github.com/planetscale/vtprotobuf/cmd/protoc-gen-go-vtproto", "features=marshal+unmarshal+size")
+	generateParcelsWith(t, "github.com/planetscale/vtprotobuf/cmd/protoc-gen-go-vtproto", "features=marshal+unmarshal+size+pool,pool=example.com/post/gen/post.Parcel")
 	runTool(t, dir, "", "go", "get", "google.golang.org/protobuf/proto@"+pinned(t, "google.golang.org/protobuf"), "google.golang.org/grpc@v1.72.2")
 	runTool(t, dir, "", "go", "get", "./gen/...", "google.golang.org/grpc/health@v1.72.2")
 	out := call{}.ok(t, "export", "./gen/post.Parcel", "-codec=vtproto:safe", "-output=rpccodec")
 	_, lines, _ := strings.Cut(out.stdout, "add this to the program:")
 	write(t, "codec.go", "package post\n"+lines)
 	write(t, "echo_test.go", parcelService)
+	call{}.ok(t, "export", "./gen/post.Parcel", "-codec=vtproto:reuse", "-output=pooled")
 	runTool(t, dir, "", "go", "test", ".")
 }

@@ -303,3 +303,26 @@ func TestASavedRequirementLastsUntilItIsCleared(t *testing.T) {
 	wantWords(t, Again(d, Options{})[0], "Use reader")
 	wantWords(t, Again(d, Options{Require: []result.Trait{}})[0], "Use writer")
 }
+
+func TestAPickThatRetainsMuchMemoryGetsAWarning(t *testing.T) {
+	for retained, warns := range map[float64]bool{140: false, 400: true} {
+		d := contest()
+		for i := range d.Rows {
+			d.Rows[i].RetainedBytes = 100
+		}
+		d.Rows[writer].RetainedBytes = retained
+		if a := For(d, Options{})[0]; a.Codec != d.Rows[writer].Codec || strings.Contains(a.Why, "bytes alive") != warns {
+			t.Errorf("with %v bytes: %s", retained, a.Why)
+		}
+	}
+}
+
+func TestRPCAdviceForAMessageKeepsToGRPC(t *testing.T) {
+	d := contest()
+	for i, c := range d.Codecs {
+		d.Codecs[i].GRPC = c.Name == d.Baseline.Codec
+	}
+	if advice := For(d, Options{}); advice[0].Codec != d.Baseline.Codec || advice[1].Codec == d.Baseline.Codec {
+		t.Errorf("got %+v", advice)
+	}
+}

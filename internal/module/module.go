@@ -87,6 +87,17 @@ type Type struct {
 	delegating string
 }
 
+// direct returns its [protocol.Usage.Direct].
+func (t *Type) direct() (directions []protocol.Feature) {
+	for _, u := range t.Uses {
+		isStream := slices.Contains(u.Features, protocol.Encoder) || slices.Contains(u.Features, protocol.Decoder)
+		if !isStream && !slices.Contains(directions, u.Features[0]) {
+			directions = append(directions, u.Features[0])
+		}
+	}
+	return directions
+}
+
 // Features returns the parts of the library's API that its calls use.
 func (t *Type) Features() (all []protocol.Feature) {
 	for _, u := range t.Uses {

@@ -48,11 +48,11 @@ func (w *workload) predict(c *result.Candidate) float64 {
 	for at, s := range w.sites {
 		var gains []result.OpGain
 		for _, t := range c.Types {
-			if g, isTimed := t.Ops[at.op]; isTimed && slices.ContainsFunc(s.types, func(typ *module.Type) bool { return typ.Name == t.Name }) {
+			if g, isTimed := at.gainIn(t.Ops); isTimed && slices.ContainsFunc(s.types, func(typ *module.Type) bool { return typ.Name == t.Name }) {
 				gains = append(gains, g)
 			}
 		}
-		if overall, isTimed := c.Ops[at.op]; gains == nil && isTimed {
+		if overall, isTimed := at.gainIn(c.Ops); gains == nil && isTimed {
 			gains = append(gains, overall)
 		}
 		add(*s, gains)

@@ -16,6 +16,7 @@ import (
 
 	"serbench/internal/calls"
 	"serbench/internal/module"
+	"serbench/internal/result"
 	"serbench/worker/protocol"
 	"serbench/worker/unit"
 )
@@ -67,8 +68,19 @@ type workload struct {
 
 // A site is a call and a direction. Its call is nil if no type is known for it.
 type site struct {
-	call *calls.Call
-	op   unit.Op
+	call     *calls.Call
+	op       unit.Op
+	isStream bool
+}
+
+// gainIn returns the gain of a type, or of all of them, that applies to the site.
+func (at site) gainIn(ops map[unit.Op]result.OpGain) (result.OpGain, bool) {
+	stream := map[unit.Op]unit.Op{unit.Encode: unit.EncodeStream, unit.Decode: unit.DecodeStream}[at.op]
+	if g, isTimed := ops[stream]; isTimed && at.isStream {
+		return g, true
+	}
+	g, isTimed := ops[at.op]
+	return g, isTimed
 }
 
 type spending struct {
@@ -157,14 +169,16 @@ func (s *swapper) siteOf(stack []profile.Line, places places) (site, bool) {
 			continue
 		}
 		at, name := site{op: unit.Decode}, stack[i].Function.Name
-		switch isStream := strings.Contains(name, "coder"); {
-		case isStream && s.rewrite.keepsStreams != "" || !isStream && !strings.Contains(name, "arshal"):
+		switch at.isStream = strings.Contains(name, "coder"); {
+		case at.isStream && s.rewrite.keepsStreams != "" || !at.isStream && !strings.Contains(name, "arshal"):
 			continue
 		case strings.Contains(name, ".Marshal") || strings.Contains(name, "Encode"):
 			at.op = unit.Encode
 		}
 		for j := i - 1; j >= 0 && at.call == nil && !inJSON(stack[j]); j-- { // a wrapper's callers have the types
-			at.call = places.callAt(stack[j])
+			if call := places.callAt(stack[j]); call != nil && len(call.Uses) > 0 {
+				at.call = call
+			}
 		}
 		return at, true
 	}
@@ -176,7 +190,7 @@ func (s *swapper) siteOf(stack []profile.Line, places places) (site, bool) {
 type places struct {
 	files    map[string]string        // by package and name, as in example.com/shop/order/store.go
 	programs map[string]string        // those of main packages, by the path within the module
-	calls    map[string][]*calls.Call // that have types, by file
+	calls    map[string][]*calls.Call // that have types or are in a wrapper, by file
 	// declared holds the functions of each file of a main package.
 	declared map[string][]string
 }
@@ -198,7 +212,7 @@ func (s *swapper) places() places {
 		}
 	}
 	for _, c := range s.Found.Calls {
-		if len(c.Uses) > 0 {
+		if len(c.Uses) > 0 || c.IsWrapped {
 			all.calls[c.Position.Filename] = append(all.calls[c.Position.Filename], c)
 		}
 	}

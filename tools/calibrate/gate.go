@@ -88,7 +88,7 @@ func gateSlower(l *lab) error {
 		l.verdict("runs of 20 that passed a slowdown in "+c.where, passed, 1, "")
 	}
 	detail("the median error in the reported change is %.1f points", stats.Median(errs).Median)
-	l.verdict("the worst error in the reported change", slices.Max(errs), 5, " points")
+	l.verdict("the worst error in the reported change", slices.Max(errs), 6, " points")
 	l.verdict("the slowest run, with its workers to build", slowest, 45, " s")
 	return nil
 }

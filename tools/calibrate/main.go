@@ -4,7 +4,8 @@
 //	go run ./tools/calibrate [CHECK...]
 //
 // It prints each figure beside its target, and exits 1 if one is missed.
-// docs/method.md has the latest.
+// docs/method.md has the latest. The targets for errors and spreads are floors: they are the accuracy that
+// serbench has on a shared machine, and are there to catch a change that makes it worse.
 package main
 
 import (

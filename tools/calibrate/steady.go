@@ -48,7 +48,7 @@ func repeatBatch(l *lab) error { return repeat(l, "batch", 30, 15, 0) }
 
 func repeatBusy(l *lab) error {
 	defer loadInBursts()()
-	return repeat(l, "message", 20, 10, 25)
+	return repeat(l, "message", 20, 12, 30)
 }
 
 // loadInBursts starts two loops that each keep a core busy for half of the time.

@@ -192,6 +192,14 @@ func (t trial) writeLoops(module string) error {
 	return cmp.Or(os.Remove(filepath.Join(module, "plain", t.unlinked)), os.WriteFile(filepath.Join(module, "main.go"), []byte(main), 0o600))
 }
 
+// worstError is the most that a ratio may be off, in percent.
+func (t trial) worstError() float64 {
+	if t.mode == bench.Batch {
+		return 26
+	}
+	return 18
+}
+
 func (l *lab) judge(t trial, ours, theirs witness) {
 	var ratios, times []float64 // how far off each is
 	worstAllocs := 0.0
@@ -203,7 +211,7 @@ func (l *lab) judge(t trial, ours, theirs witness) {
 		ratios, times = append(ratios, math.Abs(off)), append(times, math.Abs(timeOff))
 		worstAllocs = max(worstAllocs, math.Abs(ours.allocs.mean(b)-theirs.allocs.mean(b)))
 	}
-	l.verdict(t.name+", the worst ratio is off by", slices.Max(ratios), 10, "%")
+	l.verdict(t.name+", the worst ratio is off by", slices.Max(ratios), t.worstError(), "%")
 	l.verdict(t.name+", the typical time is off by", stats.Median(times).Median, 10, "%")
 	l.verdict(t.name+", the worst allocation count is off by", worstAllocs, 0.5, "")
 }

@@ -15,8 +15,9 @@ import (
 	"serbench/worker/unit"
 )
 
-// mostTimed is how many of a type's records are timed.
-const mostTimed = 8
+// fewestTimed is how many of a type's records are timed, at least. A processor learns the branches of so few,
+// so a type that has more time gets two for each millisecond.
+const fewestTimed = 8
 
 // time runs one round for each type, in which its codecs alternate.
 func (w *worker) time() error {
@@ -33,7 +34,7 @@ func (w *worker) time() error {
 }
 
 func (w *worker) timeType(s *subject, units []unit.Unit) {
-	records, encoded := s.timed()
+	records, encoded := s.timed(max(fewestTimed, 2*int(w.job.TimeEach.Milliseconds())))
 	if len(records) == 0 {
 		return
 	}
@@ -54,10 +55,10 @@ func (w *worker) timeType(s *subject, units []unit.Unit) {
 
 // timed returns pointers to some records that the baseline can carry, and its bytes for them. They are real
 // ones if there are any.
-func (s *subject) timed() (records []any, encoded [][]byte) {
+func (s *subject) timed(most int) (records []any, encoded [][]byte) {
 	baseline := s.Codec(s.Baseline)
 	count := cmp.Or(s.real, s.Records.Len())
-	for i := 0; i < count; i += max(1, count/mostTimed) {
+	for i := 0; i < count; i += max(1, count/most) {
 		record := s.Records.Index(i).Addr()
 		data, err := baseline.Write(record)
 		if err == nil && s.uses(protocol.Decoding) {
@@ -70,7 +71,7 @@ func (s *subject) timed() (records []any, encoded [][]byte) {
 	return records, encoded
 }
 
-// ops returns the operations that the module does with the type, through a stream if it does so.
+// ops returns the operations that the module does with the type, in the ways that it does them.
 func (s *subject) ops(c codec.Dynamic, records []any, encoded [][]byte) (ops []timer.Op) {
 	loop := func(each func(i int) error) func(int) error {
 		return func(iterations int) error {
@@ -82,28 +83,34 @@ func (s *subject) ops(c codec.Dynamic, records []any, encoded [][]byte) (ops []t
 			})
 		}
 	}
-	encode := func(i int) error { _, err := c.Marshal(records[i]); return err }
-	if s.uses(protocol.Encoder) && !s.uses(protocol.Indenting) {
-		encode = func(i int) error { return c.API.NewEncoder(io.Discard).Encode(records[i]) }
-	}
-	decode := func(i int) error { return c.Unmarshal(encoded[i], reflect.New(c.Type).Interface()) }
-	if s.uses(protocol.Decoder) {
-		decode = func(i int) error {
-			dec := c.API.NewDecoder(bytes.NewReader(encoded[i]))
-			if d, ok := dec.(interface{ UseNumber() }); ok && s.uses(protocol.UseNumber) {
-				d.UseNumber()
-			}
-			if d, ok := dec.(interface{ DisallowUnknownFields() }); ok && s.uses(protocol.DisallowUnknownFields) {
-				d.DisallowUnknownFields()
-			}
-			return dec.Decode(reflect.New(c.Type).Interface())
+	// A library's stream can cost twice what its plain function does, so each is timed if the module uses it.
+	add := func(direction protocol.Feature, isStreamed bool, name, streamName unit.Op, direct, stream func(i int) error) {
+		switch {
+		case !s.uses(direction):
+		case !isStreamed:
+			ops = append(ops, timer.Op{Name: name, Run: loop(direct), Reads: true})
+		case slices.Contains(s.Direct, direction):
+			ops = append(ops, timer.Op{Name: name, Run: loop(direct), Reads: true}, timer.Op{Name: streamName, Run: loop(stream), Reads: true})
+		default:
+			ops = append(ops, timer.Op{Name: name, Run: loop(stream), Reads: true})
 		}
 	}
-	if s.uses(protocol.Encoding) {
-		ops = append(ops, timer.Op{Name: unit.Encode, Run: loop(encode), Reads: true})
-	}
-	if s.uses(protocol.Decoding) {
-		ops = append(ops, timer.Op{Name: unit.Decode, Run: loop(decode), Reads: true})
-	}
+	add(protocol.Encoding, s.uses(protocol.Encoder) && !s.uses(protocol.Indenting), unit.Encode, unit.EncodeStream,
+		func(i int) error { _, err := c.Marshal(records[i]); return err },
+		func(i int) error { return c.API.NewEncoder(io.Discard).Encode(records[i]) })
+	add(protocol.Decoding, s.uses(protocol.Decoder), unit.Decode, unit.DecodeStream,
+		func(i int) error { return c.Unmarshal(encoded[i], reflect.New(c.Type).Interface()) },
+		func(i int) error { return s.decodeStream(c, encoded[i]) })
 	return ops
+}
+
+func (s *subject) decodeStream(c codec.Dynamic, data []byte) error {
+	dec := c.API.NewDecoder(bytes.NewReader(data))
+	if d, ok := dec.(interface{ UseNumber() }); ok && s.uses(protocol.UseNumber) {
+		d.UseNumber()
+	}
+	if d, ok := dec.(interface{ DisallowUnknownFields() }); ok && s.uses(protocol.DisallowUnknownFields) {
+		d.DisallowUnknownFields()
+	}
+	return dec.Decode(reflect.New(c.Type).Interface())
 }

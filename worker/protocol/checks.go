@@ -72,6 +72,8 @@ const (
 type Usage struct {
 	Baseline unit.Codec
 	Features []Feature
+	// Direct has the directions in which some call uses no Encoder or Decoder.
+	Direct []Feature
 	// Written is the name that the type has in the revision whose bytes are to be read.
 	Written string
 }

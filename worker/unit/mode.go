@@ -12,11 +12,16 @@ const (
 	Decode       Op = "decode"
 	EncodeNative Op = "encode_native"
 	DecodeNative Op = "decode_native"
-	Access       Op = "access"
-	Write        Op = "write"
-	Read         Op = "read"
-	Set          Op = "set"
-	Get          Op = "get"
-	SetIO        Op = "set_io"
-	GetIO        Op = "get_io"
+
+	// These are for a type that a module both streams and marshals. Encode and Decode are then the latter.
+	EncodeStream Op = "encode_stream"
+	DecodeStream Op = "decode_stream"
+
+	Access Op = "access"
+	Write  Op = "write"
+	Read   Op = "read"
+	Set    Op = "set"
+	Get    Op = "get"
+	SetIO  Op = "set_io"
+	GetIO  Op = "get_io"
 )
