@@ -62,11 +62,12 @@ func (t Timer) groups(rows []result.Row) []*group {
 		}
 		g := all[at]
 		g.benchmarks = append(g.benchmarks, &benchmark{Row: &rows[i]})
-		if row.Spec().UnderLoad {
+		switch spec := row.Spec(); {
+		case spec.UnderLoad:
 			g.each += time.Second
-		} else if row.Spec().PerRecord {
+		case spec.PerRecord:
 			g.each += g.TimeEach
-		} else {
+		default:
 			const perByte = 15 // nanoseconds to encode and decode, for a middling library
 			g.each += max(g.TimeEach, time.Duration(max(row.TotalBytes, row.RawBytes))*perByte)
 		}

@@ -129,7 +129,7 @@ func (s *sampler) run(ctx context.Context, o *redis.Options, progress func(float
 func (s *sampler) masters(ctx context.Context, o *redis.Options) (addresses []string, err error) {
 	seed := redis.NewClient(new(*o))
 	defer seed.Close()
-	slots, err := seed.ClusterSlots(ctx).Result()
+	slots, err := seed.ClusterSlots(ctx).Result() //nolint:staticcheck // servers before Redis 7 lack its successor
 	for _, slot := range slots {
 		if len(slot.Nodes) > 0 {
 			addresses = append(addresses, client.NodeAddress(slot.Nodes[0].Addr, o.Addr))

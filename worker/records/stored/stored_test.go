@@ -95,9 +95,10 @@ func TestEveryLayoutGivesTheStoredBytes(t *testing.T) {
 						}
 						file = append(add(file, len(data)), data...)
 					}
-					if compressed == "the file" {
+					switch compressed {
+					case "the file":
 						file, _ = pack(nil, file)
-					} else if compressed == "nothing" {
+					case "nothing":
 						z = nil
 					}
 					records, got, d, err := f.extract(t, file, 1000, z)
