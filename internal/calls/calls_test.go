@@ -108,6 +108,19 @@ func targets(r io.Reader) {
 	}
 }
 
+type holder struct{ a, other A }
+
+func (h *holder) reset(data []byte) {
+	h.a = A{}
+	if len(data) == 0 {
+		return
+	}
+	json.Unmarshal(data, &h.a) // want json A decoding
+	json.Unmarshal(data, &h.a) // want json A decoding filled target
+	h.a = A{}
+	json.Unmarshal(data, &h.other) // want json A decoding filled target
+}
+
 func Exported(v any) { json.Marshal(v) } // want parameter of Exported
 
 func unknown(t reflect.Type, all map[string]any, use func(func(any) ([]byte, error))) {

@@ -7,10 +7,16 @@ import (
 )
 
 // isFresh reports whether a pointer is certainly to a zero value when some calls decode into it. That is so for
-// a new variable which nothing touches before, unless a loop comes back to a call.
+// a new variable which nothing touches before, unless a loop comes back to a call, and for one that has just been set to zero.
 func isFresh(pointer ssa.Value, site, direct ssa.CallInstruction) bool {
+	if direct != site && isInLoop(direct.Block(), nil) {
+		return false
+	}
+	if wasJustZeroed(pointer, site) {
+		return true
+	}
 	variable, isNew := pointer.(*ssa.Alloc)
-	if !isNew || variable.Parent() != site.Parent() || direct != site && isInLoop(direct.Block(), nil) || isInLoop(site.Block(), variable.Block()) {
+	if !isNew || variable.Parent() != site.Parent() || isInLoop(site.Block(), variable.Block()) {
 		return false
 	}
 	isAfter := func(i ssa.Instruction) bool {
@@ -28,6 +34,38 @@ func isFresh(pointer ssa.Value, site, direct ssa.CallInstruction) bool {
 		}
 	}
 	return true
+}
+
+// wasJustZeroed reports whether the last thing that changes any memory before a call, on the only way to it,
+// stores the zero value through the pointer.
+func wasJustZeroed(pointer ssa.Value, site ssa.Instruction) bool {
+	block := site.Block()
+	for before := block.Instrs[:slices.Index(block.Instrs, site)]; ; before = block.Instrs {
+		for _, instruction := range slices.Backward(before) {
+			switch i := instruction.(type) {
+			case *ssa.Store:
+				zero, isConstant := i.Val.(*ssa.Const)
+				return isConstant && zero.Value == nil && isSameAddress(i.Addr, pointer)
+			case *ssa.Call:
+				if builtin, ok := i.Call.Value.(*ssa.Builtin); !ok || builtin.Name() != "len" {
+					return false
+				}
+			case *ssa.FieldAddr, *ssa.MakeInterface, *ssa.BinOp, *ssa.Convert, *ssa.ChangeType, *ssa.If, *ssa.Jump, *ssa.DebugRef:
+			default:
+				return false
+			}
+		}
+		if len(block.Preds) != 1 {
+			return false
+		}
+		block = block.Preds[0]
+	}
+}
+
+func isSameAddress(a, b ssa.Value) bool {
+	x, isField := a.(*ssa.FieldAddr)
+	y, isFieldToo := b.(*ssa.FieldAddr)
+	return a == b || isField && isFieldToo && x.Field == y.Field && isSameAddress(x.X, y.X)
 }
 
 // isInLoop reports whether a block can run again without passing through another.

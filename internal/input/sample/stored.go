@@ -28,14 +28,18 @@ func isStored(name string, in *bufio.Reader, o Options) bool {
 	if o.Stored.Path == "" || hasFlags || isTextFile(name, head) {
 		return false
 	}
+	// A length below 128 is one byte, which may look like a letter.
+	isPrefixed := len(head) > 1 && head[1] == '{' && !opensJSON.Match(bytes.TrimSpace(head))
+	// A table's cells may hold anything, but its header is plain text.
+	if header, _, _ := bytes.Cut(head, []byte("\n")); !isPrefixed && utf8.Valid(header) && !hasControls(header) && opensTable.Match(header) {
+		return false
+	}
 	if hasControls(head) {
 		return true
 	}
 	if len(head) == in.Size() { // it may end within a character
 		head = bytes.TrimRightFunc(head, func(r rune) bool { return r == utf8.RuneError })
 	}
-	// A length below 128 is one byte, which may look like a letter.
-	isPrefixed := len(head) > 1 && head[1] == '{' && !opensJSON.Match(bytes.TrimSpace(head))
 	isOtherText := !opensJSON.Match(bytes.TrimSpace(head)) && !opensTable.Match(head)
 	return isPrefixed || o.Stored.HasBaseline && !utf8.Valid(head) || o.Stored.IsOwn && isOtherText
 }
