@@ -47,6 +47,16 @@ type Use struct {
 	InDependency bool
 }
 
+// IsStream reports whether it goes through an Encoder or a Decoder, or indents as only an Encoder can.
+func (u Use) IsStream() bool {
+	return slices.Contains(u.Features, protocol.Encoder) || slices.Contains(u.Features, protocol.Decoder)
+}
+
+// Options returns those that its stream may have.
+func (u Use) Options() []protocol.Feature {
+	return slices.DeleteFunc(slices.Clone(u.Features), func(f protocol.Feature) bool { return !slices.Contains(protocol.StreamOptions(), f) })
+}
+
 // Found is all that some packages do with serializers.
 type Found struct {
 	Calls []*Call // in the order of their positions

@@ -167,7 +167,7 @@ func (f *finder) options(call ssa.CallInstruction, method *types.Func) (known []
 			case name == "New"+streamOf(method):
 				isMadeHere = true
 			case streamOf(use.fn) != streamOf(method):
-			case slices.Contains([]protocol.Feature{protocol.UseNumber, protocol.DisallowUnknownFields, protocol.SetEscapeHTML, protocol.Indenting, protocol.Tokens}, name):
+			case slices.Contains(protocol.StreamOptions(), name):
 				known = append(known, name)
 			case strings.HasPrefix(string(name), "Set") || strings.HasPrefix(string(name), "Use"):
 				others = true

@@ -87,15 +87,19 @@ type Type struct {
 	delegating string
 }
 
-// direct returns its [protocol.Usage.Direct].
-func (t *Type) direct() (directions []protocol.Feature) {
+// usage returns what a worker has to know about its calls.
+func (t *Type) usage() protocol.Usage {
+	usage, plainest := protocol.Usage{Baseline: t.Baseline, Features: t.Features()}, map[protocol.Feature]calls.Use{}
 	for _, u := range t.Uses {
-		isStream := slices.Contains(u.Features, protocol.Encoder) || slices.Contains(u.Features, protocol.Decoder)
-		if !isStream && !slices.Contains(directions, u.Features[0]) {
-			directions = append(directions, u.Features[0])
+		direction := u.Features[0]
+		if other, isSet := plainest[direction]; u.IsStream() && (!isSet || len(u.Options()) < len(other.Options())) {
+			plainest[direction] = u
+		} else if !u.IsStream() && !slices.Contains(usage.Direct, direction) {
+			usage.Direct = append(usage.Direct, direction)
 		}
 	}
-	return directions
+	usage.Timed = slices.Concat(plainest[protocol.Encoding].Features, plainest[protocol.Decoding].Features)
+	return usage
 }
 
 // Features returns the parts of the library's API that its calls use.

@@ -98,12 +98,20 @@ func swapTable(s *result.Swap) Grid {
 	return table
 }
 
+// leastShown is the least share of a profile that rounds to 1%.
+const leastShown = 0.005
+
 func profilePart(s *result.Swap) Part {
 	p := s.Profile
 	part := Part{Title: "In your profile", Text: fmt.Sprintf("JSON takes %.0f%% of this program's CPU time, with the collector's work for it.", 100*p.JSON)}
-	if p.Unreached >= 0.005 {
-		part.Text += fmt.Sprintf(" Calls in dependencies, which the patch does not reach, take %.0f of those points.", 100*p.Unreached)
+	unchanged := func(share float64, calls string) {
+		if share >= leastShown {
+			part.Text += fmt.Sprintf(" %.0f%% of the CPU time is in JSON calls %s.", 100*share, calls)
+		}
 	}
+	unchanged(p.Dependencies, "in dependencies, which the patch does not reach")
+	unchanged(p.Unnamed, "in other packages of the module, so run this on ./... to include them")
+	unchanged(p.Left, "that the patch leaves to encoding/json")
 	var hot, madeUp []string
 	for _, t := range p.Types {
 		if hot = append(hot, fmt.Sprintf("%s (%.0f%%)", result.ShortName(t.Name), 100*t.Share)); !t.Real {
@@ -111,7 +119,7 @@ func profilePart(s *result.Swap) Part {
 		}
 	}
 	if hot != nil {
-		part.Text += " The types that account for it are " + printable.List(hot, 4) + "."
+		part.Text += " The types that take the most are " + printable.List(hot, 4) + "."
 	}
 	if madeUp != nil {
 		part.Text += " There were only made-up values for " + printable.List(madeUp, 3) + ", so give real ones with -data or -test for a closer prediction."
@@ -121,8 +129,10 @@ func profilePart(s *result.Swap) Part {
 			continue
 		}
 		text := fmt.Sprintf("%s saves about %.0f%% of the CPU time (between %.0f%% and %.0f%%).", c.Codec, 100**c.CPUSaved, 100*c.CPUSavedLow, 100*c.CPUSavedHigh)
-		if *c.CPUSaved < 0 {
+		if *c.CPUSaved <= -leastShown {
 			text = fmt.Sprintf("%s adds about %.0f%% to the CPU time.", c.Codec, -100**c.CPUSaved)
+		} else if *c.CPUSaved < leastShown {
+			text = c.Codec + " changes the CPU time by less than 1%."
 		}
 		if *c.CPUSaved < worthwhile && !c.IsGo() {
 			text += " That is not worth the swap."

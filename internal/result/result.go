@@ -176,7 +176,7 @@ type Timing struct {
 	CPUNS      float64  `json:"cpu_ns"`           // on all cores, the collector's included
 	P50NS      float64  `json:"p50_ns,omitempty"` // of single calls, to Redis or under load
 	P99NS      float64  `json:"p99_ns,omitempty"`
-	GCShare    float64  `json:"gc_share,omitempty"` // the collector's part of the CPU time, under load
+	GCShare    float64  `json:"gc_share,omitempty"` // the collector's part of the cores' time, under load
 	Allocs     float64  `json:"allocs"`
 	AllocBytes float64  `json:"alloc_bytes"`
 	Ratio      *Ratio   `json:"ratio,omitempty"`

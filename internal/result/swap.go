@@ -109,9 +109,12 @@ type Option struct {
 type Profile struct {
 	// JSON includes the collector's work on what encoding/json allocates.
 	JSON float64 `json:"json"`
-	// Unreached is the part that the patch does not change, because dependencies make the calls.
-	Unreached float64   `json:"in_dependencies"`
-	Types     []HotType `json:"types"`
+	// The patch does not change the parts that are in dependencies, in packages of the module that were not
+	// named, and in the calls that it leaves to encoding/json.
+	Dependencies float64   `json:"in_dependencies"`
+	Unnamed      float64   `json:"in_other_packages"`
+	Left         float64   `json:"left_to_encoding_json"`
+	Types        []HotType `json:"types"`
 }
 
 // A HotType is one type's part of a profile.

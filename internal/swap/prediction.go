@@ -21,7 +21,7 @@ func (w *workload) isHot(t *module.Type) bool { return w != nil && w.shareOf(t) 
 func (w *workload) shareOf(t *module.Type) (share float64) {
 	for _, s := range w.sites {
 		if slices.Contains(s.types, t) {
-			share += (s.time + w.collecting(*s)) / float64(len(s.types))
+			share += w.cost(*s) / float64(len(s.types))
 		}
 	}
 	return share
@@ -31,9 +31,10 @@ func (w *workload) shareOf(t *module.Type) (share float64) {
 //
 // A call's time shrinks by the measured ratio of its types. The background collector's work on what the call
 // allocates shrinks by the ratio of their allocated bytes. The range takes the ends of the ratios' intervals,
-// the best and the worst of a call's types, and the collector's part as none or all.
+// the best and the worst of a call's types, and the collector's part as none or all. It is then widened by
+// twice the standard error of the calls' share, since a profile only samples.
 func (w *workload) predict(c *result.Candidate) float64 {
-	var saved, low, high float64
+	var saved, low, high, share float64
 	add := func(s spending, gains []result.OpGain) {
 		least, most := math.Inf(1), math.Inf(-1)
 		for _, g := range gains {
@@ -42,7 +43,7 @@ func (w *workload) predict(c *result.Candidate) float64 {
 			least, most = min(least, s.time*(1-*g.Time.High)+min(collecting, 0)), max(most, s.time*(1-*g.Time.Low)+max(collecting, 0))
 		}
 		if len(gains) > 0 {
-			low, high = low+least, high+most
+			low, high, share = low+least, high+most, share+s.time
 		}
 	}
 	for at, s := range w.sites {
@@ -57,18 +58,24 @@ func (w *workload) predict(c *result.Candidate) float64 {
 		}
 		add(*s, gains)
 	}
-	if c.IsGo() { // which changes the dependencies' calls too
-		add(w.unreached, slices.Collect(maps.Values(c.Ops)))
+	if c.IsGo() { // which changes every call
+		for _, s := range []spending{w.dependencies, w.unnamed, w.left} {
+			add(s, slices.Collect(maps.Values(c.Ops)))
+		}
+	}
+	if share > 0 {
+		margin := 2 * math.Abs(saved) * math.Sqrt(max(1-share, 0)/(share*w.samples))
+		low, high = low-margin, high+margin
 	}
 	c.CPUSaved, c.CPUSavedLow, c.CPUSavedHigh = &saved, low, high
 	return saved
 }
 
 func (w *workload) describe(types map[*module.Type]protocol.Verdict) *result.Profile {
-	p := &result.Profile{Unreached: w.unreached.time + w.collecting(w.unreached), Types: []result.HotType{}}
-	p.JSON = p.Unreached
+	p := &result.Profile{Dependencies: w.cost(w.dependencies), Unnamed: w.cost(w.unnamed), Left: w.cost(w.left), Types: []result.HotType{}}
+	p.JSON = p.Dependencies + p.Unnamed + p.Left
 	for _, s := range w.sites {
-		p.JSON += s.time + w.collecting(*s)
+		p.JSON += w.cost(*s)
 	}
 	for t, v := range types {
 		if w.isHot(t) {

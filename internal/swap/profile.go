@@ -1,13 +1,9 @@
 package swap
 
 import (
+	"cmp"
 	"fmt"
-	"go/ast"
-	"math"
 	"os"
-	"path"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -59,8 +55,10 @@ func total(p *profile.Profile) (ns float64) {
 // A workload is a profile's time in encoding/json, as shares of all its time.
 type workload struct {
 	sites map[site]*spending
-	// unreached is the time in calls that the patch does not change.
-	unreached spending
+	// The patch does not change the calls in dependencies, those in packages of the module that were not
+	// named, and those that the added package leaves to encoding/json.
+	dependencies, unnamed, left spending
+	samples                     float64
 	// collector is the time of the background collector, and allocating all the time in the allocator. The
 	// former is divided among calls in proportion to the latter.
 	collector, allocating float64
@@ -91,6 +89,8 @@ type spending struct {
 func (w *workload) collecting(s spending) float64 {
 	return w.collector * s.allocating / max(w.allocating, 1e-9)
 }
+
+func (w *workload) cost(s spending) float64 { return s.time + w.collecting(s) }
 
 // stackOf returns the frames of a sample, the outermost first.
 func stackOf(sample *profile.Sample) (frames []profile.Line) {
@@ -123,8 +123,12 @@ func isIO(stack []profile.Line) bool {
 
 // attribute divides a profile's samples among the module's calls.
 func (s *swapper) attribute(p *profile.Profile) (*workload, error) {
-	w, places, all := &workload{sites: map[site]*spending{}}, s.places(), total(p)
-	isOurs := false
+	const usualPeriod = int64(10 * time.Millisecond)
+	places, all := s.places(), total(p)
+	if !places.areOf(p) {
+		return nil, &module.Error{Reason: "the profile is of another program: its functions are not those of these packages"}
+	}
+	w := &workload{sites: map[site]*spending{}, samples: all / float64(cmp.Or(p.Period, usualPeriod))}
 	for _, sample := range p.Sample {
 		stack := stackOf(sample)
 		spent := spending{time: float64(sample.Value[cpuIndex(p)]) / all}
@@ -134,121 +138,67 @@ func (s *swapper) attribute(p *profile.Profile) (*workload, error) {
 		if w.allocating += spent.allocating; passesThrough(stack, "runtime.gcBgMarkWorker", "runtime.bgsweep", "runtime.bgscavenge") {
 			w.collector += spent.time
 		}
-		isOurs = isOurs || slices.ContainsFunc(stack, func(frame profile.Line) bool { return places.fileOf(frame) != "" })
 		if !slices.ContainsFunc(stack, inJSON) || isIO(stack) {
 			continue
 		}
-		to := &w.unreached
-		if at, isReached := s.siteOf(stack, places); isReached {
+		to, caller := &w.dependencies, stack[max(slices.IndexFunc(stack, inJSON)-1, 0)]
+		switch at, isReached := s.siteOf(stack, places); {
+		case isReached:
 			if w.sites[at] == nil {
 				w.sites[at] = &spending{types: slices.DeleteFunc(slices.Clone(s.Types), func(t *module.Type) bool { return !carries(at, t) })}
 			}
 			to = w.sites[at]
+		case places.fileOf(caller) != "":
+			to = &w.left
+		case places.isInModule(caller):
+			to = &w.unnamed
 		}
 		to.time, to.allocating = to.time+spent.time, to.allocating+spent.allocating
-	}
-	if !isOurs {
-		return nil, &module.Error{Reason: "the profile is of another program: none of its functions is in these packages"}
 	}
 	return w, nil
 }
 
 func carries(at site, t *module.Type) bool {
 	for i, call := range t.Calls {
-		if call == at.call && (t.Uses[i].Features[0] == protocol.Encoding) == (at.op == unit.Encode) {
+		if call == at.call && opOf(t.Uses[i]) == at.op {
 			return true
 		}
 	}
 	return false
 }
 
+func opOf(u calls.Use) unit.Op {
+	if u.Features[0] == protocol.Encoding {
+		return unit.Encode
+	}
+	return unit.Decode
+}
+
+// patched holds the functions of encoding/json that the added package can pass to the library.
+var patched = map[string]site{
+	"Marshal": {op: unit.Encode}, "MarshalIndent": {op: unit.Encode, isStream: true}, "(*Encoder).Encode": {op: unit.Encode, isStream: true},
+	"Unmarshal": {op: unit.Decode}, "(*Decoder).Decode": {op: unit.Decode, isStream: true},
+}
+
 // siteOf returns the outermost call in a stack that the patch changes, so that a nested call counts once.
 func (s *swapper) siteOf(stack []profile.Line, places places) (site, bool) {
 	for i := 1; i < len(stack); i++ {
-		if !inJSON(stack[i]) || inJSON(stack[i-1]) || s.rewrite.edited[places.fileOf(stack[i-1])] == nil {
+		name := strings.TrimPrefix(stack[i].Function.Name, standardJSON+".")
+		at, isPatched := patched[name]
+		if !isPatched || inJSON(stack[i-1]) || s.rewrite.edited[places.fileOf(stack[i-1])] == nil {
 			continue
-		}
-		at, name := site{op: unit.Decode}, stack[i].Function.Name
-		switch at.isStream = strings.Contains(name, "coder"); {
-		case at.isStream && s.rewrite.keepsStreams != "" || !at.isStream && !strings.Contains(name, "arshal"):
-			continue
-		case strings.Contains(name, ".Marshal") || strings.Contains(name, "Encode"):
-			at.op = unit.Encode
 		}
 		for j := i - 1; j >= 0 && at.call == nil && !inJSON(stack[j]); j-- { // a wrapper's callers have the types
-			if call := places.callAt(stack[j]); call != nil && len(call.Uses) > 0 {
+			if call := places.callAt(stack[j], at.op); call != nil && len(call.Uses) > 0 {
 				at.call = call
 			}
 		}
-		return at, true
+		hasOption := at.call != nil && !slices.ContainsFunc(at.call.Uses, func(u calls.Use) bool {
+			return opOf(u) == at.op && u.IsStream() && standardOption(u) == ""
+		})
+		if !strings.Contains(name, "coder") || s.rewrite.keepsStreams == "" && !hasOption {
+			return at, true
+		}
 	}
 	return site{}, false
-}
-
-// places finds the module's source for the frames of a profile. That was built elsewhere, and perhaps from an
-// earlier revision, so its paths and lines need not be the same.
-type places struct {
-	files    map[string]string        // by package and name, as in example.com/shop/order/store.go
-	programs map[string]string        // those of main packages, by the path within the module
-	calls    map[string][]*calls.Call // that have types or are in a wrapper, by file
-	// declared holds the functions of each file of a main package.
-	declared map[string][]string
-}
-
-func (s *swapper) places() places {
-	all := places{map[string]string{}, map[string]string{}, map[string][]*calls.Call{}, map[string][]string{}}
-	for _, p := range s.Packages {
-		for _, file := range p.Syntax {
-			name := p.Fset.File(file.Pos()).Name()
-			if all.files[p.PkgPath+"/"+filepath.Base(name)] = name; p.Name != "main" {
-				continue
-			}
-			all.programs["/"+filepath.ToSlash(s.Shown(name))] = name
-			for _, decl := range file.Decls {
-				if f, ok := decl.(*ast.FuncDecl); ok && f.Name.Name != "main" {
-					all.declared[name] = append(all.declared[name], f.Name.Name)
-				}
-			}
-		}
-	}
-	for _, c := range s.Found.Calls {
-		if len(c.Uses) > 0 || c.IsWrapped {
-			all.calls[c.Position.Filename] = append(all.calls[c.Position.Filename], c)
-		}
-	}
-	return all
-}
-
-var symbolParts = regexp.MustCompile(`^((?:[^\[(]*/)?[^./]*)\.(?:\(\*?(\w+)[^)]*\)\.)?(\w+)`)
-
-// fileOf returns the module's file that a frame is in, or "".
-func (p places) fileOf(frame profile.Line) string {
-	parts := symbolParts.FindStringSubmatch(frame.Function.Name)
-	if parts == nil {
-		return ""
-	}
-	if pkg := strings.ReplaceAll(parts[1], "%2e", "."); pkg != "main" {
-		return p.files[pkg+"/"+path.Base(frame.Function.Filename)]
-	}
-	// Every program has a main.go, so its function has to fit too.
-	for suffix, name := range p.programs {
-		isDeclared := slices.ContainsFunc(p.declared[name], func(declared string) bool { return strings.Contains(frame.Function.Name+".", "."+declared+".") })
-		isOnACall := slices.ContainsFunc(p.calls[name], func(c *calls.Call) bool { return int64(c.Position.Line) == frame.Line })
-		if strings.HasSuffix("/"+frame.Function.Filename, suffix) && (isDeclared || isOnACall) {
-			return name
-		}
-	}
-	return ""
-}
-
-// callAt returns the call on a frame's line, or else the nearest one in its function.
-func (p places) callAt(frame profile.Line) (nearest *calls.Call) {
-	distance := func(c *calls.Call) float64 { return math.Abs(float64(int64(c.Position.Line) - frame.Line)) }
-	symbol := strings.NewReplacer("(*", "", ")", "", "[...]", "").Replace(frame.Function.Name) + "."
-	for _, c := range p.calls[p.fileOf(frame)] {
-		if (distance(c) == 0 || strings.Contains(symbol, "."+c.Function+".")) && (nearest == nil || distance(c) < distance(nearest)) {
-			nearest = c
-		}
-	}
-	return nearest
 }

@@ -212,19 +212,26 @@ func (s *swapper) stays() []result.NotChecked {
 	}
 	for _, c := range s.Found.Calls {
 		for _, u := range c.Uses {
-			option := slices.IndexFunc(u.Features, func(f protocol.Feature) bool {
-				return slices.Contains([]protocol.Feature{protocol.UseNumber, protocol.DisallowUnknownFields, protocol.Tokens, protocol.SetEscapeHTML}, f)
-			})
 			switch {
 			case u.InDependency:
 				add(u.Library, "a dependency makes this call")
 			case s.rewrite.edited[u.Library.Filename] == nil:
 			case !s.rewrite.reaches(u):
 				add(u.Library, "Encoders and Decoders are not changed, because "+s.rewrite.keepsStreams)
-			case option >= 0:
-				add(u.Library, "the added package leaves a stream with "+string(u.Features[option])+" to encoding/json")
+			case standardOption(u) != "":
+				add(u.Library, "the added package leaves a stream with "+string(standardOption(u))+" to encoding/json")
 			}
 		}
 	}
 	return all
+}
+
+// standardOption returns an option for which the added package hands a use's stream to encoding/json, or "".
+func standardOption(u calls.Use) protocol.Feature {
+	for _, option := range u.Options() {
+		if option != protocol.Indenting {
+			return option
+		}
+	}
+	return ""
 }

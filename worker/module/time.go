@@ -95,22 +95,38 @@ func (s *subject) ops(c codec.Dynamic, records []any, encoded [][]byte) (ops []t
 			ops = append(ops, timer.Op{Name: name, Run: loop(stream), Reads: true})
 		}
 	}
-	add(protocol.Encoding, s.uses(protocol.Encoder) && !s.uses(protocol.Indenting), unit.Encode, unit.EncodeStream,
+	add(protocol.Encoding, s.uses(protocol.Encoder), unit.Encode, unit.EncodeStream,
 		func(i int) error { _, err := c.Marshal(records[i]); return err },
-		func(i int) error { return c.API.NewEncoder(io.Discard).Encode(records[i]) })
+		func(i int) error { return s.encodeStream(c, records[i]) })
 	add(protocol.Decoding, s.uses(protocol.Decoder), unit.Decode, unit.DecodeStream,
 		func(i int) error { return c.Unmarshal(encoded[i], reflect.New(c.Type).Interface()) },
 		func(i int) error { return s.decodeStream(c, encoded[i]) })
 	return ops
 }
 
+func (s *subject) isTimedWith(f protocol.Feature) bool { return slices.Contains(s.Timed, f) }
+
+func (s *subject) encodeStream(c codec.Dynamic, record any) error {
+	enc := c.API.NewEncoder(io.Discard)
+	if e, ok := enc.(interface{ SetEscapeHTML(bool) }); ok && s.isTimedWith(protocol.SetEscapeHTML) {
+		e.SetEscapeHTML(false)
+	}
+	if e, ok := enc.(interface{ SetIndent(string, string) }); ok && s.isTimedWith(protocol.Indenting) {
+		e.SetIndent("", "  ")
+	}
+	return enc.Encode(record)
+}
+
 func (s *subject) decodeStream(c codec.Dynamic, data []byte) error {
 	dec := c.API.NewDecoder(bytes.NewReader(data))
-	if d, ok := dec.(interface{ UseNumber() }); ok && s.uses(protocol.UseNumber) {
+	if d, ok := dec.(interface{ UseNumber() }); ok && s.isTimedWith(protocol.UseNumber) {
 		d.UseNumber()
 	}
-	if d, ok := dec.(interface{ DisallowUnknownFields() }); ok && s.uses(protocol.DisallowUnknownFields) {
+	if d, ok := dec.(interface{ DisallowUnknownFields() }); ok && s.isTimedWith(protocol.DisallowUnknownFields) {
 		d.DisallowUnknownFields()
+	}
+	if d, ok := dec.(interface{ More() bool }); ok && (s.isTimedWith(protocol.More) || s.isTimedWith(protocol.Tokens)) {
+		d.More()
 	}
 	return dec.Decode(reflect.New(c.Type).Interface())
 }

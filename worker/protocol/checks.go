@@ -66,7 +66,13 @@ const (
 	SetEscapeHTML         Feature = "SetEscapeHTML"
 	Indenting             Feature = "SetIndent"
 	Tokens                Feature = "Token"
+	More                  Feature = "More"
 )
+
+// StreamOptions returns the features that are methods of an Encoder or a Decoder.
+func StreamOptions() []Feature {
+	return []Feature{UseNumber, DisallowUnknownFields, SetEscapeHTML, Indenting, Tokens, More}
+}
 
 // Usage is how a module uses one type.
 type Usage struct {
@@ -74,6 +80,8 @@ type Usage struct {
 	Features []Feature
 	// Direct has the directions in which some call uses no Encoder or Decoder.
 	Direct []Feature
+	// Timed has the features of the plainest call with an Encoder, and of that with a Decoder.
+	Timed []Feature
 	// Written is the name that the type has in the revision whose bytes are to be read.
 	Written string
 }

@@ -116,8 +116,9 @@ func TestAnEncoderWritesAsEncodingJSONDoes(t *testing.T) {
 	}{json.NewEncoder(&want), NewEncoder(&got)} {
 		v := account{Name: "<a>", Tags: []string{"b"}}
 		err := e.Encode(v)
-		e.SetEscapeHTML(false)
 		e.SetIndent(">", "\t")
+		err = errors.Join(err, e.Encode(v))
+		e.SetEscapeHTML(false)
 		if err := errors.Join(err, e.Encode(v)); err != nil || e.Encode(math.NaN()) == nil {
 			t.Fatal(err)
 		}
