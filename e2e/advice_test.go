@@ -28,7 +28,7 @@ func TestTheAnswerComesFirst(t *testing.T) {
 	slow(t, "this times every codec")
 	enterSessions(t, 200)
 	out := call{}.ok(t, "sessions.jsonl", "-iterations=1", "-bandwidth=1MB/s").stdout
-	if strings.Count(out, "\n") > 80 || strings.Count(out, "Next, run: serbench export -codec ") != 3 || !strings.Contains(out, "The least memory is taken by ") {
+	if strings.Count(out, "\n") > 80 || strings.Count(out, "Next, run: serbench export -codec ") != 3 || !strings.Contains(out, "The smallest cached values are those of ") {
 		t.Errorf("got:\n%s", out)
 	}
 	d := parse(t, read(t, "results/result_*.json"))

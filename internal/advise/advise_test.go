@@ -210,10 +210,10 @@ func TestADictionaryIsAdvisedOnlyOnRealValues(t *testing.T) {
 	if len(a) != 1 || a[0].LeastMemory.String() != "reader+zstd-dict" || a[0].Command != "serbench export -codec reader+zstd-dict -output cachecodec ./order.Order -data=orders.jsonl -from json" {
 		t.Fatalf("got %+v", a)
 	}
-	wantWords(t, a[0], "Use reader+zstd-dict", "a dictionary of 16 kB", "The least memory is taken by reader+zstd-dict, at 40 bytes a record (json takes 500 a record).")
+	wantWords(t, a[0], "Use reader+zstd-dict", "a dictionary of 16 kB", "The smallest cached values are those of reader+zstd-dict, at 40 bytes a record (json takes 500 a record).")
 
 	d.Input.MadeUp = true
-	wantWords(t, For(d, Options{})[1], "Use reader (", "The least memory is taken by small", "reader+zstd-dict has a dictionary of made-up values")
+	wantWords(t, For(d, Options{})[1], "Use reader (", "The smallest cached values are those of small", "reader+zstd-dict has a dictionary of made-up values")
 }
 
 func TestScreeningKeepsWhatCouldBeNamed(t *testing.T) {

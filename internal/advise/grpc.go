@@ -16,7 +16,7 @@ func (c Candidate) suitsGRPC() bool {
 	return c.IsBaseline || c.Traits.GRPC && (c.Compression == unit.None || c.Compression == "gzip")
 }
 
-var notForGRPC = Objection{Says: "is not something that grpc-go can switch on", Label: "not for gRPC"}
+var notForGRPC = Objection{Says: "cannot be used in gRPC without changing the clients", Label: "not for gRPC"}
 
 // grpcLines says how to switch a candidate on for every message of a service.
 func (v decision) grpcLines(c Candidate) (all []Remark) {

@@ -22,8 +22,8 @@ func (v decision) retention(c Candidate) []Remark {
 	if !v.retainsMuch(c) {
 		return nil
 	}
-	text := fmt.Sprintf("Warning: each record that it decodes keeps %.0f bytes alive, where one from %s keeps %.0f. If you hold on to records, their memory grows by that much.",
-		c.RetainedBytes, v.baseline.Name(), v.baseline.RetainedBytes)
+	text := fmt.Sprintf("Warning: each record that it decodes keeps %.0f bytes alive, where one from %s keeps %.0f. Records that you hold on to will take %.1f times as much memory.",
+		c.RetainedBytes, v.baseline.Name(), v.baseline.RetainedBytes, c.RetainedBytes/v.baseline.RetainedBytes)
 	i := slices.IndexFunc(v.ranked, func(o Candidate) bool { return o.Codec.Library == c.Codec.Library && !v.retainsMuch(o) })
 	switch {
 	case i >= 0:
@@ -31,7 +31,7 @@ func (v decision) retention(c Candidate) []Remark {
 	case c.Traits.Copying != "":
 		text += " To avoid this, set " + c.Traits.Copying + "."
 	default:
-		text += " No option avoids this, so copy what you keep, as with strings.Clone."
+		text += " serbench knows no option that avoids this, so copy the strings and slices that you keep."
 	}
 	return []Remark{{Text: text}}
 }

@@ -251,7 +251,7 @@ func (v decision) leastMemory(c Candidate) string {
 	if !useOf(v.Advice).inMemory {
 		return ""
 	}
-	text := fmt.Sprintf("The least memory is taken by %s, at %.0f bytes a record", c.Name(), c.Bytes)
+	text := fmt.Sprintf("The smallest cached values are those of %s, at %.0f bytes a record", c.Name(), c.Bytes)
 	if i := slices.IndexFunc(v.doc.Rows, func(r result.Row) bool { return r.ID() == c.ID() && r.RedisBytes > 0 && r.Spec().PerRecord }); i >= 0 {
 		text += fmt.Sprintf(", or %.0f a key in Redis", float64(v.doc.Rows[i].RedisBytes)/float64(v.doc.Rows[i].Records))
 	}

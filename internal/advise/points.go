@@ -157,7 +157,7 @@ func (v decision) reasons(opening string, excluded []Candidate) string {
 			order = append(order, o.Says)
 		}
 		name := c.Codec.String()
-		if o.Finding == nil && c.DictionaryBytes > 0 { // the codec alone may be fine
+		if o.Finding == nil && c.DictionaryBytes > 0 || o == notForGRPC && c.Traits.GRPC { // the codec alone may be fine
 			name = c.Name()
 		}
 		if !slices.Contains(names[o.Says], name) {

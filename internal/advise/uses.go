@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"serbench/internal/printable"
 	"serbench/internal/result"
@@ -69,7 +68,7 @@ func Modes(names []string) []unit.Mode {
 func (o Options) Check(modes []unit.Mode) error {
 	for _, u := range o.uses() {
 		if o.Uses != nil && !slices.ContainsFunc(u.modes, func(mode unit.Mode) bool { return slices.Contains(modes, mode) }) {
-			return fmt.Errorf("-for %s needs a run in -mode %s", u.name, strings.Join(printable.Strings(u.modes), " or "))
+			return fmt.Errorf("-for %s needs a run in -mode %s", u.name, printable.Either(printable.Strings(u.modes)))
 		}
 	}
 	return nil

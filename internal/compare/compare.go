@@ -258,5 +258,8 @@ func differences(before, after *result.Document) (caveats []string) {
 	differ("Go versions or settings", func(d *result.Document) string {
 		return d.Environment.Go + " " + strings.TrimPrefix(fmt.Sprint(d.Environment.Settings), "map")
 	})
+	if before.LiveHeap > 0 && after.LiveHeap > 0 {
+		differ("live heaps of load mode", func(d *result.Document) string { return fmt.Sprintf("%g MB", float64(d.LiveHeap)/1e6) })
+	}
 	return caveats
 }

@@ -47,6 +47,14 @@ func List(items []string, most int) string {
 	return strings.Join(items, ", ")
 }
 
+// Either joins alternatives, as in "a, b or c".
+func Either(items []string) string {
+	if last := len(items) - 1; last > 0 {
+		return strings.Join(items[:last], ", ") + " or " + items[last]
+	}
+	return strings.Join(items, "")
+}
+
 var plainWord = regexp.MustCompile(`^[\w./:,=+-]+$`)
 
 // ShellWord quotes text so that pasting it into a shell runs nothing.

@@ -90,7 +90,7 @@ func legend(d *result.Document, groups []result.Group, headings []string) (lines
 	say(has("×"), "A column with × is relative to the baseline.")
 	say(has("io"), "io is the time of the request alone.")
 	say(has("p99"), "p99 is the time that one call in a hundred exceeds.")
-	say(has("cpu"), "cpu is the processor time on all cores.")
+	say(has("cpu"), "cpu is the processor time for the same work, summed over all cores.")
 	say(has("allocs"), "allocs are the allocations to encode and to decode a record.")
 	say(has("ratio"), "ratio is the compression ratio.")
 	say(has("encode native"), "The native times leave out converting to and from the generated type.")
@@ -100,6 +100,10 @@ func legend(d *result.Document, groups []result.Group, headings []string) (lines
 	say(anyRow(func(r result.Ranked) bool { return r.Screened }), "* marks a codec that got few rounds because it could not win; -iterations gives all the same number.")
 	say(anyRow(func(r result.Ranked) bool { return r.Rounds() > 0 && r.Rounds() < stats.MinRounds && !r.Screened }),
 		fmt.Sprintf("With fewer than %d rounds there is no 95%% interval, so none is given and ties are not marked.", stats.MinRounds))
+	for _, g := range timed {
+		share, isLow := starved(g)
+		say(isLow, fmt.Sprintf("In %s mode, a typical codec got only %.0f%% of the cores' time, so its rates are too low. Close other programs, and run it again.", g.Mode, 100*share))
+	}
 	if i := slices.IndexFunc(timed, func(g result.Group) bool { return g.Noise() > 0.15 }); i >= 0 {
 		say(true, fmt.Sprintf("The machine was noisy: in %s mode, a typical codec's time relative to the others varied by ±%.0f%%. Close other programs, or add -iterations.",
 			timed[i].Mode, 100*timed[i].Noise()))

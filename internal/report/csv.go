@@ -91,12 +91,18 @@ func SymmetryCSV(d *result.Document) []byte {
 // CSV returns every row of a result, with a line for each operation.
 func CSV(d *result.Document) []byte {
 	rows := [][]string{strings.Fields(`input codec compression mode records cpu status reason losses total_bytes
-		op rounds median_ns mean_ns low_ns high_ns cpu_ns allocs alloc_bytes switch exposes not_portable findings`)}
+		op rounds median_ns mean_ns low_ns high_ns cpu_ns allocs alloc_bytes switch exposes not_portable findings p99_ns gc_share retained_bytes`)}
 	number := func(x *float64) string {
 		if x == nil {
 			return ""
 		}
 		return strconv.FormatFloat(round2(*x), 'f', -1, 64)
+	}
+	ifAny := func(x float64) string {
+		if x == 0 {
+			return ""
+		}
+		return number(&x)
 	}
 	for _, r := range d.Rows {
 		var losses, all []string
@@ -115,14 +121,14 @@ func CSV(d *result.Document) []byte {
 			findings[0] = string(r.Switch.Verdict)
 		}
 		if len(r.Ops) == 0 {
-			rows = append(rows, slices.Concat(lead, make([]string, len(rows[0])-len(lead)-len(findings)), findings))
+			rows = append(rows, slices.Concat(lead, make([]string, slices.Index(rows[0], "switch")-len(lead)), findings, []string{"", "", ""}))
 		}
 		for _, name := range slices.Sorted(maps.Keys(r.Ops)) {
 			op := r.Ops[name]
 			rows = append(rows, slices.Concat(lead, []string{
 				string(name), strconv.Itoa(len(op.SamplesNS)), number(&op.MedianNS), number(&op.MeanNS), number(op.LowNS), number(op.HighNS),
 				number(&op.CPUNS), number(&op.Allocs), number(&op.AllocBytes),
-			}, findings))
+			}, findings, []string{ifAny(op.P99NS), ifAny(op.GCShare), ifAny(r.RetainedBytes)}))
 		}
 	}
 	return encodeCSV(rows)

@@ -165,7 +165,7 @@ func (r Remark) inModes() string {
 // remedy returns a finding's, with the variant of each of the codecs.
 func (r Remark) remedy(f finding.Finding) string {
 	if all := r.fixedBy[f.FixedBy]; len(all) > 1 {
-		return strings.Replace(f.Remedy, f.FixedBy, strings.Join(all[:len(all)-1], ", ")+" or "+all[len(all)-1], 1)
+		return strings.Replace(f.Remedy, f.FixedBy, printable.Either(all), 1)
 	}
 	return f.Remedy
 }

@@ -2,8 +2,12 @@ package bench
 
 import (
 	"bytes"
+	"errors"
+	"sync"
+	"sync/atomic"
 	"time"
 
+	"serbench/support/values/differ"
 	"serbench/worker/bench/saturate"
 	"serbench/worker/check/roundtrip"
 	"serbench/worker/codec"
@@ -26,10 +30,48 @@ func loadMode[T any]() mode[T] {
 			Encode: unit.Encode, Decode: unit.Decode, PerRecord: true, UnderLoad: true, Stores: Message,
 			Pace: Pace{TimeEach: 150 * ms},
 		},
-		store: weighDecoded[T],
-		ops:   messageMode[T]().ops, // for a profile
-		alone: timeUnderLoad[T],
+		store: func(b *Bench[T], u unit.Unit, p *proof) error {
+			if err := proveShared(b, u, p); err != nil {
+				return err
+			}
+			return weighDecoded(b, u, p)
+		},
+		choose: chooseMessages[T], // this and ops are for a profile
+		ops:    messageMode[T]().ops,
+		alone:  timeUnderLoad[T],
 	}
+}
+
+// proveShared sends some records through a codec from several goroutines at once. The timed loops don't look at
+// what they get, so a codec with a buffer in a global variable would only seem fast.
+func proveShared[T any](b *Bench[T], u unit.Unit, p *proof) error {
+	const goroutines, mostRecords, mostBytes = 4, 2000, 1 << 20
+	records := make([]T, min(mostRecords, 1+mostBytes*int64(len(b.Records))/max(p.Bytes, p.RawBytes, 1)))
+	for i := range records {
+		records[i] = b.Records[i%len(b.Records)]
+	}
+	changes := func() (int, error) {
+		comparer := b.comparer(u)
+		_, err := roundtrip.Run(b.Adapter(u.Codec).Message.CopyingIf(p.NeedsCopy), records, func(was, got *T) { differ.Compare(&comparer, was, got) })
+		return len(comparer.Changes()), err
+	}
+	alone, err := changes()
+	if err != nil {
+		return err
+	}
+	var differs atomic.Bool
+	var group sync.WaitGroup
+	for range goroutines {
+		group.Go(func() {
+			if n, err := changes(); err != nil || n > alone {
+				differs.Store(true)
+			}
+		})
+	}
+	if group.Wait(); differs.Load() {
+		return errors.New("it returns wrong values or errors when several goroutines call it at once")
+	}
+	return nil
 }
 
 // weighDecoded finds what a decoded record keeps alive. Each gets an input of its own, as from a network.
