@@ -27,6 +27,7 @@ func Phrases() map[string]string {
 		"pays":         "Compression with {compressor} pays when the bandwidth is below {bandwidth} MB/s.",
 		"alwaysPays":   "Compression with {compressor} pays at any bandwidth.",
 		"neverPays":    "Compression with {compressor} does not make these records smaller.",
+		"passedOver":   "Some codecs take less time in total but are not recommended, such as {name}. The list below gives the reasons.",
 		"nothing":      "No codec qualifies.",
 	}
 }

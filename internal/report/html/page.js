@@ -190,6 +190,8 @@ function answer(card, ranked) {
   content.push(...dropIn(card, dropIns, best, baseline), ...breakEven(best, field, ranked), part(card, `memory ${smallest.name}`));
   if (runnerUp) content.push(paragraph(say("runnerUp", { name: runnerUp.named, total: change(runnerUp.cost / best.cost, "less") })));
   if (runnerUp && !figures.bounds[Math.min(runnerUp.costs.length, best.costs.length)]) content.push(paragraph(say("fewRounds")));
+  const passedOver = ranked.find((offer) => offer.cost < best.cost && offer.rejected && !field.includes(offer) && !requirements().some((trait) => offer.lacks.includes(trait)));
+  if (passedOver) content.push(paragraph(say("passedOver", { name: passedOver.name })));
   return { pick: best.name, content };
 }
 
