@@ -132,6 +132,8 @@ func LoadStrictly(r io.Reader) (o Order, err error) {
 	dec.DisallowUnknownFields()
 	return o, dec.Decode(&o)
 }
+-- billing/send.go --
+package billing
 -- cmd/server/main.go --
 package main
 
@@ -143,19 +145,20 @@ func main() { handle() }
 func TestAProfileIsDividedAmongTheCalls(t *testing.T) {
 	enter(t, storeModule+profiledFiles)
 	const save = "example.com/shop/order.Save@order.go example.com/shop/order/internal/wire.Encode@wire.go:9 encoding/json.Marshal "
-	const load = "example.com/shop/order.Load@order.go encoding/json.(*Decoder).Decode "
+	// This is how a closure is named once its function has been inlined.
+	const load = "main.routes.Load.func1@order/order.go encoding/json.(*Decoder).Decode "
 	cpu := writeProfile(t, "cpu", map[string]int64{
 		save: 10,
 		save + "example.com/shop/order.Lines.MarshalJSON@order.go encoding/json.Marshal": 10, // counts once
 		load + "runtime.mallocgc":                                                       10,
 		load + "encoding/json.(*Decoder).refill net.(*conn).Read":                       10, // is not JSON's time
 		"example.org/client.Call encoding/json.Unmarshal":                               5,
-		"example.com/shop/order.Other@order.go runtime.mallocgc":                        30,
+		"example.com/shop/order.Other[go.shape.[]int]@order.go runtime.mallocgc":        30,
 		"runtime.gcBgMarkWorker":                                                        20, // of which JSON's allocations cause a quarter
 		"example.com/shop/order.LoadStrictly@strict.go encoding/json.(*Decoder).Decode": 3,
 		"example.com/shop/billing.Send@send.go encoding/json.Marshal":                   2,
 	})
-	out := call{}.run(t, "swap", "-to=jsonv2", "-json", "-profile", cpu)
+	out := call{}.run(t, "swap", "./order/...", "./cmd/...", "-to=jsonv2", "-json", "-profile", cpu)
 	s := decode[result.Swap](t, out.stdout)
 	near := func(got, want float64) bool { return math.Abs(got-want) < 1e-6 }
 	if p := s.Profile; p == nil || !near(p.JSON, 0.45) || !near(p.Dependencies, 0.05) || !near(p.Left, 0.03) || !near(p.Unnamed, 0.02) ||

@@ -29,6 +29,8 @@ type Call struct {
 	Function string       // the declaration that it is in, as in Client.Post
 	Codecs   []unit.Codec // that it leads to
 	Uses     []Use
+	// Features are set if it calls the library itself, even with types that are not known.
+	Features Features
 	// Unresolved says why some type that it may carry is not known.
 	Unresolved string
 	// IsWrapped is set if its values come from other calls, which have the Uses.
@@ -37,24 +39,31 @@ type Call struct {
 
 // A Use is one type that a call carries.
 type Use struct {
-	Type  types.Type // less its pointers
-	Codec unit.Codec
-	Keys  []string // the constant ones, if it is a map literal
-	// Features starts with the direction.
-	Features []protocol.Feature
+	Type     types.Type // less its pointers
+	Codec    unit.Codec
+	Keys     []string // the constant ones, if it is a map literal
+	Features Features
 	// Library is where the library itself is called, and InDependency is set if that is left to a dependency.
 	Library      token.Position
 	InDependency bool
 }
 
-// IsStream reports whether it goes through an Encoder or a Decoder, or indents as only an Encoder can.
-func (u Use) IsStream() bool {
-	return slices.Contains(u.Features, protocol.Encoder) || slices.Contains(u.Features, protocol.Decoder)
+// Features are those that a call uses. The first is its direction.
+type Features []protocol.Feature
+
+// IsStream reports whether the call goes through an Encoder or a Decoder, or indents as only an Encoder can.
+func (all Features) IsStream() bool {
+	return slices.Contains(all, protocol.Encoder) || slices.Contains(all, protocol.Decoder)
 }
 
-// Options returns those that its stream may have.
-func (u Use) Options() []protocol.Feature {
-	return slices.DeleteFunc(slices.Clone(u.Features), func(f protocol.Feature) bool { return !slices.Contains(protocol.StreamOptions(), f) })
+// Option returns one that its stream may have, other than an indent, or "".
+func (all Features) Option() protocol.Feature {
+	for _, f := range all {
+		if f != protocol.Indenting && slices.Contains(protocol.StreamOptions(), f) {
+			return f
+		}
+	}
+	return ""
 }
 
 // Found is all that some packages do with serializers.
@@ -116,7 +125,7 @@ func (f *finder) visit(call ssa.CallInstruction) {
 		return
 	}
 	direct := f.at(call)
-	direct.Codecs = append(direct.Codecs, entry.codec)
+	direct.Codecs, direct.Features = append(direct.Codecs, entry.codec), entry.features
 	if entry.refusal != "" {
 		direct.Unresolved = entry.refusal
 		return

@@ -57,6 +57,21 @@ func (*B) area() {}
 
 var marshal = json.Marshal
 
+func trailing(r io.Reader, w io.Writer) bool {
+	enc := json.NewEncoder(w)
+	enc.SetEscapeHTML(true)
+	enc.Encode(A{}) // want json A encoding Encoder
+	dec := json.NewDecoder(r)
+	dec.Decode(new(A)) // want json A decoding Decoder
+	return dec.More()
+}
+
+func looping(r io.Reader) {
+	for dec := json.NewDecoder(r); dec.More(); {
+		dec.Decode(new(A)) // want json A decoding Decoder More
+	}
+}
+
 func direct(r io.Reader, w io.Writer, c *gin.Context, s Shape) {
 	json.Marshal([]A{}) // want json []A encoding
 	dec := json.NewDecoder(r)

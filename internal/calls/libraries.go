@@ -167,6 +167,8 @@ func (f *finder) options(call ssa.CallInstruction, method *types.Func) (known []
 			case name == "New"+streamOf(method):
 				isMadeHere = true
 			case streamOf(use.fn) != streamOf(method):
+			case name == protocol.SetEscapeHTML && isTrue(use.call.Common().Args): // which is the default
+			case (name == protocol.More || name == protocol.Tokens) && use.call != call && isOnlyAfter(use.call, call): // a test for trailing data
 			case slices.Contains(protocol.StreamOptions(), name):
 				known = append(known, name)
 			case strings.HasPrefix(string(name), "Set") || strings.HasPrefix(string(name), "Use"):
@@ -180,10 +182,33 @@ func (f *finder) options(call ssa.CallInstruction, method *types.Func) (known []
 	return known, others
 }
 
+// isTrue reports whether the last argument is that constant.
+func isTrue(args []ssa.Value) bool {
+	if len(args) == 0 {
+		return false
+	}
+	c, ok := args[len(args)-1].(*ssa.Const)
+	return ok && c.Value != nil && c.Value.String() == "true"
+}
+
+// isOnlyAfter reports whether a call is in the same function as an earlier one, which cannot run again after it.
+func isOnlyAfter(later, earlier ssa.CallInstruction) bool {
+	next := slices.Clone(later.Block().Succs)
+	for i := 0; i < len(next); i++ {
+		for _, b := range next[i].Succs {
+			if !slices.Contains(next, b) {
+				next = append(next, b)
+			}
+		}
+	}
+	return later.Parent() == earlier.Parent() && later.Pos() > earlier.Pos() && !slices.Contains(next, earlier.Block())
+}
+
 // A streamCall makes an Encoder or a Decoder, or is a method of one.
 type streamCall struct {
-	fn *types.Func
-	in *ssa.Function
+	fn   *types.Func
+	in   *ssa.Function
+	call ssa.CallInstruction
 }
 
 func (f *finder) streamCalls(pkg *ssa.Package) []streamCall {
@@ -197,7 +222,7 @@ func (f *finder) streamCalls(pkg *ssa.Package) []streamCall {
 				}
 				if callee, _ := f.callee(call); callee != nil && (streamOf(callee) != "" || strings.HasSuffix(callee.Name(), "coder")) {
 					in := declaration(fn)
-					f.streams[in.Pkg] = append(f.streams[in.Pkg], streamCall{callee, in})
+					f.streams[in.Pkg] = append(f.streams[in.Pkg], streamCall{callee, in, call})
 				}
 			}
 		}

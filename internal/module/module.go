@@ -87,18 +87,19 @@ type Type struct {
 	delegating string
 }
 
-// usage returns what a worker has to know about its calls.
-func (t *Type) usage() protocol.Usage {
-	usage, plainest := protocol.Usage{Baseline: t.Baseline, Features: t.Features()}, map[protocol.Feature]calls.Use{}
+// Usage returns what a worker has to know about its calls.
+func (t *Type) Usage() protocol.Usage {
+	usage, plainest := protocol.Usage{Baseline: t.Baseline, Features: t.Features()}, map[protocol.Feature]calls.Features{}
 	for _, u := range t.Uses {
 		direction := u.Features[0]
-		if other, isSet := plainest[direction]; u.IsStream() && (!isSet || len(u.Options()) < len(other.Options())) {
-			plainest[direction] = u
-		} else if !u.IsStream() && !slices.Contains(usage.Direct, direction) {
+		switch other := plainest[direction]; {
+		case !u.Features.IsStream():
 			usage.Direct = append(usage.Direct, direction)
+		case other == nil, u.Features.Option() == "" && (other.Option() != "" || slices.Contains(other, protocol.Indenting)):
+			plainest[direction] = u.Features
 		}
 	}
-	usage.Timed = slices.Concat(plainest[protocol.Encoding].Features, plainest[protocol.Decoding].Features)
+	usage.Timed = slices.Concat(plainest[protocol.Encoding], plainest[protocol.Decoding])
 	return usage
 }
 

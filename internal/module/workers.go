@@ -115,7 +115,7 @@ func (w *Workers) Job(task protocol.Task) protocol.Job {
 		job.Checking.Codecs[e.Codec] = e.Traits()
 	}
 	for _, t := range w.Types {
-		job.Types[t.Name] = t.usage()
+		job.Types[t.Name] = t.Usage()
 	}
 	return job
 }

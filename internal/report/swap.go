@@ -106,7 +106,7 @@ func profilePart(s *result.Swap) Part {
 	part := Part{Title: "In your profile", Text: fmt.Sprintf("JSON takes %.0f%% of this program's CPU time, with the collector's work for it.", 100*p.JSON)}
 	unchanged := func(share float64, calls string) {
 		if share >= leastShown {
-			part.Text += fmt.Sprintf(" %.0f%% of the CPU time is in JSON calls %s.", 100*share, calls)
+			part.Text += fmt.Sprintf(" That includes %.0f%% for calls %s.", 100*share, calls)
 		}
 	}
 	unchanged(p.Dependencies, "in dependencies, which the patch does not reach")
@@ -119,7 +119,7 @@ func profilePart(s *result.Swap) Part {
 		}
 	}
 	if hot != nil {
-		part.Text += " The types that take the most are " + printable.List(hot, 4) + "."
+		part.Text += " The types that take the most time are " + printable.List(hot, 4) + "."
 	}
 	if madeUp != nil {
 		part.Text += " There were only made-up values for " + printable.List(madeUp, 3) + ", so give real ones with -data or -test for a closer prediction."

@@ -12,104 +12,123 @@ import (
 	"github.com/google/pprof/profile"
 
 	"serbench/internal/calls"
-	"serbench/worker/unit"
 )
 
 // places finds the module's source for the frames of a profile. That was built elsewhere, and perhaps from an
 // earlier revision, so its paths and lines need not be the same.
 type places struct {
-	files    map[string]string        // by package and name, as in example.com/shop/order/store.go
-	programs map[string]string        // those of main packages, by the path within the module
-	calls    map[string][]*calls.Call // that have types or are in a wrapper, by file
-	// declared holds the functions of each file of a main package.
-	declared map[string][]string
-	module   string
+	files    map[string][]sourceFile // by their last name, those with the longest paths first
+	packages map[string]bool     // as symbols name them
+	calls    map[string][]*calls.Call
+}
+
+// A sourceFile is one file of the module.
+type sourceFile struct {
+	name, pkg string
+	suffix    string // its path within the module, after a slash
+	functions []string
 }
 
 func (s *swapper) places() places {
-	all := places{map[string]string{}, map[string]string{}, map[string][]*calls.Call{}, map[string][]string{}, s.Packages[0].Module.Path}
+	all := places{map[string][]sourceFile{}, map[string]bool{}, map[string][]*calls.Call{}}
 	for _, p := range s.Packages {
-		for _, file := range p.Syntax {
-			name := p.Fset.File(file.Pos()).Name()
-			if all.files[p.PkgPath+"/"+filepath.Base(name)] = name; p.Name != "main" {
-				continue
-			}
-			all.programs["/"+filepath.ToSlash(s.Shown(name))] = name
-			for _, decl := range file.Decls {
-				if f, ok := decl.(*ast.FuncDecl); ok && f.Name.Name != "main" {
-					all.declared[name] = append(all.declared[name], f.Name.Name)
+		pkg := p.PkgPath
+		if p.Name == "main" {
+			pkg = "main"
+		}
+		all.packages[pkg] = true
+		for _, syntax := range p.Syntax {
+			file := sourceFile{name: p.Fset.File(syntax.Pos()).Name(), pkg: pkg}
+			file.suffix = "/" + filepath.ToSlash(s.Shown(file.name))
+			for _, decl := range syntax.Decls {
+				if f, ok := decl.(*ast.FuncDecl); ok && !isInAnyProgram(f.Name.Name) {
+					file.functions = append(file.functions, f.Name.Name)
 				}
 			}
+			all.files[path.Base(file.suffix)] = append(all.files[path.Base(file.suffix)], file)
 		}
 	}
+	for _, files := range all.files {
+		slices.SortFunc(files, func(a, b sourceFile) int { return len(b.suffix) - len(a.suffix) })
+	}
 	for _, c := range s.Found.Calls {
-		if len(c.Uses) > 0 || c.IsWrapped {
-			all.calls[c.Position.Filename] = append(all.calls[c.Position.Filename], c)
-		}
+		all.calls[c.Position.Filename] = append(all.calls[c.Position.Filename], c)
 	}
 	return all
 }
 
-var symbolParts = regexp.MustCompile(`^((?:[^\[(]*/)?[^./]*)\.(?:\(\*?(\w+)[^)]*\)\.)?(\w+)`)
+func isInAnyProgram(function string) bool { return function == "main" || function == "init" }
+
+var (
+	symbolPackage = regexp.MustCompile(`^(?:[^\[(]*/)?[^./]*`)
+	// decoration is what the compiler adds to the names in the source: type arguments, the star of a
+	// receiver, and the number of a loop's body.
+	decoration = regexp.MustCompile(`\[[^\[\]]*\]|[(*)]|-range\d+|-fm$`)
+)
+
+func packageOf(frame profile.Line) string {
+	return strings.ReplaceAll(symbolPackage.FindString(frame.Function.Name), "%2e", ".")
+}
+
+// functionOf returns a frame's names between dots, as in .Server.routes.Handler.func1.
+func functionOf(frame profile.Line) string {
+	name := symbolPackage.ReplaceAllString(frame.Function.Name, "")
+	for decoration.MatchString(name) { // brackets nest
+		name = decoration.ReplaceAllString(name, "")
+	}
+	return name + "."
+}
 
 // fileOf returns the module's file that a frame is in, or "".
 func (p places) fileOf(frame profile.Line) string {
-	parts := symbolParts.FindStringSubmatch(frame.Function.Name)
-	if parts == nil {
+	pkg, files := packageOf(frame), p.files[path.Base(frame.Function.Filename)]
+	if !p.packages[pkg] && pkg != "main" {
 		return ""
 	}
-	if pkg := strings.ReplaceAll(parts[1], "%2e", "."); pkg != "main" {
-		return p.files[pkg+"/"+path.Base(frame.Function.Filename)]
-	}
-	// Every program has a main.go, so its function has to fit too.
-	for suffix, name := range p.programs {
-		isDeclared := slices.ContainsFunc(p.declared[name], func(declared string) bool { return strings.Contains(frame.Function.Name+".", "."+declared+".") })
-		isOnACall := slices.ContainsFunc(p.calls[name], func(c *calls.Call) bool { return int64(c.Position.Line) == frame.Line })
-		if strings.HasSuffix("/"+frame.Function.Filename, suffix) && (isDeclared || isOnACall) {
-			return name
+	// Every program has a main.go, and a closure is named after the function that it was inlined into, whatever
+	// its package. So the file's path counts first, if its function fits too.
+	function := functionOf(frame)
+	for _, file := range files {
+		isDeclared := slices.ContainsFunc(file.functions, func(declared string) bool { return strings.Contains(function, "."+declared+".") })
+		isOnACall := slices.ContainsFunc(p.calls[file.name], func(c *calls.Call) bool { return int64(c.Position.Line) == frame.Line })
+		if strings.HasSuffix("/"+frame.Function.Filename, file.suffix) && (isDeclared || isOnACall) {
+			return file.name
 		}
+	}
+	if i := slices.IndexFunc(files, func(file sourceFile) bool { return file.pkg == pkg }); i >= 0 && pkg != "main" {
+		return files[i].name
 	}
 	return ""
 }
 
-func (p places) isInModule(frame profile.Line) bool {
-	name := strings.ReplaceAll(frame.Function.Name, "%2e", ".")
-	return strings.HasPrefix(name, p.module+".") || strings.HasPrefix(name, p.module+"/") || strings.HasPrefix(name, "main.")
-}
-
 // areOf reports whether a profile is of this code. Any two programs may share a name in package main, so there
-// it takes most of the functions.
+// it takes most of the names.
 func (p places) areOf(cpu *profile.Profile) bool {
-	inMain := map[string]bool{}
+	found, all := map[string]bool{}, map[string]bool{}
 	for _, location := range cpu.Location {
 		for _, frame := range location.Line {
-			name, isFound := frame.Function.Name, p.fileOf(frame) != ""
-			switch isMain := strings.HasPrefix(name, "main."); {
-			case isFound && !isMain:
+			isFound, isMain := p.fileOf(frame) != "", packageOf(frame) == "main"
+			if isFound && (!isMain || !p.packages["main"]) {
 				return true
-			case isFound || isMain && !strings.HasPrefix(name+".", "main.main."):
-				inMain[name] = inMain[name] || isFound
+			}
+			name, _, _ := strings.Cut(functionOf(frame)[1:], ".") // of a function, or of a method's type
+			if isFound {
+				found[name] = true
+			}
+			if isFound || isMain && !isInAnyProgram(name) {
+				all[name] = true
 			}
 		}
 	}
-	found := 0
-	for _, isFound := range inMain {
-		if isFound {
-			found++
-		}
-	}
-	return 2*found > len(inMain)
+	return 2*len(found) > len(all)
 }
 
-// callAt returns the call on a frame's line, or else the nearest one in its function, that does an operation.
-func (p places) callAt(frame profile.Line, op unit.Op) (nearest *calls.Call) {
+// callAt returns a call that fits on a frame's line, or else the nearest one in its function.
+func (p places) callAt(frame profile.Line, fits func(*calls.Call) bool) (nearest *calls.Call) {
 	distance := func(c *calls.Call) float64 { return math.Abs(float64(int64(c.Position.Line) - frame.Line)) }
-	symbol := strings.NewReplacer("(*", "", ")", "", "[...]", "").Replace(frame.Function.Name) + "."
+	function := functionOf(frame)
 	for _, c := range p.calls[p.fileOf(frame)] {
-		if len(c.Uses) > 0 && !slices.ContainsFunc(c.Uses, func(u calls.Use) bool { return opOf(u) == op }) {
-			continue
-		}
-		if (distance(c) == 0 || strings.Contains(symbol, "."+c.Function+".")) && (nearest == nil || distance(c) < distance(nearest)) {
+		if fits(c) && (distance(c) == 0 || strings.Contains(function, "."+c.Function+".")) && (nearest == nil || distance(c) < distance(nearest)) {
 			nearest = c
 		}
 	}

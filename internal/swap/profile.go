@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -141,16 +142,18 @@ func (s *swapper) attribute(p *profile.Profile) (*workload, error) {
 		if !slices.ContainsFunc(stack, inJSON) || isIO(stack) {
 			continue
 		}
-		to, caller := &w.dependencies, stack[max(slices.IndexFunc(stack, inJSON)-1, 0)]
-		switch at, isReached := s.siteOf(stack, places); {
-		case isReached:
-			if w.sites[at] == nil {
-				w.sites[at] = &spending{types: slices.DeleteFunc(slices.Clone(s.Types), func(t *module.Type) bool { return !carries(at, t) })}
-			}
+		at, isReached := s.siteOf(stack, places)
+		if isReached && w.sites[at] == nil {
+			w.sites[at] = &spending{types: slices.DeleteFunc(slices.Clone(s.Types), func(t *module.Type) bool { return !carries(at, t) })}
+		}
+		to, caller := &w.dependencies, packageOf(stack[max(slices.IndexFunc(stack, inJSON)-1, 0)])
+		switch {
+		// Indenting gets no faster, which only a ratio that includes it allows for.
+		case isReached && (!passesThrough(stack, standardJSON+".appendIndent") || slices.ContainsFunc(w.sites[at].types, isTimedIndenting)):
 			to = w.sites[at]
-		case places.fileOf(caller) != "":
+		case isReached || places.packages[strings.TrimSuffix(caller, "_test")]:
 			to = &w.left
-		case places.isInModule(caller):
+		case s.isUnnamed(caller):
 			to = &w.unnamed
 		}
 		to.time, to.allocating = to.time+spent.time, to.allocating+spent.allocating
@@ -158,17 +161,28 @@ func (s *swapper) attribute(p *profile.Profile) (*workload, error) {
 	return w, nil
 }
 
+func isTimedIndenting(t *module.Type) bool {
+	return slices.Contains(t.Usage().Timed, protocol.Indenting)
+}
+
+// isUnnamed reports whether a package that was not loaded would be, given ./... at the module's root.
+func (s *swapper) isUnnamed(pkg string) bool {
+	folder, isBelow := strings.CutPrefix(pkg+"/", s.Packages[0].Module.Path+"/")
+	_, err := os.Stat(filepath.Join(s.Root, folder))
+	return !slices.Contains(s.Patterns, "./...") && (pkg == "main" || isBelow && err == nil)
+}
+
 func carries(at site, t *module.Type) bool {
 	for i, call := range t.Calls {
-		if call == at.call && opOf(t.Uses[i]) == at.op {
+		if call == at.call && opOf(t.Uses[i].Features) == at.op {
 			return true
 		}
 	}
 	return false
 }
 
-func opOf(u calls.Use) unit.Op {
-	if u.Features[0] == protocol.Encoding {
+func opOf(features calls.Features) unit.Op {
+	if features[0] == protocol.Encoding {
 		return unit.Encode
 	}
 	return unit.Decode
@@ -188,17 +202,22 @@ func (s *swapper) siteOf(stack []profile.Line, places places) (site, bool) {
 		if !isPatched || inJSON(stack[i-1]) || s.rewrite.edited[places.fileOf(stack[i-1])] == nil {
 			continue
 		}
+		fits := func(features calls.Features) bool {
+			return features != nil && opOf(features) == at.op && features.IsStream() == at.isStream
+		}
+		direct := places.callAt(stack[i-1], func(c *calls.Call) bool { return fits(c.Features) })
+		if strings.Contains(name, "coder") && s.rewrite.keepsStreams != "" || direct != nil && direct.Features.Option() != "" {
+			continue
+		}
 		for j := i - 1; j >= 0 && at.call == nil && !inJSON(stack[j]); j-- { // a wrapper's callers have the types
-			if call := places.callAt(stack[j], at.op); call != nil && len(call.Uses) > 0 {
+			call := places.callAt(stack[j], func(c *calls.Call) bool {
+				return fits(c.Features) || slices.ContainsFunc(c.Uses, func(u calls.Use) bool { return fits(u.Features) })
+			})
+			if call != nil && len(call.Uses) > 0 {
 				at.call = call
 			}
 		}
-		hasOption := at.call != nil && !slices.ContainsFunc(at.call.Uses, func(u calls.Use) bool {
-			return opOf(u) == at.op && u.IsStream() && standardOption(u) == ""
-		})
-		if !strings.Contains(name, "coder") || s.rewrite.keepsStreams == "" && !hasOption {
-			return at, true
-		}
+		return at, true
 	}
 	return site{}, false
 }

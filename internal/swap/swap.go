@@ -218,20 +218,10 @@ func (s *swapper) stays() []result.NotChecked {
 			case s.rewrite.edited[u.Library.Filename] == nil:
 			case !s.rewrite.reaches(u):
 				add(u.Library, "Encoders and Decoders are not changed, because "+s.rewrite.keepsStreams)
-			case standardOption(u) != "":
-				add(u.Library, "the added package leaves a stream with "+string(standardOption(u))+" to encoding/json")
+			case u.Features.Option() != "":
+				add(u.Library, "this stream uses "+string(u.Features.Option())+", so the added package leaves it to encoding/json")
 			}
 		}
 	}
 	return all
-}
-
-// standardOption returns an option for which the added package hands a use's stream to encoding/json, or "".
-func standardOption(u calls.Use) protocol.Feature {
-	for _, option := range u.Options() {
-		if option != protocol.Indenting {
-			return option
-		}
-	}
-	return ""
 }

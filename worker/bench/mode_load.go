@@ -52,7 +52,7 @@ func proveShared[T any](b *Bench[T], u unit.Unit, p *proof) error {
 	}
 	changes := func() (int, error) {
 		comparer := b.comparer(u)
-		_, err := roundtrip.Run(b.Adapter(u.Codec).Message.CopyingIf(p.NeedsCopy), records, func(was, got *T) { differ.Compare(&comparer, was, got) })
+		_, err := roundtrip.Run(b.Adapter(u.Codec).Message.CopyingIf(true), records, func(was, got *T) { differ.Compare(&comparer, was, got) })
 		return len(comparer.Changes()), err
 	}
 	alone, err := changes()
