@@ -40,7 +40,7 @@ func TestTheAnswerComesFirst(t *testing.T) {
 			t.Errorf("with a dictionary, a record takes %d bytes", each) // less only if it had seen them
 		}
 	}
-	if a := d.Advice; len(a) != 3 || a[1].Compression != unit.ZstdDictionary || a[2].Mode != bench.File || a[2].Compression == unit.None {
+	if a := d.Advice; len(a) != 3 || !a[1].Compression.HasDictionary() || a[2].Mode != bench.File || a[2].Compression == unit.None {
 		t.Errorf("got %+v", a)
 	}
 	if token := read(t, "sessions.jsonl")[10:42]; strings.Contains(read(t, "results/result_*.json")+read(t, "results/*.html"), token) {

@@ -5,8 +5,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"flag"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -23,32 +21,6 @@ import (
 	"serbench/internal/result"
 	"serbench/worker/unit"
 )
-
-// The tests here share one cache of workers.
-func TestMain(m *testing.M) {
-	testscript.Main(suite{m}, map[string]func(){
-		"serbench": func() { os.Exit(cli.New(os.Stdin, os.Stdout, os.Stderr).Run(context.Background(), os.Args)) },
-	})
-}
-
-type suite struct{ *testing.M }
-
-func (s suite) Run() int {
-	flag.Parse()
-	if testing.Short() {
-		return 0
-	}
-	dir, err := os.MkdirTemp("", "serbench-test-")
-	if err == nil {
-		err = os.Setenv(cache.EnvVar, dir)
-	}
-	if err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		return 1
-	}
-	defer os.RemoveAll(dir)
-	return s.M.Run()
-}
 
 func TestScripts(t *testing.T) {
 	goEnv := map[string]string{}

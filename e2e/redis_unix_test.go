@@ -196,7 +196,7 @@ func TestAServerThatCannotBeUsed(t *testing.T) {
 		{"-redis-addr " + s.addr + " -redis-password " + password + "x", "WRONGPASS", 1},
 		{"-redis-addr redis://:" + password + "x@" + s.addr, "WRONGPASS", 1},
 		{"-redis-addr redis://:" + password + "@" + s.addr + "/x/y", "-redis-addr must be", 2},
-		{"redis://:" + password + "@" + s.addr, "-redis-addr", 2},
+		{"redis://:" + password + "@" + s.addr, "-data redis://", 2},
 		{"-mode redis", "neither redis-server nor valkey-server is on PATH", 1},
 	} {
 		out := call{}.run(t, strings.Fields(c.args)...)

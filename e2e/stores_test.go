@@ -25,8 +25,8 @@ func TestEveryCompressorComposes(t *testing.T) {
 			t.Errorf("%s in %s: %d bytes from %d; plain is %d", r.Name(), r.Mode, r.TotalBytes, r.RawBytes, plain[r.Codec.String()+string(r.Mode)])
 		}
 	}
-	// The last three are zstd-dict, which is for single records.
-	if len(d.Rows) != 11*(3+2+3+1+1)+3 {
+	// The last six are zstd-dict and s2-dict, which are for single records.
+	if len(d.Rows) != 11*(3+2+3+1+1)+2*3 {
 		t.Errorf("%d rows", len(d.Rows))
 	}
 }

@@ -19,6 +19,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"serbench"
@@ -105,7 +106,7 @@ func (b *Builder) Join(ctx context.Context) error {
 	return s.Join(ctx)
 }
 
-func hashExecutable() ([]byte, error) {
+var hashExecutable = sync.OnceValues(func() ([]byte, error) {
 	path, err := os.Executable()
 	if err != nil {
 		return nil, err
@@ -118,7 +119,7 @@ func hashExecutable() ([]byte, error) {
 	h := sha256.New()
 	_, err = io.Copy(h, f)
 	return h.Sum(nil), err
-}
+})
 
 // buildOne returns the program with as many of the rows as can be built, at the versions that
 // the scratch module has now.

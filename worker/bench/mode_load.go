@@ -42,11 +42,17 @@ func loadMode[T any]() mode[T] {
 	}
 }
 
+// sampleSize returns how many records a test of load mode takes. If there are fewer, they are repeated.
+func (p *proof) sampleSize(records int) int {
+	const fewest, most, mostBytes = 8, 4000, 4 << 20
+	return int(min(max(mostBytes*int64(records)/max(p.Bytes, p.RawBytes, 1), fewest), most))
+}
+
 // proveShared sends some records through a codec from several goroutines at once. The timed loops don't look at
 // what they get, so a codec with a buffer in a global variable would only seem fast.
 func proveShared[T any](b *Bench[T], u unit.Unit, p *proof) error {
-	const goroutines, mostRecords, mostBytes = 4, 2000, 1 << 20
-	records := make([]T, min(mostRecords, 1+mostBytes*int64(len(b.Records))/max(p.Bytes, p.RawBytes, 1)))
+	const goroutines = 4
+	records := make([]T, p.sampleSize(len(b.Records)))
 	for i := range records {
 		records[i] = b.Records[i%len(b.Records)]
 	}
@@ -76,14 +82,13 @@ func proveShared[T any](b *Bench[T], u unit.Unit, p *proof) error {
 
 // weighDecoded finds what a decoded record keeps alive. Each gets an input of its own, as from a network.
 func weighDecoded[T any](b *Bench[T], u unit.Unit, p *proof) (err error) {
-	const most = 2000
 	c, encoded := b.Adapter(u.Codec).Message.CopyingIf(p.NeedsCopy), p.encoded
 	if p.Dictionaries != nil { // the first fold comes first
 		c, encoded = c.Compressed(b.Compressors[u.Compression]().WithDictionary(p.Dictionaries[0])), encoded[:len(fold(b.Records, 0))]
 	} else if newCompressor := b.Compressors[u.Compression]; newCompressor != nil {
 		c = c.Compressed(newCompressor())
 	}
-	n := min(len(encoded), most)
+	n := p.sampleSize(len(b.Records))
 	p.Retained, err = saturate.Retained(n, func(i int, v *T) error { return c.Unmarshal(bytes.Clone(encoded[i*len(encoded)/n]), v) })
 	return err
 }
