@@ -79,7 +79,7 @@ func TestColors(t *testing.T) {
 			found++
 			want := row(t, d, "json", "message").Ops["decode"]
 			seconds, _ := r.Value("sec/op")
-			if allocs, _ := r.Value("allocs/op"); math.Abs(seconds*1e9-want.MedianNS) > 0.1 || math.Abs(allocs-want.Allocs) > 0.1 {
+			if allocs, _ := r.Value("allocs/op"); math.Abs(seconds*1e9-want.SamplesRawNS[0]) > 0.1 || math.Abs(allocs-want.Allocs) > 0.1 {
 				t.Errorf("got %v, want %+v", r.Values, want)
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -70,25 +71,31 @@ func TestEveryCodecExportsAndReadsWhatWasReleased(t *testing.T) {
 	dir := enterReleased(t)
 	var printed string
 	var all []fuzzed
+	var formats, tested []string // the folders whose own tests are run
 	for _, e := range catalog.All() {
 		if e.Adapter.IsPlain && e.Codec.Library != "msgp" && e.Codec.Library != "vtproto" {
 			continue // it differs from the plain row's export as theirs do
 		}
 		f := fuzzed{row: e.Name(), folder: folderOf(e.Name()), value: "order.Stored()", chain: "chain"}
+		if _, err := os.Stat(f.folder); err != nil && e.Codec.Variant != "" && e.Codec.Library != "msgp" && !exhaustive() {
+			continue // a variant that was not released
+		}
 		if e.IsTable() {
 			f.chain = "nil"
 		}
 		printed += call{}.ok(t, "export", "-codec", f.row, "./order.Order", "-output", f.folder).stdout
-		all = append(all, f)
+		if all = append(all, f); exhaustive() || !slices.Contains(formats, e.Format.Name) {
+			formats, tested = append(formats, e.Format.Name), append(tested, "./"+f.folder)
+		}
 	}
 	goGet(t, dir, printed)
 	runTool(t, dir, "", "go", "vet", "./...")
 	if misread := runTool(t, dir, "", "go", "run", "."); misread != "" {
 		t.Errorf("stored bytes are misread:\n%s", misread)
 	}
-	out := runTool(t, dir, "", "go", "test", "-v", "-vet=off", "-ldflags=-s", "-bench=.", "-benchtime=1x", "./...")
-	if passed := strings.Count(out, "--- PASS: TestRoundTrip"); passed != len(all) || strings.Count(out, "ns/op") != 2*len(all) {
-		t.Errorf("%d of %d tests passed:\n%s", passed, len(all), out)
+	out := runTool(t, dir, "", "go", append([]string{"test", "-v", "-vet=off", "-ldflags=-s", "-bench=.", "-benchtime=1x"}, tested...)...)
+	if passed := strings.Count(out, "--- PASS: TestRoundTrip"); passed != len(tested) || strings.Count(out, "ns/op") != 2*len(tested) {
+		t.Errorf("%d of %d tests passed:\n%s", passed, len(tested), out)
 	}
 	if deps := runTool(t, dir, "", "go", "list", "-deps", "-test", "./..."); strings.Contains(deps, "serbench") {
 		t.Errorf("the packages depend on serbench:\n%s", deps)

@@ -103,8 +103,8 @@ func folderOf(row string) string {
 func TestExportsKeepTheirPromises(t *testing.T) {
 	slow(t, "this exports several codecs")
 	dir := enter(t, tree)
-	rows := []string{"msgp:safe+zstd", "vtproto", "protobuf", "sonic", "parquet"}
-	if thorough() {
+	rows := []string{"msgp:safe+zstd", "vtproto", "protobuf", "sonic", "parquet", "cbor:safe"}
+	if exhaustive() {
 		rows = append(rows, "parquet+zstd", "arrow+lz4", "msgp+snappy", "msgp+s2", "msgp+lz4", "json+gzip", "json+brotli", "json+xz", "avro+lz4", "msgp:reuse")
 		var formats []string
 		for _, e := range catalog.All() {

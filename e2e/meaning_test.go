@@ -34,11 +34,7 @@ func (s *Status) UnmarshalText(b []byte) error { if string(b) == "` + last + `" 
 func TestASecondExportRefusesAChangeOfMeaning(t *testing.T) {
 	slow(t, "this exports many versions of a type")
 	enter(t, module)
-	changes := changesOfMeaning()
-	if !thorough() {
-		changes = changes[:3]
-	}
-	for i, c := range changes {
+	for i, c := range changesOfMeaning() {
 		folder := fmt.Sprint("wire", i)
 		declare(t, "type Order "+c.before)
 		mustExport(t, c.row, folder)

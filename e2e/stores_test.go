@@ -113,7 +113,7 @@ print([r["ID"] for r in fastavro.reader(open("records.avro", "rb"))])`)
 }
 
 func TestAMillionRecordsHaveThePublishedSizes(t *testing.T) {
-	slow(t, "this takes half a minute")
+	slowest(t, "this takes half a minute")
 	published := map[string]float64{"json": 156.11, "json+zstd": 43.27, "msgpack": 119.33, "msgpack+zstd": 39.15}
 	for _, r := range (call{}).document(t, "check", "records", "-count=1000000", "-codecs=json,msgpack", "-compress=none,zstd").Rows {
 		if mib := float64(r.TotalBytes) / (1 << 20); math.Abs(mib/published[r.Name()]-1) > 0.05 {

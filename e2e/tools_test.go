@@ -22,6 +22,17 @@ func slow(t *testing.T, why string) {
 	}
 }
 
+// exhaustive reports whether the longest sweeps are to take every case, and not only some of each kind.
+func exhaustive() bool { return os.Getenv("SERBENCH_TEST_ALL") == "exhaustive" }
+
+// slowest skips a test unless the tests are to be [exhaustive].
+func slowest(t *testing.T, why string) {
+	t.Helper()
+	if !exhaustive() {
+		t.Skipf("%s; set SERBENCH_TEST_ALL=exhaustive to run it", why)
+	}
+}
+
 // selfTests holds a small job for each outside program that uses what the tests need of
 // it. A program can be on PATH and yet be too old, or lack its data files.
 var selfTests = map[string]struct {

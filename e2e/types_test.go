@@ -286,7 +286,11 @@ func TestRealSamples(t *testing.T) {
 	for _, line := range strings.Split(strings.TrimSpace(read(t, filepath.Join(dir, "SOURCES.tsv"))), "\n")[1:] {
 		f := strings.Split(line, "\t")
 		t.Run(f[0], func(t *testing.T) {
-			d := call{}.document(t, "check", filepath.Join(dir, f[0]))
+			args := []string{"check", filepath.Join(dir, f[0])}
+			if !exhaustive() {
+				args = append(args, "-codecs=json,protobuf")
+			}
+			d := call{}.document(t, args...)
 			if wantSoundAdapters(t, d); fmt.Sprint(d.Input.Records) != f[6] {
 				t.Errorf("%d records, want %s", d.Input.Records, f[6])
 			}
@@ -295,7 +299,7 @@ func TestRealSamples(t *testing.T) {
 }
 
 func TestRealTypes(t *testing.T) {
-	slow(t, "this downloads and compiles Kubernetes' API")
+	slowest(t, "this downloads and compiles Kubernetes' API")
 	dir := enter(t, "-- go.mod --\nmodule real\n\ngo 1.26\n")
 	runTool(t, dir, "", "go", "get", "k8s.io/api/core/v1@v0.37.2", "github.com/google/go-github/v93/github@v93.0.0")
 	for _, typ := range []string{"k8s.io/api/core/v1.Pod", "github.com/google/go-github/v93/github.Repository"} {
