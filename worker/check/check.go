@@ -113,7 +113,7 @@ func (k *Checker) Run(u unit.Unit) protocol.Verdict {
 	case unit.Concurrency:
 		return protocol.Verdict{Findings: concurrency.Check(c, k.set().Small[:min(k.Records.Len()/5+1, 60)])}
 	case unit.CompareStreams:
-		return protocol.Verdict{Findings: k.Streams(c)}
+		return protocol.Verdict{Findings: k.Streams(c, nil)}
 	case unit.CompareEdgeCases:
 		inputs = k.edges()
 	case unit.CompareRecords:
@@ -131,13 +131,13 @@ func (k *Checker) Run(u unit.Unit) protocol.Verdict {
 }
 
 // Streams compares a codec's Encoder and Decoder with the baseline's.
-func (k *Checker) Streams(c codec.Dynamic) finding.List {
+func (k *Checker) Streams(c codec.Dynamic, plain *compat.Comparison) finding.List {
 	const mostRecords = 20
 	if k.baseline.API.NewDecoder == nil || !k.uses(protocol.Decoder) && !k.uses(protocol.Encoder) {
 		return nil
 	}
 	records := compat.Records(k.baseline, k.Records.Slice(0, min(k.Records.Len(), mostRecords)))
-	return streams.Check(k.baseline, c, slices.Concat(records, k.edges()), k.uses)
+	return streams.Check(k.baseline, c, plain, slices.Concat(records, k.edges()), k.uses)
 }
 
 // Inputs returns all that a codec is compared on: the records, their own text, and the edge cases.

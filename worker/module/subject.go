@@ -61,7 +61,10 @@ func (s *subject) compare(c codec.Dynamic, byteForByte bool) protocol.Verdict {
 	// What every record shows is not the doing of an edge case.
 	onRecords := v.Findings.Where(func(f finding.Finding) bool { return f.EdgeCase == "" })
 	onEdges := compat.Beyond(onRecords, v.Findings.Where(func(f finding.Finding) bool { return f.EdgeCase != "" }))
-	v.Findings = slices.Concat(onRecords, onEdges, s.Streams(c), s.roundTrips(c)).Where(s.concerns)
+	if byteForByte { // other bytes would keep an input from being tried on streams
+		comparison = nil
+	}
+	v.Findings = slices.Concat(onRecords, onEdges, s.Streams(c, comparison), s.roundTrips(c)).Where(s.concerns)
 	v.Real = s.real
 	return v
 }

@@ -25,6 +25,7 @@ type Comparison struct {
 
 	tried           protocol.Comparison
 	controls        map[*Input]finding.List
+	agrees          map[*Input]bool
 	hasOwnErrors    bool
 	baseline, other codec.Dynamic
 	root            *wireformat.Place
@@ -37,7 +38,7 @@ type Comparison struct {
 // New returns the Comparison of a codec with the baseline.
 func New(baseline, other codec.Dynamic) *Comparison {
 	c := &Comparison{
-		baseline: baseline, other: other, controls: map[*Input]finding.List{}, hasOwnErrors: hasMethods(baseline.Type),
+		baseline: baseline, other: other, controls: map[*Input]finding.List{}, agrees: map[*Input]bool{}, hasOwnErrors: hasMethods(baseline.Type),
 		root:   baseline.Root(slices.Concat(baseline.Tags, other.Tags)...),
 		was:    wireformat.Parser{Syntax: baseline.Syntax},
 		got:    wireformat.Parser{Syntax: baseline.Syntax},
@@ -69,7 +70,17 @@ func (c *Comparison) Differences(in *Input) finding.List {
 	if _, known := c.controls[in.control]; !known && in.control != nil {
 		c.controls[in.control] = c.compare(in.control)
 	}
-	return Beyond(c.controls[in.control], c.compare(in))
+	found := Beyond(c.controls[in.control], c.compare(in))
+	c.agrees[in] = len(found.Of(finding.Crash, finding.Silent, finding.Refusal, finding.Lenient)) == 0
+	return found
+}
+
+// Agrees reports whether both give the same values on an input, or both refuse it. It tries each input only once.
+func (c *Comparison) Agrees(in *Input) bool {
+	if _, isKnown := c.agrees[in]; !isKnown {
+		c.Differences(in)
+	}
+	return c.agrees[in]
 }
 
 func (c *Comparison) compare(in *Input) finding.List {

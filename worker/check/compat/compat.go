@@ -26,6 +26,7 @@ type Input struct {
 	step     finding.Step // Writing for a value
 	writeErr error
 	want     Reading
+	streamed map[string]Reading
 }
 
 // A Reading is the outcome of decoding.
@@ -49,6 +50,15 @@ func (in *Input) read(baseline, c codec.Dynamic) Reading {
 	return Reading{target, c.ReadInto(target, in.Data)}
 }
 
+// Streamed returns what the baseline reads from the input through a Decoder, which is the same for every codec that
+// it is compared with. The Decoder's options have a name.
+func (in *Input) Streamed(options string, baseline codec.Dynamic) Reading {
+	if _, isKnown := in.streamed[options]; !isKnown {
+		in.streamed[options] = Read(baseline, in.Data)
+	}
+	return in.streamed[options]
+}
+
 // Outcome returns the baseline's error in writing the input's value, or else what it reads from its bytes.
 func (in *Input) Outcome() (read Reading, writeErr error) { return in.want, in.writeErr }
 
@@ -56,7 +66,7 @@ func (in *Input) Outcome() (read Reading, writeErr error) { return in.want, in.w
 func (in *Input) IsRead() bool { return in.writeErr == nil && in.want.Err == nil }
 
 func newInput(baseline codec.Dynamic, c edgecases.Case) *Input {
-	in := &Input{Case: c, step: finding.Reading}
+	in := &Input{Case: c, step: finding.Reading, streamed: map[string]Reading{}}
 	if c.ByValue {
 		baseline = baseline.ByValue()
 	}

@@ -11,6 +11,7 @@ import (
 	"reflect"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 	"sync"
 
 	"serbench/support/values"
@@ -44,7 +45,7 @@ func Check(c codec.Dynamic, records []reflect.Value) finding.List {
 				}
 			})
 		}
-		runtime.GC()
+		startCollection()
 		group.Wait()
 	}
 
@@ -64,6 +65,15 @@ func Check(c codec.Dynamic, records []reflect.Value) finding.List {
 		}
 	}
 	return all.Findings()
+}
+
+// startCollection allocates enough to make a cycle begin. runtime.GC would spin until the sweep after it is
+// done, which takes longer than the check itself when workers compete for the cores.
+func startCollection() {
+	heap := []metrics.Sample{{Name: "/gc/heap/goal:bytes"}, {Name: "/gc/heap/live:bytes"}}
+	metrics.Read(heap)
+	goal, live := heap[0].Value.Uint64(), heap[1].Value.Uint64()
+	runtime.KeepAlive(make([]byte, max(goal, live)-live))
 }
 
 func roundTrip(c codec.Dynamic, record reflect.Value) compat.Reading {

@@ -31,7 +31,7 @@ func (k *checker) eachInput(how string, set func(codec.Decoder), is func(*compat
 		if !is(in) {
 			continue
 		}
-		want, got := compat.Read(baseline, in.Data), compat.Read(other, in.Data)
+		want, got := in.Streamed(how, baseline), compat.Read(other, in.Data)
 		found := k.readings(want, got)
 		if len(found) > 0 {
 			found = compat.Beyond(k.readings(compat.Read(k.baseline, in.Data), compat.Read(k.other, in.Data)), found)

@@ -28,15 +28,15 @@ type checker struct {
 }
 
 // Check compares the features that a program uses, on inputs that were made with the baseline. That
-// must have an Encoder and a Decoder.
-func Check(baseline, other codec.Dynamic, inputs []*compat.Input, uses func(protocol.Feature) bool) finding.List {
+// must have an Encoder and a Decoder. plain is nil, or a comparison of their APIs that has seen some of the inputs.
+func Check(baseline, other codec.Dynamic, plain *compat.Comparison, inputs []*compat.Input, uses func(protocol.Feature) bool) finding.List {
 	if other.API.NewDecoder == nil {
 		return finding.List{{Kind: finding.NotTested, Step: finding.Reading, Detail: "on streams, because it has no Encoder or Decoder"}}
 	}
 	k := &checker{baseline: baseline.Using(baseline.API), other: other.Using(other.API), comparer: compat.NewComparer(baseline)}
-	plain := compat.New(k.baseline, k.other)
+	plain = cmp.Or(plain, compat.New(k.baseline, k.other))
 	for _, in := range inputs {
-		if in.Onto == nil && in.Data != nil && len(plain.Differences(in).Of(finding.Crash, finding.Silent, finding.Refusal, finding.Lenient)) == 0 {
+		if in.Onto == nil && in.Data != nil && plain.Agrees(in) {
 			k.agreed = append(k.agreed, in)
 		}
 	}
