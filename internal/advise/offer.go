@@ -10,6 +10,7 @@ import (
 	"serbench/internal/result"
 	"serbench/worker/finding"
 	"serbench/worker/unit"
+	"serbench/worker/wireformat"
 )
 
 // An Offer is all that there is to say of a candidate, whatever the bandwidth and the reads.
@@ -106,7 +107,8 @@ func (v decision) drawbacks(c Candidate) (all []Remark) {
 	add(v.isUnprobed(c), "it could not be tested with added fields or corrupt input")
 
 	notes := c.Findings.Where(func(f finding.Finding) bool {
-		return f.Step == "" && !f.IsAtLeast(finding.Fragile) && !v.baselineHas(f)
+		isExplained := f.Kind == finding.Reshaped && f.Cause == wireformat.RenamedKey && c.Findings.Has(finding.GoNames)
+		return f.Step == "" && !f.IsAtLeast(finding.Fragile) && !v.baselineHas(f) && !isExplained
 	})
 	for i, f := range notes {
 		hasCause := func(o finding.Finding) bool {
