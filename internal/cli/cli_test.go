@@ -57,7 +57,7 @@ func TestBadUsage(t *testing.T) {
 		"chekc":                        `did you mean "check"?`,
 		"chek ok.csv":                  `unknown command "chek"; did you mean "check"?`,
 		"ok.csv -for cahce":            `unknown use "cahce"; did you mean "cache"?`,
-		"ok.csv -for cache -mode file": "-for cache needs a run in -mode load or message or redis",
+		"ok.csv -for cache -mode file": "-for cache needs a run in -mode load, message or redis",
 		"ok.csv -proto-path .":         "-proto-path is for a .proto file",
 		"ok.csv -codecs a:b=./x":       "cannot be a codec's name",
 		"missing.proto:A":              "missing.proto: file does not exist",
