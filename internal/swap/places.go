@@ -18,7 +18,7 @@ import (
 // earlier revision, so its paths and lines need not be the same.
 type places struct {
 	files    map[string][]sourceFile // by their last name, those with the longest paths first
-	packages map[string]bool     // as symbols name them
+	packages map[string]bool         // as symbols name them
 	calls    map[string][]*calls.Call
 }
 
