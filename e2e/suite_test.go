@@ -68,7 +68,7 @@ func runApart() error {
 	// go test logs what one process reads, to cache its result. With no log, it caches nothing.
 	flags := slices.DeleteFunc(slices.Clone(os.Args[1:]), func(arg string) bool { return strings.HasPrefix(arg, "-test.testlogfile") })
 	child := func(arg string) ([]byte, error) {
-		cmd := exec.CommandContext(context.Background(), self, append([]string{arg}, flags...)...)
+		cmd := exec.CommandContext(context.Background(), self, append(slices.Clip(flags), arg)...)
 		cmd.Env = append(os.Environ(), childVar+"=1")
 		return cmd.CombinedOutput()
 	}

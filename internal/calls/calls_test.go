@@ -66,6 +66,11 @@ func trailing(r io.Reader, w io.Writer) bool {
 	return dec.More()
 }
 
+func kept(dec *json.Decoder) bool {
+	dec.Decode(new(A)) // want More
+	return dec.More()
+}
+
 func looping(r io.Reader) {
 	for dec := json.NewDecoder(r); dec.More(); {
 		dec.Decode(new(A)) // want json A decoding Decoder More

@@ -158,7 +158,7 @@ func streamOf(fn *types.Func) protocol.Feature {
 // not made in the same function, any in the package may be meant.
 func (f *finder) options(call ssa.CallInstruction, method *types.Func) (known []protocol.Feature, others bool) {
 	own := declaration(call.Parent())
-	isMadeHere := false
+	isMadeHere, isAnywhere := false, false
 	visit := func(is func(*ssa.Function) bool) {
 		known, others = nil, false
 		for _, use := range f.streamCalls(own.Pkg) {
@@ -167,8 +167,8 @@ func (f *finder) options(call ssa.CallInstruction, method *types.Func) (known []
 			case name == "New"+streamOf(method):
 				isMadeHere = true
 			case streamOf(use.fn) != streamOf(method):
-			case name == protocol.SetEscapeHTML && isTrue(use.call.Common().Args): // which is the default
-			case (name == protocol.More || name == protocol.Tokens) && use.call != call && isOnlyAfter(use.call, call): // a test for trailing data
+			case name == protocol.SetEscapeHTML && isTrue(use.call.Common().Args): // as encoding/json does anyway
+			case (name == protocol.More || name == protocol.Tokens) && !isAnywhere && isOnlyAfter(use.call, call): // a test for trailing data
 			case slices.Contains(protocol.StreamOptions(), name):
 				known = append(known, name)
 			case strings.HasPrefix(string(name), "Set") || strings.HasPrefix(string(name), "Use"):
@@ -177,6 +177,7 @@ func (f *finder) options(call ssa.CallInstruction, method *types.Func) (known []
 		}
 	}
 	if visit(func(fn *ssa.Function) bool { return fn == own }); !isMadeHere {
+		isAnywhere = true
 		visit(func(*ssa.Function) bool { return true })
 	}
 	return known, others

@@ -13,6 +13,7 @@ import (
 	"runtime/debug"
 	"runtime/metrics"
 	"sync"
+	"time"
 
 	"serbench/support/values"
 	"serbench/worker/check/compat"
@@ -45,7 +46,7 @@ func Check(c codec.Dynamic, records []reflect.Value) finding.List {
 				}
 			})
 		}
-		startCollection()
+		collect()
 		group.Wait()
 	}
 
@@ -67,13 +68,17 @@ func Check(c codec.Dynamic, records []reflect.Value) finding.List {
 	return all.Findings()
 }
 
-// startCollection allocates enough to make a cycle begin. runtime.GC would spin until the sweep after it is
-// done, which takes longer than the check itself when workers compete for the cores.
-func startCollection() {
-	heap := []metrics.Sample{{Name: "/gc/heap/goal:bytes"}, {Name: "/gc/heap/live:bytes"}}
+// collect allocates enough to make a cycle begin, and sleeps until one has ended, so that a bad pointer is blamed
+// on this codec. runtime.GC would then spin until the sweep is done, which takes longer than the check itself
+// when workers compete for the cores.
+func collect() {
+	heap := []metrics.Sample{{Name: "/gc/heap/goal:bytes"}, {Name: "/gc/heap/live:bytes"}, {Name: "/gc/cycles/total:gc-cycles"}}
 	metrics.Read(heap)
-	goal, live := heap[0].Value.Uint64(), heap[1].Value.Uint64()
+	goal, live, cycles := heap[0].Value.Uint64(), heap[1].Value.Uint64(), heap[2].Value.Uint64()
 	runtime.KeepAlive(make([]byte, max(goal, live)-live))
+	for ; heap[2].Value.Uint64() == cycles; metrics.Read(heap[2:]) {
+		time.Sleep(100 * time.Microsecond)
+	}
 }
 
 func roundTrip(c codec.Dynamic, record reflect.Value) compat.Reading {

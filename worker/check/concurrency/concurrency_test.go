@@ -2,22 +2,17 @@ package concurrency
 
 import (
 	"runtime"
-	"runtime/metrics"
+	"runtime/debug"
 	"testing"
-	"time"
 )
 
-func TestACollectionFollowsItsStart(t *testing.T) {
-	cycles := func() uint64 {
-		s := []metrics.Sample{{Name: "/gc/cycles/total:gc-cycles"}}
-		metrics.Read(s)
-		return s[0].Value.Uint64()
-	}
-	runtime.GC()
-	before := cycles()
-	startCollection()
-	for deadline := time.Now().Add(time.Minute); cycles() == before; time.Sleep(time.Millisecond) {
-		if time.Now().After(deadline) {
+func TestCollectReturnsAfterACycle(t *testing.T) {
+	defer debug.SetGCPercent(debug.SetGCPercent(25))
+	for range 200 {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		collect()
+		if runtime.ReadMemStats(&after); after.NumGC == before.NumGC {
 			t.Fatal("no cycle ran")
 		}
 	}
