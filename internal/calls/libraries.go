@@ -158,27 +158,20 @@ func streamOf(fn *types.Func) protocol.Feature {
 // not made in the same function, any in the package may be meant.
 func (f *finder) options(call ssa.CallInstruction, method *types.Func) (known []protocol.Feature, others bool) {
 	own := declaration(call.Parent())
-	isMadeHere, isAnywhere := false, false
-	visit := func(is func(*ssa.Function) bool) {
-		known, others = nil, false
-		for _, use := range f.streamCalls(own.Pkg) {
-			switch name := protocol.Feature(use.fn.Name()); {
-			case use.fn.Pkg() != method.Pkg() || !is(use.in):
-			case name == "New"+streamOf(method):
-				isMadeHere = true
-			case streamOf(use.fn) != streamOf(method):
-			case name == protocol.SetEscapeHTML && isTrue(use.call.Common().Args): // as encoding/json does anyway
-			case (name == protocol.More || name == protocol.Tokens) && !isAnywhere && isOnlyAfter(use.call, call): // a test for trailing data
-			case slices.Contains(protocol.StreamOptions(), name):
-				known = append(known, name)
-			case strings.HasPrefix(string(name), "Set") || strings.HasPrefix(string(name), "Use"):
-				others = true
-			}
+	all := f.streamCalls(own.Pkg)
+	isMadeHere := slices.ContainsFunc(all, func(use streamCall) bool {
+		return use.in == own && use.fn.Pkg() == method.Pkg() && use.fn.Name() == "New"+string(streamOf(method))
+	})
+	for _, use := range all {
+		switch name := protocol.Feature(use.fn.Name()); {
+		case use.fn.Pkg() != method.Pkg(), streamOf(use.fn) != streamOf(method), isMadeHere && use.in != own:
+		case name == protocol.SetEscapeHTML && isTrue(use.call.Common().Args): // as encoding/json does anyway
+		case (name == protocol.More || name == protocol.Tokens) && isMadeHere && isOnlyAfter(use.call, call): // a test for trailing data
+		case slices.Contains(protocol.StreamOptions(), name):
+			known = append(known, name)
+		case strings.HasPrefix(string(name), "Set") || strings.HasPrefix(string(name), "Use"):
+			others = true
 		}
-	}
-	if visit(func(fn *ssa.Function) bool { return fn == own }); !isMadeHere {
-		isAnywhere = true
-		visit(func(*ssa.Function) bool { return true })
 	}
 	return known, others
 }
