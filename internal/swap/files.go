@@ -223,8 +223,5 @@ func sharesStreams(m *module.Module, p *packages.Package) string {
 
 // reaches reports whether the patch passes a use of encoding/json on to the library.
 func (r *rewrite) reaches(u calls.Use) bool {
-	has := func(features ...protocol.Feature) bool {
-		return slices.ContainsFunc(u.Features, func(f protocol.Feature) bool { return slices.Contains(features, f) })
-	}
-	return !u.InDependency && r.edited[u.Library.Filename] != nil && (r.keepsStreams == "" || !has(protocol.Encoder, protocol.Decoder) || has(protocol.Indenting))
+	return !u.InDependency && r.edited[u.Library.Filename] != nil && (r.keepsStreams == "" || !u.Features.IsStream() || slices.Contains(u.Features, protocol.Indenting))
 }

@@ -64,9 +64,18 @@ function rank(use, megabytes, reads) {
  * @param {string[]} required
  * @returns {boolean}
  */
+function lacksAny(offer, required) {
+  return required.some((trait) => offer.lacks.includes(trait));
+}
+
+/**
+ * @param {Offer} offer
+ * @param {string[]} required
+ * @returns {boolean}
+ */
 function qualifies(offer, required) {
   const isExcused = required.some((trait) => offer.excusedBy.includes(trait));
-  return (!offer.rejected || isExcused) && !required.some((trait) => offer.lacks.includes(trait));
+  return (!offer.rejected || isExcused) && !lacksAny(offer, required);
 }
 
 /**
@@ -190,7 +199,7 @@ function answer(card, ranked) {
   content.push(...dropIn(card, dropIns, best, baseline), ...breakEven(best, field, ranked), part(card, `memory ${smallest.name}`));
   if (runnerUp) content.push(paragraph(say("runnerUp", { name: runnerUp.named, total: change(runnerUp.cost / best.cost, "less") })));
   if (runnerUp && !figures.bounds[Math.min(runnerUp.costs.length, best.costs.length)]) content.push(paragraph(say("fewRounds")));
-  const passedOver = ranked.find((offer) => offer.cost < best.cost && offer.rejected && !field.includes(offer) && !requirements().some((trait) => offer.lacks.includes(trait)));
+  const passedOver = ranked.find((offer) => offer.cost < best.cost && !field.includes(offer) && !lacksAny(offer, requirements()));
   if (passedOver) content.push(paragraph(say("passedOver", { name: passedOver.name })));
   return { pick: best.name, content };
 }
@@ -222,7 +231,7 @@ function showRanking(card, ranked) {
     const line = lines.find((l) => l.dataset.name === offer.name);
     if (!line) continue;
     const isRanked = qualifies(offer, requirements());
-    line.hidden = requirements().some((trait) => offer.lacks.includes(trait));
+    line.hidden = lacksAny(offer, requirements());
     line.className = isRanked ? "" : "rejected";
     line.cells[0].textContent = isRanked ? String(++place) : "";
     line.cells[2].textContent = duration(offer.cost);
