@@ -167,9 +167,15 @@ func isTimedIndenting(t *module.Type) bool {
 
 // isUnnamed reports whether a package that was not loaded would be, given ./... at the module's root.
 func (s *swapper) isUnnamed(pkg string) bool {
+	if slices.Contains(s.Patterns, "./...") {
+		return false
+	}
 	folder, isBelow := strings.CutPrefix(pkg+"/", s.Packages[0].Module.Path+"/")
+	if !isBelow {
+		return pkg == "main"
+	}
 	_, err := os.Stat(filepath.Join(s.Root, folder))
-	return !slices.Contains(s.Patterns, "./...") && (pkg == "main" || isBelow && err == nil)
+	return pkg == "main" || err == nil
 }
 
 func carries(at site, t *module.Type) bool {

@@ -34,7 +34,9 @@ func Check(baseline, other codec.Dynamic, plain *compat.Comparison, inputs []*co
 		return finding.List{{Kind: finding.NotTested, Step: finding.Reading, Detail: "on streams, because it has no Encoder or Decoder"}}
 	}
 	k := &checker{baseline: baseline.Using(baseline.API), other: other.Using(other.API), comparer: compat.NewComparer(baseline)}
-	plain = cmp.Or(plain, compat.New(k.baseline, k.other))
+	if plain == nil {
+		plain = compat.New(k.baseline, k.other)
+	}
 	for _, in := range inputs {
 		if in.Onto == nil && in.Data != nil && plain.Agrees(in) {
 			k.agreed = append(k.agreed, in)
